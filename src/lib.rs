@@ -1,0 +1,9 @@
+//! An analysis lab for puzzle solvers.
+
+mod model;
+mod puzzles;
+mod scene;
+mod search;
+mod settings;
+mod solver;
+mod store;

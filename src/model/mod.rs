@@ -1,0 +1,11 @@
+//! What every puzzle is: a start plus moves. Placing a tile or a piece is a move too.
+
+mod capabilities;
+mod puzzle;
+mod random;
+mod solution;
+
+pub(crate) use capabilities::Capabilities;
+pub(crate) use puzzle::{Figure, Position, Puzzle, PuzzleInfo, Recipe};
+pub(crate) use random::{Rng, derive_seed, fresh_seed, seeded};
+pub(crate) use solution::{Move, Solution, Stage};

@@ -1,0 +1,59 @@
+//! Moves, and sequences of them with labelled stages.
+
+use std::ops::Range;
+
+/// An index into one puzzle's moves. It means nothing to another puzzle, so files store names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Move(pub u32);
+
+impl Move {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A labelled range of moves. Stages are in order of their start; one may lie inside another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stage {
+    pub label: String,
+    pub moves: Range<usize>,
+    /// A macro: shown as one entry that unfolds, and undone in one step.
+    pub is_action: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Solution {
+    pub moves: Vec<Move>,
+    pub stages: Vec<Stage>,
+}
+
+impl Solution {
+    pub fn new(moves: Vec<Move>) -> Self {
+        Self { moves, stages: Vec::new() }
+    }
+
+    /// Appends `moves` as a phase. An empty phase is left out.
+    pub fn push_stage(&mut self, label: impl Into<String>, moves: impl IntoIterator<Item = Move>) {
+        self.push_group(label, false, Self::new(moves.into_iter().collect()));
+    }
+
+    /// Appends `inner`, with its own stages, under one label. An empty group is left out.
+    pub fn push_group(&mut self, label: impl Into<String>, is_action: bool, inner: Self) {
+        if !inner.moves.is_empty() {
+            let moves = self.moves.len()..self.moves.len() + inner.moves.len();
+            self.stages.push(Stage { label: label.into(), moves, is_action });
+            self.append(inner);
+        }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        let offset = self.moves.len();
+        self.moves.extend(other.moves);
+        self.stages.extend(
+            other
+                .stages
+                .into_iter()
+                .map(|stage| Stage { moves: stage.moves.start + offset..stage.moves.end + offset, ..stage }),
+        );
+    }
+}

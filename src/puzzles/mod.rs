@@ -1,0 +1,3 @@
+//! The puzzle families. They share through `twisty`, `search` and `scene`, never each other.
+
+pub(crate) mod twisty;

@@ -1,0 +1,32 @@
+//! What twisty puzzles share: orbits of pieces, notation and the general solvers.
+
+mod orbits;
+
+pub(crate) use orbits::{Arrangement, Orbit, Orbits};
+
+use crate::model::{Move, Puzzle};
+
+/// A state restated for a search, which need not think about how the puzzle is held.
+pub(crate) struct Reduced {
+    /// Solved exactly when the generators bring it to the identity.
+    pub state: Arrangement,
+    /// For each generator, the move that does the same to the puzzle as it is held.
+    pub moves: Vec<Move>,
+}
+
+/// A puzzle whose moves permute and twist orbits of pieces.
+pub(crate) trait Twisty: Puzzle<State = Arrangement> {
+    fn orbits(&self) -> &Orbits;
+
+    /// The state that a move makes from solved.
+    fn effect(&self, mv: Move) -> &Arrangement;
+
+    /// The turns that a search uses, each of length 1, closed under inverse. They hold some
+    /// piece still, so that no two states reached are rotations of each other.
+    fn generators(&self) -> &[Move];
+
+    fn reduce(&self, state: &Arrangement) -> Reduced;
+
+    /// A place, or the piece whose home it is, as users name it: `UFR`, `ABI`.
+    fn piece_name(&self, piece: usize) -> String;
+}

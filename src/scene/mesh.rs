@@ -1,0 +1,36 @@
+//! Triangle meshes whose colours are palette slots.
+
+use glam::Vec3;
+
+/// An index into a design's palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(pub u16);
+
+impl Slot {
+    /// The plastic between stickers, and outlines. First in every palette.
+    pub const BODY: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub slot: Slot,
+}
+
+/// Triangles that run anticlockwise seen from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Mesh {
+    pub triangles: Vec<[Vertex; 3]>,
+}
+
+impl Mesh {
+    /// Adds a flat convex polygon whose corners run anticlockwise seen from outside.
+    pub fn add_polygon(&mut self, corners: &[Vec3], slot: Slot) {
+        let normal = super::solid::normal(corners);
+        let vertex = |position: Vec3| Vertex { position, normal, slot };
+        for pair in corners.windows(2).skip(1) {
+            self.triangles.push([corners[0], pair[0], pair[1]].map(vertex));
+        }
+    }
+}

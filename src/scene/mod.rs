@@ -1,0 +1,13 @@
+//! How a puzzle looks, as plain data with no GL.
+//!
+//! Axes are right-handed. Every shape fits the unit ball round the origin. Colours are slots in
+//! the design's palette, so they change without a new mesh.
+
+mod mesh;
+mod net;
+mod shape;
+pub(crate) mod solid;
+
+pub(crate) use mesh::{Mesh, Slot, Vertex};
+pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon};
+pub(crate) use shape::{Design, Hit, Instance, Label, Motion, Pose, Shape, Swatch};

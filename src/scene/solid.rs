@@ -1,0 +1,86 @@
+//! Convex polygons in space, and convex solids cut from planes.
+
+use glam::Vec3;
+
+const TOLERANCE: f32 = 1e-5;
+
+/// The points `p` with `normal · p <= offset`; `normal` is a unit vector that points out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HalfSpace {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+/// The outward normal of a polygon whose corners run anticlockwise.
+pub(crate) fn normal(corners: &[Vec3]) -> Vec3 {
+    let doubled_area: Vec3 =
+        edges(corners).map(|(from, to)| (from - corners[0]).cross(to - corners[0])).sum();
+    doubled_area.normalize_or_zero()
+}
+
+pub(crate) fn centre(corners: &[Vec3]) -> Vec3 {
+    corners.iter().sum::<Vec3>() / corners.len() as f32
+}
+
+/// Each corner with the next.
+pub(crate) fn edges(corners: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
+    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
+
+/// The part of a convex polygon inside `half`; empty if that has no area.
+pub(crate) fn clip(corners: &[Vec3], half: HalfSpace) -> Vec<Vec3> {
+    let height = |point: Vec3| half.normal.dot(point) - half.offset;
+    let mut kept = Vec::new();
+    for (from, to) in edges(corners) {
+        let (start, end) = (height(from), height(to));
+        if start <= TOLERANCE {
+            kept.push(from);
+        }
+        if start.min(end) < -TOLERANCE && start.max(end) > TOLERANCE {
+            kept.push(from.lerp(to, start / (start - end)));
+        }
+    }
+    if kept.len() < 3 {
+        kept.clear();
+    }
+    kept
+}
+
+/// A convex polygon with every side moved inwards by `border`.
+pub(crate) fn inset(corners: &[Vec3], border: f32) -> Vec<Vec3> {
+    let up = normal(corners);
+    edges(corners).fold(corners.to_vec(), |kept, (from, to)| {
+        let normal = (to - from).cross(up).normalize_or_zero();
+        clip(&kept, HalfSpace { normal, offset: normal.dot(from) - border })
+    })
+}
+
+/// The face that each half-space gives their intersection, in order; empty where it gives none.
+/// The solid must fit the ball of radius 4.
+pub(crate) fn faces(halves: &[HalfSpace]) -> Vec<Vec<Vec3>> {
+    let face = |(index, half): (usize, &HalfSpace)| {
+        let across = half.normal.any_orthonormal_vector() * 6.0;
+        let along = half.normal.cross(across);
+        let sheet = [across, along, -across, -along].map(|corner| corner + half.normal * half.offset);
+        let others = halves.iter().enumerate().filter(|(other, _)| *other != index);
+        others.fold(sheet.to_vec(), |kept, (_, other)| clip(&kept, *other))
+    };
+    halves.iter().enumerate().map(face).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn six_planes_make_a_cube_whose_faces_point_out() {
+        let normals = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+        let cube = faces(&normals.map(|normal| HalfSpace { normal, offset: 0.5 }));
+        for (face, outward) in cube.iter().zip(normals) {
+            assert_eq!(face.len(), 4);
+            assert!(normal(face).abs_diff_eq(outward, 1e-5));
+            let sticker = inset(face, 0.1);
+            assert!((sticker[0].distance(sticker[1]) - 0.8).abs() < 1e-4);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The text form of a solver with its settings: `NAME[:key=value,…]`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::store::{InputError, excerpt};
+
+/// A solver's id and the settings that override its defaults.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SolverName {
+    pub id: String,
+    pub settings: Vec<(String, String)>,
+}
+
+impl SolverName {
+    /// This setting comes last and takes the rest of the text, commas included.
+    pub const COMMAND: &str = "command";
+
+    pub fn set(&mut self, key: &str, value: &str) {
+        self.settings.retain(|(other, _)| other != key);
+        self.settings.push((key.to_owned(), value.to_owned()));
+        self.settings.sort_by_key(|(key, _)| key == Self::COMMAND);
+    }
+
+    /// The program that this solver would start, if it names one.
+    pub fn command(&self) -> Option<&str> {
+        let setting = self.settings.iter().find(|(key, _)| key == Self::COMMAND);
+        setting.map(|(_, command)| command.as_str())
+    }
+}
+
+impl FromStr for SolverName {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let (id, mut rest) = text.split_once(':').unwrap_or((text, ""));
+        let mut name = Self { id: id.trim().to_owned(), settings: Vec::new() };
+        while !rest.trim().is_empty() {
+            let Some((key, after)) = rest.split_once('=').filter(|(key, _)| !key.contains(',')) else {
+                return Err(InputError::new(format!("expected key=value at `{}`", excerpt(rest))));
+            };
+            let key = key.trim();
+            let value;
+            (value, rest) = after.split_once(',').filter(|_| key != Self::COMMAND).unwrap_or((after, ""));
+            if name.settings.iter().any(|(other, _)| other == key) {
+                return Err(InputError::new(format!("the setting `{}` is given twice", excerpt(key))));
+            }
+            name.set(key, value.trim());
+        }
+        Ok(name)
+    }
+}
+
+impl fmt::Display for SolverName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.id)?;
+        for (index, (key, value)) in self.settings.iter().enumerate() {
+            write!(out, "{}{key}={value}", if index == 0 { ':' } else { ',' })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_keeps_its_commas_and_stays_last() {
+        let mut name: SolverName = "external:command=solve --cut a,b=c".parse().unwrap();
+        assert_eq!(name.command(), Some("solve --cut a,b=c"));
+        name.set("wait", "1");
+        assert_eq!(name.to_string(), "external:wait=1,command=solve --cut a,b=c");
+    }
+
+    #[test]
+    fn malformed_settings_are_refused() {
+        for text in ["ida:fast", "ida:fast,a=1", "ida:a=1,a=2"] {
+            assert!(text.parse::<SolverName>().is_err(), "{text}");
+        }
+    }
+}

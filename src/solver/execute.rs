@@ -1,0 +1,157 @@
+//! One run, on the calling thread: prepare, solve, replay, and survive a panic.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::run_state::{CpuClock, Ledger, Referee, RunState};
+use super::{Checked, Control, Goal, Halt, Limits, Probe, Proof, Solver, Statistics, TableCache, Task};
+use crate::model::{Puzzle, Solution};
+
+/// Hears of a run as it goes, on the run's own threads.
+pub(crate) trait Listener: Sync {
+    fn sample(&self, _statistics: &Statistics) {}
+    /// A better solution or, when listing, the next one.
+    fn solution(&self, _solution: &Checked) {}
+    fn note(&self, _text: &str) {}
+}
+
+impl Listener for () {}
+
+/// What a run is given besides its task.
+pub(crate) struct Surroundings<'a> {
+    pub cache: &'a TableCache,
+    pub control: &'a Control,
+    pub listener: &'a dyn Listener,
+    pub threads: usize,
+    pub sample_interval: Duration,
+}
+
+/// All that one run left.
+#[derive(Clone, Debug)]
+pub(crate) struct Outcome {
+    pub end: Result<Proof, Halt>,
+    /// The shortest solution; never set if the run failed.
+    pub best: Option<Checked>,
+    /// Legal moves that do not solve the puzzle.
+    pub attempt: Option<Solution>,
+    pub statistics: Statistics,
+    pub table_seconds: f64,
+    /// Of the search, over all its threads and child processes.
+    pub cpu_seconds: f64,
+    pub notes: Vec<String>,
+}
+
+impl Outcome {
+    pub fn is_optimal(&self) -> bool {
+        let proved =
+            |best: &Checked| self.end == Ok(Proof::Optimal) || best.length <= self.statistics.lower_bound;
+        self.best.as_ref().is_some_and(proved)
+    }
+}
+
+pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
+    solver: &S,
+    task: &Task<'_, P>,
+    surroundings: &Surroundings<'_>,
+) -> Outcome {
+    let referee = |solution: &Solution| replay(task, solution);
+    let run = run_state(surroundings, task.limits, task.goal, &referee);
+    let info = solver.info();
+    {
+        let statistics = &mut run.ledger().statistics;
+        statistics.cut_causes = info.cuts;
+        statistics.counters = info.counters.iter().map(|name| ((*name).to_owned(), 0)).collect();
+    }
+    let mut probe = Probe::new(&run);
+    let started = Instant::now();
+    let tables = catching_panics(|| {
+        probe.poll()?;
+        solver.prepare(task.puzzle, surroundings.cache, &mut probe)
+    });
+    let table_seconds = started.elapsed().as_secs_f64();
+    let clock = CpuClock::start();
+    probe.begin_search();
+    let end = tables.and_then(|tables| {
+        let end = catching_panics(|| solver.solve(task, &tables, &mut probe));
+        probe.end_search();
+        end
+    });
+    let own_cpu_seconds = clock.seconds();
+
+    let ledger = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let end = ledger.fault.clone().or_else(|| contradiction(&end, &ledger)).map_or(end, Err);
+    let is_sound = !matches!(end, Err(Halt::Failed(_)));
+    let is_legal = |attempt: &Solution| task.puzzle.after(task.start, &attempt.moves).is_ok();
+    Outcome {
+        end,
+        best: ledger.best.filter(|_| is_sound),
+        attempt: ledger.attempt.filter(|attempt| is_sound && is_legal(attempt)),
+        statistics: ledger.statistics,
+        table_seconds,
+        cpu_seconds: own_cpu_seconds + ledger.helper_cpu_seconds,
+        notes: ledger.notes,
+    }
+}
+
+/// Gives `work` a probe for something other than solving, such as building a table or a census.
+pub(crate) fn prepare_only<T>(
+    surroundings: &Surroundings<'_>,
+    limits: Limits,
+    work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    let referee = |_: &Solution| Err("a solution came before the search began".to_owned());
+    let run = run_state(surroundings, limits, Goal::One, &referee);
+    catching_panics(|| work(&mut Probe::new(&run)))
+}
+
+fn run_state<'a>(
+    surroundings: &'a Surroundings<'a>,
+    limits: Limits,
+    goal: Goal,
+    referee: Referee<'a>,
+) -> RunState<'a> {
+    RunState {
+        surroundings,
+        referee,
+        limits,
+        lists_solutions: goal == Goal::All,
+        nodes: 0.into(),
+        threads_stop: false.into(),
+        ledger: Mutex::default(),
+    }
+}
+
+fn replay<P: Puzzle>(task: &Task<'_, P>, solution: &Solution) -> Result<u32, String> {
+    let end = task.puzzle.after(task.start, &solution.moves);
+    let end = end.map_err(|cause| format!("the solver's answer did not replay: {cause}"))?;
+    if !task.puzzle.is_solved(&end) {
+        return Err("the solver's answer did not replay: it does not solve the position".to_owned());
+    }
+    match (task.puzzle.length(&solution.moves), task.limits.length) {
+        (length, Some(limit)) if length > limit => {
+            Err(format!("the solver's answer has length {length}, over the limit of {limit}"))
+        }
+        (length, _) => Ok(length),
+    }
+}
+
+/// A claim that the solver's own solution refutes.
+fn contradiction(end: &Result<Proof, Halt>, ledger: &Ledger) -> Option<Halt> {
+    let length = ledger.best.as_ref()?.length;
+    let is_refuted = match end {
+        Ok(Proof::Impossible(_)) => true,
+        Ok(Proof::NoneWithin(bound)) => length <= *bound,
+        _ => false,
+    };
+    (is_refuted || length < ledger.statistics.lower_bound)
+        .then(|| Halt::Failed(format!("the solver ruled out length {length}, yet found such a solution")))
+}
+
+pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or_else(|| panic.downcast_ref::<&str>().copied());
+        Err(Halt::Failed(format!("the solver crashed: {}", cause.unwrap_or("no cause given"))))
+    })
+}

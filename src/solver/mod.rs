@@ -1,0 +1,62 @@
+//! What a solver is, how it reports, and how one run of it is carried out and checked.
+
+mod control;
+mod execute;
+mod probe;
+mod run_state;
+mod statistics;
+mod table;
+mod table_cache;
+mod task;
+#[cfg(test)]
+pub(crate) mod trial;
+
+pub(crate) use control::Control;
+pub(crate) use execute::{Listener, Outcome, Surroundings, execute, prepare_only};
+pub(crate) use probe::Probe;
+pub(crate) use statistics::{
+    Checked, Counts, Curve, DepthRow, Estimate, Improvement, MAX_CUT_CAUSES, Phase, Progress, Series,
+    Statistics, Thinned,
+};
+pub(crate) use table::{Table, TableKey};
+pub(crate) use table_cache::TableCache;
+pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
+
+use crate::model::Puzzle;
+use crate::settings::Settings;
+
+/// A solver's card.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SolverInfo {
+    pub id: &'static str,
+    /// The method, in one sentence.
+    pub summary: &'static str,
+    /// What it can prove, in one sentence.
+    pub proves: &'static str,
+    /// Completes "a node is …".
+    pub node: &'static str,
+    /// What it can be asked for besides [`Goal::One`].
+    pub goals: &'static [Goal],
+    /// Whether it uses more than one thread when given them.
+    pub parallel: bool,
+    /// Why it cannot be stepped node by node, if it cannot.
+    pub opaque: Option<&'static str>,
+    /// The causes that [`Probe::cut`] indexes: at most [`MAX_CUT_CAUSES`].
+    pub cuts: Vec<String>,
+    /// The counters that [`Probe::count`] indexes: at most 8.
+    pub counters: &'static [&'static str],
+}
+
+/// A method of solving `P`. The struct's fields are its settings.
+pub(crate) trait Solver<P: Puzzle>: Settings + Clone + Send + Sync + 'static {
+    type Tables;
+
+    fn info(&self) -> SolverInfo;
+
+    /// Fetches what `solve` needs. It is called before every run and is not timed with the
+    /// search, so anything costly goes through `cache`.
+    fn prepare(&self, puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<Self::Tables, Halt>;
+
+    /// Searches, handing each solution to [`Probe::found`], and returns what it has proved.
+    fn solve(&self, task: &Task<'_, P>, tables: &Self::Tables, probe: &mut Probe) -> Result<Proof, Halt>;
+}

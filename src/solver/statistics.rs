@@ -1,0 +1,200 @@
+//! What is known about a run so far. Everything is cumulative, so a lost sample costs nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Solution;
+
+pub(crate) const MAX_CUT_CAUSES: usize = 7;
+
+/// The nodes expanded at one depth, and their children that were dropped, by cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct DepthRow {
+    pub expanded: u64,
+    pub cut: [u64; MAX_CUT_CAUSES],
+}
+
+impl DepthRow {
+    pub fn add(&mut self, other: &Self) {
+        self.expanded += other.expanded;
+        for (total, more) in self.cut.iter_mut().zip(other.cut) {
+            *total += more;
+        }
+    }
+}
+
+/// A phase or an iteration. One that is entered again adds to its totals.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Phase {
+    pub name: String,
+    pub seconds: f64,
+    pub depths: Vec<DepthRow>,
+}
+
+impl Phase {
+    pub fn nodes(&self) -> u64 {
+        self.depths.iter().map(|row| row.expanded).sum()
+    }
+}
+
+/// Numbers of solutions: all of them, up to rotation, and up to reflection too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    pub raw: u64,
+    pub up_to_rotation: u64,
+    pub distinct: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Estimate {
+    pub mean: f64,
+    pub standard_error: f64,
+}
+
+/// Work of a known size, such as building a table.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Progress {
+    pub label: String,
+    pub fraction: f64,
+}
+
+/// A solution that has been replayed, with the moment of its finding.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Checked {
+    pub solution: Solution,
+    pub length: u32,
+    pub nodes: u64,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Improvement {
+    pub seconds: f64,
+    pub length: u32,
+}
+
+/// Names a quantity of one solver's own. Curves with the same `y` and `x` share a plot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Curve {
+    pub name: &'static str,
+    pub x: &'static str,
+    pub y: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Series {
+    pub name: String,
+    pub x: String,
+    pub y: String,
+    pub points: Thinned<[f64; 2]>,
+}
+
+/// A sequence of bounded size: evenly spaced items, and always the latest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Thinned<T> {
+    items: Vec<T>,
+    #[serde(skip)]
+    offered: u64,
+    #[serde(skip)]
+    halvings: u32,
+}
+
+impl<T> Default for Thinned<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), offered: 0, halvings: 0 }
+    }
+}
+
+impl<T> Thinned<T> {
+    const CAPACITY: usize = 256;
+
+    pub fn push(&mut self, item: T) {
+        let latest_is_off_grid = self.offered > 0 && !(self.offered - 1).is_multiple_of(1 << self.halvings);
+        if latest_is_off_grid {
+            self.items.pop();
+        }
+        if self.items.len() >= Self::CAPACITY {
+            let mut keep = false;
+            self.items.retain(|_| {
+                keep = !keep;
+                keep
+            });
+            self.halvings += 1;
+        }
+        self.items.push(item);
+        self.offered += 1;
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+}
+
+/// The totals and history of one run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Statistics {
+    pub nodes: u64,
+    /// Search time, without table loading and pauses.
+    pub seconds: f64,
+    pub solutions: u64,
+    /// No solution is shorter than this.
+    pub lower_bound: u32,
+    /// Bytes of tables and of whatever else the solver reserved.
+    pub memory_bytes: u64,
+    pub phases: Vec<Phase>,
+    /// The index of the phase entered last.
+    pub current_phase: usize,
+    pub cut_causes: Vec<String>,
+    pub counters: Vec<(String, u64)>,
+    /// Seconds, nodes so far and the depth of the node then being expanded.
+    pub timeline: Thinned<[f64; 3]>,
+    pub improvements: Vec<Improvement>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub series: Vec<Series>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counts: Option<Counts>,
+    /// The estimated raw number of solutions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
+    /// The nodes that the search is expected to have expanded when it ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_nodes: Option<Estimate>,
+    #[serde(skip)]
+    pub progress: Option<Progress>,
+}
+
+impl Statistics {
+    /// The rows of all phases, added up.
+    pub fn depths(&self) -> Vec<DepthRow> {
+        let deepest = self.phases.iter().map(|phase| phase.depths.len()).max();
+        let mut rows = vec![DepthRow::default(); deepest.unwrap_or(0)];
+        for phase in &self.phases {
+            rows.iter_mut().zip(&phase.depths).for_each(|(total, row)| total.add(row));
+        }
+        rows
+    }
+
+    pub fn best_length(&self) -> Option<u32> {
+        self.improvements.last().map(|best| best.length)
+    }
+
+    pub fn nodes_per_second(&self) -> Option<f64> {
+        (self.seconds > 0.0).then(|| self.nodes as f64 / self.seconds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_the_ends_and_even_spacing() {
+        let mut thinned = Thinned::default();
+        (0..100_001).for_each(|item| thinned.push(item));
+        let (latest, grid) = thinned.items().split_last().unwrap();
+        assert_eq!((grid[0], *latest), (0, 100_000));
+        assert!((128..=256).contains(&grid.len()));
+        assert!(grid.windows(2).all(|pair| pair[1] - pair[0] == grid[1]));
+    }
+}

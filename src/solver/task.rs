@@ -1,0 +1,73 @@
+//! What a solver is asked, and how it can end.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Puzzle;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Goal {
+    /// One solution. Of several found, the shortest is kept.
+    #[default]
+    One,
+    /// Every solution, each once; for a twisty puzzle, every shortest one.
+    All,
+    /// The number of solutions, through [`super::Probe::counted`], storing none.
+    Count,
+    /// Their estimated number, through [`super::Probe::estimated`], refined until halted.
+    Estimate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    /// Wall time of the search, without table loading and pauses.
+    pub seconds: Option<f64>,
+    pub nodes: Option<u64>,
+    pub length: Option<u32>,
+    /// How many solutions [`Goal::All`] lists.
+    pub solutions: Option<u64>,
+    pub memory_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { seconds: None, nodes: None, length: None, solutions: None, memory_bytes: 2_000_000_000 }
+    }
+}
+
+/// One problem. The probe enforces the limits, except that the solver keeps to `limits.length`.
+pub(crate) struct Task<'a, P: Puzzle> {
+    pub puzzle: &'a P,
+    pub start: &'a P::State,
+    pub goal: Goal,
+    pub limits: Limits,
+    pub seed: u64,
+}
+
+/// What a solver that ran to its end has shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    Nothing,
+    /// No solution is shorter than the best one found.
+    Optimal,
+    /// No solution has this length or less.
+    NoneWithin(u32),
+    /// The whole space was searched: what was found or counted is all there is.
+    Exhausted,
+    /// There is no solution, for this reason.
+    Impossible(String),
+}
+
+/// Why a solver stopped early. Solutions found before it are kept, unless it failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Cancelled,
+    TimeLimit,
+    NodeLimit,
+    /// As many solutions as were asked for are in, or another thread has ended the search.
+    Enough,
+    /// The solver cannot go on, for this reason, and has proved nothing more.
+    GaveUp(String),
+    /// A crash, a wrong answer or a missing program.
+    Failed(String),
+}

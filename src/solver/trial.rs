@@ -1,0 +1,60 @@
+//! Runs a solver in a unit test, with no pool. Tables are shared between tests, in memory.
+
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use super::{
+    Checked, Control, Goal, Halt, Limits, Listener, Outcome, Probe, Solver, Surroundings, TableCache, Task,
+};
+use crate::model::{Puzzle, Solution};
+
+pub(crate) static CACHE: LazyLock<TableCache> = LazyLock::new(|| TableCache::new(None));
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Trial {
+    pub goal: Goal,
+    pub limits: Limits,
+    pub seed: u64,
+    /// 0 means 1.
+    pub threads: usize,
+}
+
+impl Listener for Mutex<Vec<Solution>> {
+    fn solution(&self, checked: &Checked) {
+        self.lock().unwrap().push(checked.solution.clone());
+    }
+}
+
+impl Trial {
+    pub fn run<P: Puzzle>(self, solver: &impl Solver<P>, puzzle: &P, start: &P::State) -> Outcome {
+        self.listing(solver, puzzle, start).0
+    }
+
+    /// Also gives every solution that was handed in.
+    pub fn listing<P: Puzzle>(
+        self,
+        solver: &impl Solver<P>,
+        puzzle: &P,
+        start: &P::State,
+    ) -> (Outcome, Vec<Solution>) {
+        let task = Task { puzzle, start, goal: self.goal, limits: self.limits, seed: self.seed };
+        let solutions = Mutex::new(Vec::new());
+        let outcome = super::execute(solver, &task, &self.surroundings(&Control::default(), &solutions));
+        (outcome, solutions.into_inner().unwrap())
+    }
+
+    /// Lends a probe to code that is not a whole solver.
+    pub fn with_probe<T>(self, work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
+        super::prepare_only(&self.surroundings(&Control::default(), &()), self.limits, work)
+    }
+
+    fn surroundings<'a>(self, control: &'a Control, listener: &'a dyn Listener) -> Surroundings<'a> {
+        Surroundings {
+            cache: &CACHE,
+            control,
+            listener,
+            threads: self.threads,
+            sample_interval: Duration::from_millis(30),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Files: where they live, how they are read within limits, and how they are replaced safely.
+
+mod atomic;
+mod error;
+pub(crate) mod folders;
+pub(crate) mod json;
+mod markup;
+pub(crate) mod text;
+
+pub(crate) use atomic::{write_atomic, write_atomic_with};
+pub(crate) use error::{InputError, excerpt, suggestion};
+pub(crate) use markup::escape_markup;
