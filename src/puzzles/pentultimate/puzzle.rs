@@ -1,0 +1,204 @@
+//! The rules of the super and the plain Pentultimate.
+
+use num_bigint::BigUint;
+use rand::Rng as _;
+
+use super::geometry::{self, Address, PENTAGONS, TRIANGLES};
+use super::{Turn, state_text};
+use crate::model::{Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::puzzles::twisty::{Arrangement, Orbits, Reduced, Twisty};
+use crate::store::{InputError, excerpt};
+
+pub(crate) struct Pentultimate {
+    orbits: Orbits,
+    /// By move.
+    effects: Vec<Arrangement>,
+    /// By [`Address::index`].
+    rotations: Vec<Arrangement>,
+    /// The piece that the standardized form keeps at home, untwisted. The plain puzzle needs a
+    /// triangle for that, since a pentagon with no twist would leave five ways to hold it.
+    anchor: usize,
+    generators: Vec<Move>,
+}
+
+impl Pentultimate {
+    /// The super puzzle, on which every piece's twist counts.
+    pub fn new() -> Self {
+        Self::with(5, PENTAGONS.start)
+    }
+
+    /// The puzzle on which the pentagons' twists do not count, and are always 0.
+    pub fn plain() -> Self {
+        Self::with(1, TRIANGLES.start)
+    }
+
+    fn with(pentagon_twists: u8, anchor: usize) -> Self {
+        let orbits = geometry::orbits(pentagon_twists);
+        let own = |movement: &Arrangement| orbits.compose(movement, &orbits.identity());
+        Self {
+            effects: Turn::all().map(|turn| own(turn.effect())).collect(),
+            rotations: Address::all().map(|address| own(address.effect())).collect(),
+            generators: Turn::all()
+                .filter(|turn| !geometry::in_half(turn.face(), anchor))
+                .map(Turn::to_move)
+                .collect(),
+            anchor,
+            orbits,
+        }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.orbits.0[0].twists == 1
+    }
+
+    /// The rotation that takes the anchor from its home to where it is in `state`.
+    pub fn held_as(&self, state: &Arrangement) -> Address {
+        let anchor = |state: &Arrangement| (state.places[self.anchor], state.twists[self.anchor]);
+        Address::all().find(|held| anchor(&self.rotations[held.index()]) == anchor(state)).unwrap_or_default()
+    }
+
+    /// The state with the whole puzzle rotated so that the anchor is at home.
+    pub fn standardized(&self, state: &Arrangement) -> Arrangement {
+        self.orbits.compose(state, &self.rotations[self.held_as(state).inverse().index()])
+    }
+
+    fn random_state(&self, rng: &mut Rng) -> Arrangement {
+        let mut state = self.initial();
+        for orbit in &self.orbits.0 {
+            orbit.shuffle(&mut state, rng);
+            if !orbit.is_even(&state) {
+                state.places.swap(orbit.pieces.start, orbit.pieces.start + 1);
+            }
+        }
+        self.orbits.0[1].balance_twists(&mut state);
+        self.standardized(&state)
+    }
+
+    /// Up to rotation.
+    fn state_count(&self) -> BigUint {
+        let arrangements = self.orbits.0.iter().map(|orbit| {
+            let count = orbit.pieces.len() as u32;
+            (1..=count).map(BigUint::from).product::<BigUint>() / 2_u32
+                * BigUint::from(orbit.twists).pow(count)
+        });
+        arrangements.product::<BigUint>() / 3_u32 / self.rotations.len()
+    }
+}
+
+impl Puzzle for Pentultimate {
+    type State = Arrangement;
+
+    fn info(&self) -> PuzzleInfo {
+        let (id, title, note) = if self.is_plain() {
+            ("pentultimate-plain", "Pentultimate (plain)", "The pentagons' twists do not count.")
+        } else {
+            ("pentultimate", "Pentultimate", "The super puzzle: every piece's twist counts.")
+        };
+        PuzzleInfo {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            length_unit: "turns",
+            starts_empty: false,
+            notes: vec![
+                note.to_owned(),
+                "Solved means solved up to a rotation of the whole puzzle.".to_owned(),
+            ],
+        }
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        vec![
+            Figure::new("states", "States, up to rotation", self.state_count().to_string()),
+            Figure::new("pieces", "Pieces", self.orbits.piece_count()),
+            Figure::new("pentagons", "Pentagons", PENTAGONS.len()),
+            Figure::new("triangles", "Triangles", TRIANGLES.len()),
+            Figure::new("orientations", "Ways to hold it", self.rotations.len()),
+            Figure::new("turns", "Turns", self.effects.len()),
+            Figure::new("generators", "Turns that differ by more than a rotation", self.generators.len()),
+        ]
+    }
+
+    fn initial(&self) -> Arrangement {
+        self.orbits.identity()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position<Arrangement>, InputError> {
+        if state_text::is_state(text) {
+            // Composing reduces the twists to those that count on this puzzle.
+            let start = self.orbits.compose(&state_text::parse(text)?, &self.initial());
+            Ok(Position { start, moves: Vec::new() })
+        } else {
+            Ok(Position { start: self.initial(), moves: self.parse_moves(text)? })
+        }
+    }
+
+    fn format_state(&self, state: &Arrangement) -> String {
+        state_text::format(state)
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
+        let read = |word: &str| {
+            let turn = Turn::all().find(|turn| turn.to_string() == word);
+            turn.map(Turn::to_move)
+                .ok_or_else(|| InputError::new(format!("`{}` is not a turn", excerpt(word))))
+        };
+        text.split_whitespace().map(read).collect()
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        Turn::of_move(mv).to_string()
+    }
+
+    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Arrangement> {
+        let Recipe::Walk(length) = recipe else {
+            return Position { start: self.random_state(rng), moves: Vec::new() };
+        };
+        let mut moves: Vec<Move> = Vec::new();
+        while moves.len() < length {
+            let turn = Turn::new(rng.random_range(0..12_u8).into(), rng.random_range(1..5));
+            if !moves.last().is_some_and(|last| Turn::of_move(*last).shares_axis(turn)) {
+                moves.push(turn.to_move());
+            }
+        }
+        Position { start: self.initial(), moves }
+    }
+
+    fn apply(&self, state: &mut Arrangement, mv: Move) -> Result<(), InputError> {
+        let effect = self.effects.get(mv.index()).ok_or_else(|| InputError::new("there is no such turn"))?;
+        self.orbits.apply(state, effect);
+        Ok(())
+    }
+
+    fn is_solved(&self, state: &Arrangement) -> bool {
+        self.rotations.contains(state)
+    }
+
+    fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)> {
+        let fifths = moves.iter().map(|mv| u32::from(Turn::of_move(*mv).signed_fifths().unsigned_abs()));
+        vec![("fifths", fifths.sum())]
+    }
+}
+
+impl Twisty for Pentultimate {
+    fn orbits(&self) -> &Orbits {
+        &self.orbits
+    }
+
+    fn effect(&self, mv: Move) -> &Arrangement {
+        &self.effects[mv.index()]
+    }
+
+    fn generators(&self) -> &[Move] {
+        &self.generators
+    }
+
+    fn reduce(&self, state: &Arrangement) -> Reduced {
+        let held = self.held_as(state);
+        let moves = self.generators.iter().map(|mv| Turn::of_move(*mv).rotated(held).to_move()).collect();
+        Reduced { state: self.standardized(state), moves }
+    }
+
+    fn piece_name(&self, piece: usize) -> String {
+        geometry::place_name(piece)
+    }
+}
