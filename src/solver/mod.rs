@@ -1,7 +1,9 @@
 //! What a solver is, how it reports, and how one run of it is carried out and checked.
 
+mod child;
 mod control;
 mod execute;
+mod external;
 mod probe;
 mod run_state;
 mod statistics;
@@ -11,8 +13,10 @@ mod task;
 #[cfg(test)]
 pub(crate) mod trial;
 
+pub(crate) use child::Child;
 pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, Surroundings, execute, prepare_only};
+pub(crate) use external::External;
 pub(crate) use probe::Probe;
 pub(crate) use statistics::{
     Checked, Counts, Curve, DepthRow, Estimate, Improvement, MAX_CUT_CAUSES, Phase, Progress, Series,

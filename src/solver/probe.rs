@@ -233,6 +233,11 @@ impl<'a> Probe<'a> {
         self.run.ledger().helper_cpu_seconds += seconds;
     }
 
+    /// Adds the nodes that a child process says it expanded.
+    pub fn child_nodes(&mut self, nodes: u64) {
+        self.run.nodes.fetch_add(nodes, Relaxed);
+    }
+
     /// How many threads [`Probe::parallel`] uses.
     pub fn threads(&self) -> usize {
         self.threads
