@@ -1,6 +1,7 @@
 //! An analysis lab for puzzle solvers.
 
 mod model;
+mod prefs;
 mod puzzles;
 mod scene;
 mod search;

@@ -1,5 +1,6 @@
 //! Files: where they live, how they are read within limits, and how they are replaced safely.
 
+mod aside;
 mod atomic;
 mod error;
 pub(crate) mod folders;
@@ -7,6 +8,7 @@ pub(crate) mod json;
 mod markup;
 pub(crate) mod text;
 
+pub(crate) use aside::set_aside;
 pub(crate) use atomic::{write_atomic, write_atomic_with};
 pub(crate) use error::{InputError, excerpt, suggestion};
 pub(crate) use markup::escape_markup;

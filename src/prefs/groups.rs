@@ -1,0 +1,272 @@
+//! The plain groups of preferences, each with its defaults and its description.
+
+use std::time::Duration;
+
+use glam::Vec3;
+
+use super::values::{AspectRatio, Names, Point, Species};
+use crate::settings::{Colour, Form, Kind, Settings};
+use crate::store::text::MEGABYTE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Theme {
+    Dark,
+    Light,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Appearance {
+    pub theme: Theme,
+    pub scale: f64,
+    pub colour_blind: bool,
+    /// Black, the default, leaves each design its own near-black.
+    pub body_colour: Colour,
+    pub labels: bool,
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self {
+            theme: Theme::Dark,
+            scale: 1.0,
+            colour_blind: false,
+            body_colour: Colour::default(),
+            labels: false,
+        }
+    }
+}
+
+impl Settings for Appearance {
+    fn describe(&mut self, form: &mut Form) {
+        let themes = [("dark", Theme::Dark), ("light", Theme::Light)];
+        form.choice("theme", "The colours of the interface.", &mut self.theme, &themes);
+        form.number("scale", "The size of text and controls.", &mut self.scale, 0.5..=3.0).unit("×");
+        let help = "Paint puzzles in colours that colour-blind people can tell apart.";
+        form.flag("colour_blind", help, &mut self.colour_blind);
+        form.parsed("body_colour", "The plastic between the stickers.", &mut self.body_colour, Kind::Colour);
+        form.flag("labels", "Show face letters, and the names of pieces and tiles.", &mut self.labels);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Speed {
+    pub pan: u32,
+    pub roll: u32,
+    /// Milliseconds for the smallest turn.
+    pub turn: u32,
+    pub one_duration: bool,
+    pub animate_undo: bool,
+    /// Milliseconds.
+    pub report_interval: u32,
+    pub play_solution: bool,
+}
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self {
+            pan: 50,
+            roll: 50,
+            turn: 250,
+            one_duration: false,
+            animate_undo: true,
+            report_interval: 30,
+            play_solution: true,
+        }
+    }
+}
+
+impl Speed {
+    pub fn sample_interval(&self) -> Duration {
+        Duration::from_millis(self.report_interval.into())
+    }
+}
+
+impl Settings for Speed {
+    fn describe(&mut self, form: &mut Form) {
+        form.integer("pan", "How fast dragging orbits the camera.", &mut self.pan, 1..=100);
+        form.integer("roll", "How fast the wheel rolls the camera.", &mut self.roll, 1..=100);
+        let help = "How long a fifth or a quarter of a turn, or a placement, takes. 0 is instant.";
+        form.integer("turn", help, &mut self.turn, 0..=5000).unit("ms");
+        let help = "Every transformation takes that same time, however long it is.";
+        form.flag("one_duration", help, &mut self.one_duration);
+        form.flag("animate_undo", "Animate undo and redo.", &mut self.animate_undo);
+        let help = "How often a running solver reports its statistics.";
+        form.integer("report_interval", help, &mut self.report_interval, 5..=5000).unit("ms");
+        form.flag("play_solution", "Play a solution when it arrives.", &mut self.play_solution);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Solving {
+    pub threads: usize,
+    /// Megabytes.
+    pub memory: u64,
+}
+
+impl Default for Solving {
+    fn default() -> Self {
+        Self { threads: std::thread::available_parallelism().map_or(1, usize::from), memory: 2000 }
+    }
+}
+
+impl Solving {
+    pub fn memory_bytes(&self) -> u64 {
+        self.memory * MEGABYTE
+    }
+}
+
+impl Settings for Solving {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "The size of the solver pool. By default, one thread for each core.";
+        form.integer("threads", help, &mut self.threads, 1..=1024);
+        let help = "The most that one run may use for its tables and its search.";
+        form.integer("memory", help, &mut self.memory, 1..=100_000_000).unit("MB");
+    }
+}
+
+/// Where a scramble starts, and whether its turns are kept in the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RandomizeFrom {
+    Current,
+    Solved,
+    SolvedNoStack,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Randomize {
+    pub genera: Names,
+    pub count: usize,
+    pub from: RandomizeFrom,
+}
+
+impl Default for Randomize {
+    fn default() -> Self {
+        Self { genera: Names(vec!["Simple".to_owned()]), count: 30, from: RandomizeFrom::Solved }
+    }
+}
+
+impl Settings for Randomize {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "The genera that Randomize draws from, on a puzzle that has transformations.";
+        form.parsed("genera", help, &mut self.genera, Kind::Text("names separated by commas"));
+        form.integer("count", "How many random moves Randomize makes.", &mut self.count, 1..=100_000);
+        let starts = [
+            ("FromCurrent", RandomizeFrom::Current),
+            ("FromSolved", RandomizeFrom::Solved),
+            ("FromSolvedNoStack", RandomizeFrom::SolvedNoStack),
+        ];
+        let help =
+            "Where Randomize starts. With NoStack, only the state is kept, not the moves that made it.";
+        form.choice("from", help, &mut self.from, &starts);
+    }
+}
+
+const POINT: Kind = Kind::Text("three numbers: x, y, z");
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Light {
+    pub position: Point,
+    pub strength: f64,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self { position: Point(Vec3::new(0.0, 0.0, 10.0)), strength: 4.0 }
+    }
+}
+
+impl Settings for Light {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "Where the light stands as you face the puzzle: right, up and towards you.";
+        form.parsed("position", help, &mut self.position, POINT);
+        form.number("strength", "How bright the light is.", &mut self.strength, 0.0..=20.0);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub position: Point,
+    /// Radians, from the top of the view to the bottom.
+    pub field_of_view: f64,
+    pub aspect_ratio: AspectRatio,
+    pub near: f64,
+    pub far: f64,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            position: Point(Vec3::new(0.0, 0.0, 10.0)),
+            field_of_view: 0.5,
+            aspect_ratio: AspectRatio(None),
+            near: 1.0,
+            far: 1000.0,
+        }
+    }
+}
+
+impl Settings for Camera {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "Where the camera stands before any orbiting: right, up and back from the puzzle.";
+        form.parsed("position", help, &mut self.position, POINT);
+        let help = "The angle from the top of the view to the bottom.";
+        form.number("field_of_view", help, &mut self.field_of_view, 0.05..=2.5).unit("rad");
+        let help = "The picture's width over its height. `auto` follows the viewport.";
+        form.parsed("aspect_ratio", help, &mut self.aspect_ratio, Kind::Text("`auto` or a number"));
+        form.number("near", "Nothing nearer than this is drawn.", &mut self.near, 0.01..=100.0);
+        form.number("far", "Nothing farther than this is drawn.", &mut self.far, 1.0..=100_000.0);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Input {
+    pub default_species: Species,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self { default_species: Species([0, 5, 10, 1, 8, 4]) }
+    }
+}
+
+impl Settings for Input {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "The pentagons, relative to the camera, that the six transformation keys act on.";
+        form.parsed(
+            "default_species",
+            help,
+            &mut self.default_species,
+            Kind::Text("six numbers from 0 to 11"),
+        );
+    }
+}
+
+/// Which inspectors are shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tools {
+    pub state: bool,
+    pub stack: bool,
+    pub camera: bool,
+    pub frame_time: bool,
+}
+
+impl Settings for Tools {
+    fn describe(&mut self, form: &mut Form) {
+        form.flag("state", "Inspect the state's arrays.", &mut self.state);
+        form.flag("stack", "Inspect the addresses of the stack's entries.", &mut self.stack);
+        form.flag("camera", "Inspect the camera.", &mut self.camera);
+        form.flag("frame_time", "Inspect how long frames take.", &mut self.frame_time);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub full_screen: bool,
+}
+
+impl Settings for Window {
+    fn describe(&mut self, form: &mut Form) {
+        let modes = [("windowed", false), ("full-screen", true)];
+        form.choice("mode", "Whether the window fills the screen.", &mut self.full_screen, &modes);
+    }
+}

@@ -1,0 +1,164 @@
+//! The commands that keys can be bound to, and their bindings.
+
+use super::Shortcut;
+use crate::settings::{Form, Kind, Settings};
+
+/// Something that a key, a menu and a button all do in the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    Randomize,
+    RandomState,
+    Reset,
+    Solve,
+    Cancel,
+    Undo,
+    Redo,
+    Play,
+    StepBack,
+    StepForward,
+    ToStart,
+    ToEnd,
+    Recentre,
+    ZoomIn,
+    ZoomOut,
+    ToggleNet,
+    ToggleLabels,
+    /// The current transformation at one of the six default species, by its index there.
+    Transform(usize),
+    PreviousFamily,
+    NextFamily,
+    NextGenus,
+    PreviousGenus,
+    ToggleRecentring,
+    ToggleModifiers,
+    ToggleTwice,
+    ToggleAnticlockwise,
+    ToggleHemisphere,
+    Load,
+    Save,
+    ExportPicture,
+    Preferences,
+    FullScreen,
+    KeyHelp,
+    Quit,
+}
+
+/// A command's row in the table of keys.
+pub(crate) struct Binding {
+    pub command: Command,
+    /// Its group and name among the preferences, under `keys`.
+    pub key: &'static str,
+    pub title: &'static str,
+    default: &'static str,
+}
+
+const fn row(command: Command, key: &'static str, title: &'static str, default: &'static str) -> Binding {
+    Binding { command, key, title, default }
+}
+
+const BINDINGS: &[Binding] = &[
+    row(Command::Randomize, "position.randomize", "Randomize", "Ctrl+R"),
+    row(Command::RandomState, "position.random_state", "Random state", "Ctrl+Shift+R"),
+    row(Command::Reset, "position.reset", "Reset", "Ctrl+N"),
+    row(Command::Solve, "position.solve", "Solve", "Ctrl+Enter"),
+    row(Command::Cancel, "position.cancel", "Cancel", "Ctrl+Period"),
+    row(Command::Undo, "stack.undo", "Undo", "Ctrl+Z"),
+    row(Command::Redo, "stack.redo", "Redo", "Ctrl+Y"),
+    row(Command::Play, "stack.play", "Play or pause", "P"),
+    row(Command::StepBack, "stack.step_back", "Step back", "Comma"),
+    row(Command::StepForward, "stack.step_forward", "Step forward", "Period"),
+    row(Command::ToStart, "stack.to_start", "Go to the start", "Home"),
+    row(Command::ToEnd, "stack.to_end", "Go to the end", "End"),
+    row(Command::Recentre, "view.recentre", "Recentre", "Space"),
+    row(Command::ZoomIn, "view.zoom_in", "Zoom in", "Equals"),
+    row(Command::ZoomOut, "view.zoom_out", "Zoom out", "Minus"),
+    row(Command::ToggleNet, "view.net", "Net or 3D", "N"),
+    row(Command::ToggleLabels, "view.labels", "Labels", "L"),
+    row(Command::FullScreen, "view.full_screen", "Full screen", "F11"),
+    row(Command::Transform(0), "transformations.centre", "Transform at the centre", "Numpad0"),
+    row(Command::Transform(1), "transformations.lower_left", "Transform at lower left", "Numpad1"),
+    row(Command::Transform(2), "transformations.upper_left", "Transform at upper left", "Numpad4"),
+    row(Command::Transform(3), "transformations.top", "Transform at the top", "Numpad5"),
+    row(Command::Transform(4), "transformations.upper_right", "Transform at upper right", "Numpad6"),
+    row(Command::Transform(5), "transformations.lower_right", "Transform at lower right", "Numpad3"),
+    row(Command::PreviousFamily, "transformations.previous_family", "Previous family", "Up"),
+    row(Command::NextFamily, "transformations.next_family", "Next family", "Down"),
+    row(Command::PreviousGenus, "transformations.previous_genus", "Previous genus", "Left"),
+    row(Command::NextGenus, "transformations.next_genus", "Next genus", "Right"),
+    row(Command::ToggleRecentring, "transformations.recentring", "Toggle recentring", "C"),
+    row(Command::ToggleModifiers, "transformations.modifiers", "Toggle whether modifiers count", "F"),
+    row(Command::ToggleTwice, "transformations.twice", "Toggle twice", "D"),
+    row(Command::ToggleAnticlockwise, "transformations.anticlockwise", "Toggle anticlockwise", "S"),
+    row(Command::ToggleHemisphere, "transformations.opposite", "Toggle the opposite hemisphere", "A"),
+    row(Command::Load, "file.load", "Load…", "Ctrl+O"),
+    row(Command::Save, "file.save", "Save…", "Ctrl+S"),
+    row(Command::ExportPicture, "file.export_picture", "Export picture…", "Ctrl+E"),
+    row(Command::Preferences, "file.preferences", "Preferences", "Ctrl+Comma"),
+    row(Command::KeyHelp, "file.key_help", "Keys", "F1"),
+    row(Command::Quit, "file.quit", "Quit", "Ctrl+Q"),
+];
+
+impl Command {
+    /// Its name in menus, on buttons and in the key help.
+    pub fn title(self) -> &'static str {
+        BINDINGS.iter().find(|binding| binding.command == self).map_or("", |binding| binding.title)
+    }
+}
+
+/// A set of keys for the six facing pentagons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KeyPreset {
+    Numpad,
+    /// The same shape on the letters under the right hand.
+    NoNumpad,
+}
+
+impl KeyPreset {
+    /// The preferences that it sets, with their values.
+    pub fn assignments(self) -> Vec<(String, String)> {
+        let assignment = |binding: &Binding| {
+            let Command::Transform(place) = binding.command else { return None };
+            let key = match self {
+                Self::Numpad => binding.default,
+                Self::NoNumpad => ["J", "H", "Y", "U", "I", "K"][place],
+            };
+            Some((format!("keys.{}", binding.key), key.to_owned()))
+        };
+        BINDINGS.iter().filter_map(assignment).collect()
+    }
+}
+
+/// One shortcut for each command, in the table's order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Keys(Vec<Shortcut>);
+
+impl Default for Keys {
+    fn default() -> Self {
+        Self(BINDINGS.iter().map(|binding| binding.default.parse().unwrap_or_default()).collect())
+    }
+}
+
+impl Keys {
+    pub fn bindings(&self) -> impl Iterator<Item = (&'static Binding, Shortcut)> {
+        BINDINGS.iter().zip(self.0.iter().copied())
+    }
+
+    pub fn shortcut(&self, command: Command) -> Shortcut {
+        let found = self.bindings().find(|(binding, _)| binding.command == command);
+        found.map(|(_, shortcut)| shortcut).unwrap_or_default()
+    }
+
+    /// Every command on this shortcut. With more than one there is a clash, and the first wins.
+    pub fn commands(&self, shortcut: Shortcut) -> impl Iterator<Item = Command> {
+        let bound = self.bindings().filter(move |(_, bound)| *bound == shortcut && shortcut.key.is_some());
+        bound.map(|(binding, _)| binding.command)
+    }
+}
+
+impl Settings for Keys {
+    fn describe(&mut self, form: &mut Form) {
+        for (binding, shortcut) in BINDINGS.iter().zip(&mut self.0) {
+            form.parsed(binding.key, binding.title, shortcut, Kind::Shortcut);
+        }
+    }
+}
