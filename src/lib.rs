@@ -3,6 +3,7 @@
 mod model;
 mod prefs;
 mod puzzles;
+mod render;
 mod scene;
 mod search;
 mod settings;

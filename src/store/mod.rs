@@ -6,6 +6,7 @@ mod error;
 pub(crate) mod folders;
 pub(crate) mod json;
 mod markup;
+pub(crate) mod raster;
 pub(crate) mod text;
 
 pub(crate) use aside::set_aside;

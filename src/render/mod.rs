@@ -1,0 +1,16 @@
+//! Turns `scene` data into what a viewer sees: the camera, shading, picking and pictures.
+//!
+//! Three spaces are named. The puzzle fits the unit ball of *world* space. *View* space turns with
+//! the camera and is the space of the light and camera preferences. In *eye* space the camera
+//! stands at the origin and looks along -z.
+
+mod camera;
+mod look;
+pub(crate) mod picture;
+mod shading;
+mod stage;
+
+pub(crate) use camera::{Camera, Lens, Ray};
+pub(crate) use look::{Look, Tint};
+pub(crate) use shading::Light;
+pub(crate) use stage::{Drawn, Meshes, ScreenLabel, Stage};
