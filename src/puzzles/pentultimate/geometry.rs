@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use super::Turn;
 use crate::puzzles::twisty::{Arrangement, Orbit, Orbits};
@@ -61,6 +61,12 @@ pub(crate) fn corner(place: usize, steps: u8) -> Vec3 {
     clockwise(centre(place), f32::from(steps) / f32::from(sides(place))) * FRAMES[place][1]
 }
 
+/// The rotation that takes +z to a place's centre, and +y towards one of its corners.
+pub(super) fn frame(place: usize, steps: u8) -> Quat {
+    let up = corner(place, steps).reject_from(centre(place)).normalize();
+    Quat::from_mat3(&Mat3::from_cols(up.cross(centre(place)), up, centre(place)))
+}
+
 /// A fraction of a full turn, clockwise as seen from the tip of `axis`.
 pub(crate) fn clockwise(axis: Vec3, fraction: f32) -> Quat {
     Quat::from_axis_angle(axis, -TAU * fraction)
@@ -78,7 +84,12 @@ pub(crate) fn in_half(face: usize, place: usize) -> bool {
 
 /// `A` to `L` for a pentagon; for a triangle, the three faces that it touches.
 pub(crate) fn place_name(place: usize) -> String {
-    let touched = PENTAGONS.filter(|face| centre(*face).dot(centre(place)) > 0.7);
+    letters_at(centre(place))
+}
+
+/// The letters of the dodecahedron's faces that meet at a face's centre, an edge or a vertex.
+pub(super) fn letters_at(direction: Vec3) -> String {
+    let touched = PENTAGONS.filter(|face| centre(*face).dot(direction) > 0.7);
     touched.map(|face| char::from(b'A' + face as u8)).collect()
 }
 
@@ -143,9 +154,7 @@ impl Address {
     }
 
     pub fn world_from_view(self) -> Quat {
-        let towards_camera = centre(self.species.into());
-        let up = corner(self.species.into(), self.organism).reject_from(towards_camera).normalize();
-        Quat::from_mat3(&glam::Mat3::from_cols(up.cross(towards_camera), up, towards_camera))
+        frame(self.species.into(), self.organism)
     }
 
     pub fn rotation(self) -> Quat {

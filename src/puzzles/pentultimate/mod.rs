@@ -2,6 +2,7 @@
 
 pub(crate) mod geometry;
 mod puzzle;
+mod shape;
 mod state_text;
 #[cfg(test)]
 mod tests;
