@@ -115,8 +115,8 @@ impl Cell<'_> {
 
     /// A star in the piece's own colour. Its neighbours' colours flank its points and fill its hub.
     fn add_star(&self, surface: &mut Surface) {
-        const NOTCH: f32 = 0.66;
-        const HUB: f32 = 0.34;
+        const NOTCH: f32 = 0.72;
+        const HUB: f32 = 0.32;
         let centre = self.face_centre();
         for ([before, corner, after], neighbour) in self.sectors() {
             let [notch_before, notch_after] = [before, after].map(|side| centre.lerp(side, NOTCH));
