@@ -1,5 +1,6 @@
 //! What twisty puzzles share: orbits of pieces, notation and the general solvers.
 
+pub(crate) mod notation;
 mod orbits;
 
 pub(crate) use orbits::{Arrangement, Orbit, Orbits};

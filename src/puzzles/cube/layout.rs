@@ -1,0 +1,54 @@
+//! Where a cube's faces, pieces and facelets are. Everything else is derived from this geometry.
+
+use glam::IVec3;
+
+/// The face letters, in the order of a facelet string. A face's index is also its colour.
+pub(super) const FACES: &str = "URFDLB";
+
+/// Kociemba's order. A name lists its piece's faces clockwise, beginning with the one that twists
+/// are measured from. A 2x2x2 has only the first eight.
+pub(super) const PIECES: [&str; 26] = [
+    "URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB", "UR", "UF", "UL", "UB", "DR", "DF", "DL", "DB",
+    "FR", "FL", "BL", "BR", "U", "R", "F", "D", "L", "B",
+];
+
+/// A face's outward normal, and the directions that run right and down on it in the net.
+pub(super) struct Frame {
+    pub normal: IVec3,
+    pub right: IVec3,
+    pub down: IVec3,
+}
+
+pub(super) const FRAMES: [Frame; 6] = [
+    Frame { normal: IVec3::Y, right: IVec3::X, down: IVec3::Z },
+    Frame { normal: IVec3::X, right: IVec3::NEG_Z, down: IVec3::NEG_Y },
+    Frame { normal: IVec3::Z, right: IVec3::X, down: IVec3::NEG_Y },
+    Frame { normal: IVec3::NEG_Y, right: IVec3::X, down: IVec3::NEG_Z },
+    Frame { normal: IVec3::NEG_X, right: IVec3::Z, down: IVec3::NEG_Y },
+    Frame { normal: IVec3::NEG_Z, right: IVec3::NEG_X, down: IVec3::NEG_Y },
+];
+
+pub(super) fn face_letter(face: usize) -> char {
+    FACES.as_bytes()[face].into()
+}
+
+/// The faces that a place touches, which are also the colours of the piece whose home it is.
+pub(super) fn faces_of(place: usize) -> impl Iterator<Item = usize> {
+    PIECES[place].chars().filter_map(|letter| FACES.find(letter))
+}
+
+/// Each coordinate is -1, 0 or 1.
+pub(super) fn position_of(place: usize) -> IVec3 {
+    faces_of(place).map(|face| FRAMES[face].normal).sum()
+}
+
+/// The index in a facelet string of a place's sticker on `face`.
+pub(super) fn facelet(size: usize, place: usize, face: usize) -> usize {
+    let along = |direction: IVec3| (position_of(place).dot(direction) + 1) as usize * (size - 1) / 2;
+    (face * size + along(FRAMES[face].down)) * size + along(FRAMES[face].right)
+}
+
+/// `point` after a quarter turn, clockwise as seen from the tip of `axis`.
+pub(super) fn quarter_turned(point: IVec3, axis: IVec3) -> IVec3 {
+    axis * axis.dot(point) + point.cross(axis)
+}

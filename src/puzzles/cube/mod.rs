@@ -1,0 +1,11 @@
+//! The Rubik's cube and its 2x2x2 sibling.
+
+mod facelets;
+mod layout;
+mod link;
+mod model;
+mod notation;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use model::{Cube, PocketCube};
