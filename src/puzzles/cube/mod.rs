@@ -5,6 +5,7 @@ mod layout;
 mod link;
 mod model;
 mod notation;
+mod shape;
 #[cfg(test)]
 mod tests;
 
