@@ -6,6 +6,7 @@ mod link;
 mod model;
 mod notation;
 mod shape;
+pub(crate) mod solvers;
 #[cfg(test)]
 mod tests;
 
