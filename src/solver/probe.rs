@@ -136,8 +136,15 @@ impl<'a> Probe<'a> {
         if has_enough(ledger.statistics.solutions) {
             return Err(Halt::Enough);
         }
-        let checked =
-            Checked { solution, length, nodes: self.run.nodes.load(Relaxed), seconds: self.seconds() };
+        let counters = ledger.statistics.counters.iter().zip(self.counters);
+        let checked = Checked {
+            solution,
+            length,
+            nodes: self.run.nodes.load(Relaxed),
+            seconds: self.seconds(),
+            lower_bound: ledger.statistics.lower_bound,
+            counters: counters.map(|((name, total), own)| (name.clone(), total + own)).collect(),
+        };
         let improves = ledger.best.as_ref().is_none_or(|best| length < best.length);
         if improves || self.run.lists_solutions {
             ledger.statistics.solutions += 1;

@@ -8,9 +8,25 @@ pub(crate) const MAX_CUT_CAUSES: usize = 7;
 
 /// The nodes expanded at one depth, and their children that were dropped, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<u64>", into = "Vec<u64>")]
 pub(crate) struct DepthRow {
     pub expanded: u64,
     pub cut: [u64; MAX_CUT_CAUSES],
+}
+
+/// Stored as `[expanded, cuts…]` without trailing zeroes, since every record holds many.
+impl From<DepthRow> for Vec<u64> {
+    fn from(row: DepthRow) -> Self {
+        let used = row.cut.iter().rposition(|count| *count > 0).map_or(0, |last| last + 1);
+        [&[row.expanded], &row.cut[..used]].concat()
+    }
+}
+
+impl From<Vec<u64>> for DepthRow {
+    fn from(numbers: Vec<u64>) -> Self {
+        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
+        Self { expanded: number(0), cut: std::array::from_fn(|cause| number(cause + 1)) }
+    }
 }
 
 impl DepthRow {
@@ -64,6 +80,8 @@ pub(crate) struct Checked {
     pub length: u32,
     pub nodes: u64,
     pub seconds: f64,
+    pub lower_bound: u32,
+    pub counters: Vec<(String, u64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

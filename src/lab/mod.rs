@@ -1,0 +1,25 @@
+//! What both fronts share: puzzles behind one type, the solver pool, records, the move stack and saves.
+
+mod batch;
+mod catalog;
+mod document;
+mod erased;
+mod family;
+mod pool;
+pub(crate) mod position_list;
+mod record;
+mod run;
+mod save;
+mod stack;
+mod worker;
+
+pub(crate) use batch::in_order;
+pub(crate) use catalog::{Catalog, FileReader, PuzzleSource};
+pub(crate) use document::Document;
+pub(crate) use erased::{AnyPuzzle, AnySolver, AnyState};
+pub(crate) use family::Family;
+pub(crate) use pool::{Event, Lab, RunId};
+pub(crate) use record::{RecordError, RunRecord, Status};
+pub(crate) use run::{Run, RunSpec};
+pub(crate) use save::{Save, SaveFormat, SavedCamera};
+pub(crate) use stack::MoveStack;

@@ -1,0 +1,119 @@
+//! The four encodings of a save. bincode is used nowhere else for our own files.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::version1::{MARK, SaveV1};
+use crate::store::{InputError, json, text};
+
+const NEWEST_VERSION: u32 = 1;
+/// bincode has no field names, so this and the version come first.
+const MAGIC: &[u8; 8] = b"PZLBSAVE";
+/// Without a limit, a false length makes bincode abort the process.
+const DECODE_LIMIT: usize = 2 * super::MAX_SAVE_BYTES as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SaveFormat {
+    Bincode,
+    Json,
+    Json5,
+    Ron,
+}
+
+impl SaveFormat {
+    pub const ALL: [Self; 4] = [Self::Bincode, Self::Json, Self::Json5, Self::Ron];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Bincode => "bc",
+            Self::Json => "json",
+            Self::Json5 => "json5",
+            Self::Ron => "ron",
+        }
+    }
+
+    pub fn of(path: &Path) -> Result<Self, InputError> {
+        let extension = path.extension().unwrap_or_default();
+        let format = Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()));
+        format.ok_or_else(|| InputError::new("a save must end in .bc, .json, .json5 or .ron").in_file(path))
+    }
+
+    /// Whether the bytes bear our mark, however damaged they are otherwise.
+    pub(in crate::lab) fn is_ours(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Bincode => bytes.starts_with(MAGIC) || MAGIC.starts_with(bytes),
+            _ => text::decode(bytes).is_ok_and(|text| text.contains(MARK)),
+        }
+    }
+
+    pub(super) fn encode(self, save: &SaveV1) -> Result<Vec<u8>, InputError> {
+        let line = |text: String| (text + "\n").into_bytes();
+        let encoded = match self {
+            Self::Bincode => bincode::serde::encode_to_vec(save, bincode::config::standard())
+                .map(|body| [MAGIC, &NEWEST_VERSION.to_le_bytes()[..], &body].concat())
+                .map_err(|cause| cause.to_string()),
+            Self::Json => serde_json::to_string_pretty(save).map(line).map_err(|cause| cause.to_string()),
+            Self::Json5 => json5::to_string(save).map(line).map_err(|cause| cause.to_string()),
+            Self::Ron => ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::default())
+                .map(line)
+                .map_err(|cause| cause.to_string()),
+        };
+        encoded.map_err(|cause| InputError::new(format!("cannot encode the save: {cause}")))
+    }
+
+    pub(super) fn decode(self, bytes: &[u8]) -> Result<SaveV1, InputError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<String>,
+            version: Option<u32>,
+        }
+        if self == Self::Bincode {
+            return decode_bincode(bytes);
+        }
+        let text = text::decode(bytes)?;
+        let header: Header = self.parse(&text)?;
+        match (header.format.as_deref(), header.version) {
+            (Some(MARK), Some(version)) => json::check_version("save", version, NEWEST_VERSION)?,
+            (Some(MARK), None) => return Err(InputError::new("the save has no `version`")),
+            _ => return Err(InputError::new(format!("this is not a save: its `format` is not \"{MARK}\""))),
+        }
+        self.parse(&text)
+    }
+
+    fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, InputError> {
+        if self != Self::Ron {
+            return json::from_json5(text);
+        }
+        let options = ron::Options::default()
+            .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+            .with_recursion_limit(json::MAX_NESTING);
+        options.from_str(text).map_err(|cause| {
+            InputError::new(cause.code.to_string())
+                .at_line(cause.span.start.line)
+                .at_column(cause.span.start.col)
+        })
+    }
+}
+
+fn decode_bincode(bytes: &[u8]) -> Result<SaveV1, InputError> {
+    use bincode::error::DecodeError;
+    let cut_short = || InputError::new("the save is cut short");
+    let (magic, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
+    if magic != MAGIC {
+        return Err(InputError::new("this is not a save: its header is wrong"));
+    }
+    let (version, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    json::check_version("save", u32::from_le_bytes(*version), NEWEST_VERSION)?;
+    let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
+    match bincode::serde::decode_from_slice(body, config) {
+        Ok((save, used)) if used == body.len() => Ok(save),
+        Ok(_) => Err(InputError::new("the save is damaged: more bytes follow its end")),
+        Err(DecodeError::UnexpectedEnd { .. }) => Err(cut_short()),
+        Err(DecodeError::LimitExceeded) => {
+            Err(InputError::new("the save is damaged: it states a false length"))
+        }
+        Err(cause) => Err(InputError::new(format!("the save is damaged: {cause}"))),
+    }
+}

@@ -1,0 +1,76 @@
+//! Saves: a puzzle, its whole move stack and the camera, in one of four formats.
+
+mod format;
+mod version1;
+
+use std::path::Path;
+
+use glam::Quat;
+
+pub(crate) use format::SaveFormat;
+use version1::SaveV1;
+
+use super::{Catalog, MoveStack};
+use crate::model::ForeignSaves;
+use crate::store::text::{self, MEGABYTE};
+use crate::store::{InputError, write_atomic};
+
+const MAX_SAVE_BYTES: u64 = 64 * MEGABYTE;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SavedCamera {
+    pub world_from_view: Quat,
+    pub zoom: f32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Save {
+    pub stack: MoveStack,
+    pub camera: Option<SavedCamera>,
+}
+
+impl Save {
+    /// Opens one of our saves, or one that a built-in puzzle can import.
+    pub fn read(catalog: &Catalog, path: &Path) -> Result<Self, InputError> {
+        let format = SaveFormat::of(path)?;
+        let bytes = text::read_bytes(path, MAX_SAVE_BYTES)?;
+        Self::decode(catalog, &bytes, format).map_err(|error| error.in_file(path))
+    }
+
+    /// In the format that the extension names, replacing any file there in one step.
+    pub fn write(&self, path: &Path) -> Result<(), InputError> {
+        let bytes = SaveFormat::of(path)?.encode(&SaveV1::of(self)).map_err(|error| error.in_file(path))?;
+        if bytes.len() as u64 > MAX_SAVE_BYTES {
+            let message =
+                format!("the save would be larger than the limit of {}", text::size(MAX_SAVE_BYTES));
+            return Err(InputError::new(message).in_file(path));
+        }
+        write_atomic(path, &bytes)
+    }
+
+    pub fn decode(catalog: &Catalog, bytes: &[u8], format: SaveFormat) -> Result<Self, InputError> {
+        if !format.is_ours(bytes)
+            && let Some(imported) = Self::import(catalog, bytes, format)
+        {
+            return imported;
+        }
+        format.decode(bytes)?.open(catalog)
+    }
+
+    fn import(catalog: &Catalog, bytes: &[u8], format: SaveFormat) -> Option<Result<Self, InputError>> {
+        catalog.ids().find_map(|id| {
+            let puzzle = catalog.built_in(id).ok()?;
+            let imported =
+                puzzle.capabilities().get::<dyn ForeignSaves>()?.import(bytes, format.extension())?;
+            Some(imported.and_then(|imported| {
+                let mut stack = MoveStack::new(&puzzle, puzzle.state_of(&imported.start)?);
+                stack.replace_tail(imported.history)?;
+                stack.seek(imported.cursor);
+                let camera = imported
+                    .world_from_view
+                    .map(|world_from_view| SavedCamera { world_from_view, zoom: 1.0 });
+                Ok(Self { stack, camera })
+            }))
+        })
+    }
+}

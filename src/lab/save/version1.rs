@@ -1,0 +1,124 @@
+//! Version 1 of the save format. Frozen: a change needs a new version beside it.
+
+use std::collections::HashMap;
+
+use glam::Quat;
+use serde::{Deserialize, Serialize};
+
+use super::{Save, SavedCamera};
+use crate::lab::record::StageV1;
+use crate::lab::{AnyPuzzle, Catalog, MoveStack, PuzzleSource};
+use crate::model::{Move, Solution};
+use crate::store::{InputError, excerpt};
+
+pub(super) const MARK: &str = "puzzlelab-save";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SaveV1 {
+    format: String,
+    version: u32,
+    puzzle: String,
+    /// The text of the puzzle's file, so that the save stands alone.
+    definition: Option<String>,
+    start: String,
+    /// Move names, separated by blanks.
+    moves: String,
+    cursor: usize,
+    /// The state at the cursor, which shows up damage to the start or the moves.
+    state: String,
+    stages: Vec<StageV1>,
+    camera: Option<CameraV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CameraV1 {
+    /// The quaternion `world_from_view`, as x, y, z, w.
+    rotation: [f32; 4],
+    zoom: f32,
+}
+
+impl SaveV1 {
+    pub fn of(save: &Save) -> Self {
+        let (stack, puzzle) = (&save.stack, save.stack.puzzle());
+        let PuzzleSource { id, definition } = puzzle.source();
+        let camera =
+            |camera: SavedCamera| CameraV1 { rotation: camera.world_from_view.to_array(), zoom: camera.zoom };
+        Self {
+            format: MARK.to_owned(),
+            version: 1,
+            puzzle: id,
+            definition,
+            start: puzzle.format_state(stack.start()),
+            moves: puzzle.format_moves(stack.moves()),
+            cursor: stack.cursor(),
+            state: puzzle.format_state(stack.state()),
+            stages: stack.stages().iter().map(StageV1::from).collect(),
+            camera: save.camera.map(camera),
+        }
+    }
+
+    pub fn open(self, catalog: &Catalog) -> Result<Save, InputError> {
+        let source = PuzzleSource { id: self.puzzle, definition: self.definition };
+        let puzzle = catalog.recreate(&source).map_err(within("puzzle"))?;
+        let moves = read_moves(&puzzle, &self.moves).map_err(within("moves"))?;
+        let stages: Option<Vec<_>> = self.stages.iter().map(|stage| stage.within(moves.len())).collect();
+        let stages = stages.filter(|stages| stages.is_sorted_by_key(|stage| stage.moves.start));
+        let stages =
+            stages.ok_or_else(|| InputError::new("`stages` are out of order, or lie outside the moves"))?;
+        if self.cursor > moves.len() {
+            let (cursor, count) = (self.cursor, moves.len());
+            return Err(InputError::new(format!("`cursor` is {cursor}, but there are only {count} moves")));
+        }
+        let mut stack = MoveStack::new(&puzzle, puzzle.state_of(&self.start).map_err(within("start"))?);
+        stack.replace_tail(Solution { moves, stages }).map_err(within("moves"))?;
+        stack.seek(self.cursor);
+        if !puzzle.same_state(stack.state(), &puzzle.state_of(&self.state).map_err(within("state"))?) {
+            return Err(InputError::new("`state` is not what `start` and the moves up to `cursor` lead to"));
+        }
+        Ok(Save { stack, camera: self.camera.map(CameraV1::open).transpose()? })
+    }
+}
+
+impl CameraV1 {
+    fn open(self) -> Result<SavedCamera, InputError> {
+        let rotation = Quat::from_array(self.rotation);
+        if !((0.9..1.1).contains(&rotation.length()) && (1e-3..1e3).contains(&self.zoom)) {
+            return Err(InputError::new("`camera` needs a unit quaternion and a zoom from 0.001 to 1000"));
+        }
+        // Left alone when it is good, so that converting a save changes no digit.
+        let world_from_view = if rotation.is_normalized() { rotation } else { rotation.normalize() };
+        Ok(SavedCamera { world_from_view, zoom: self.zoom })
+    }
+}
+
+/// Word by word, so that no shorthand can expand and each distinct name is parsed once.
+fn read_moves(puzzle: &AnyPuzzle, names: &str) -> Result<Vec<Move>, InputError> {
+    let mut known: HashMap<&str, Move> = HashMap::new();
+    let mut moves = Vec::new();
+    for name in names.split_whitespace().take(MoveStack::MAX_MOVES + 1) {
+        let mv = match known.get(name) {
+            Some(mv) => *mv,
+            None => match puzzle.parse_moves(name).as_deref() {
+                Ok([mv]) => *known.entry(name).or_insert(*mv),
+                _ => {
+                    let (number, name) = (moves.len() + 1, excerpt(name));
+                    return Err(InputError::new(format!(
+                        "move {number}, `{name}`, is not one move of this puzzle"
+                    )));
+                }
+            },
+        };
+        moves.push(mv);
+    }
+    Ok(moves)
+}
+
+/// A place inside a field is not a place in the file, so only the field is named.
+fn within(field: &'static str) -> impl Fn(InputError) -> InputError {
+    move |cause| InputError {
+        code: cause.code,
+        ..InputError::new(format!("in `{field}`: {}", cause.message))
+    }
+}
