@@ -1,5 +1,6 @@
 //! An analysis lab for puzzle solvers.
 
+mod catalog;
 mod lab;
 mod model;
 mod prefs;

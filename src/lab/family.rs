@@ -44,8 +44,7 @@ impl<P: Shape> Family<P> {
     }
 
     pub fn build(self) -> AnyPuzzle {
-        // Solvers that suit every puzzle are added here.
-        Arc::new(self)
+        Arc::new(self.solver(solver::External::default()))
     }
 }
 

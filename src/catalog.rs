@@ -1,0 +1,29 @@
+//! Registers every puzzle family with its solvers. A puzzle's first solver is its default.
+
+use crate::lab::{AnyPuzzle, Catalog, Family};
+use crate::puzzles::{cube, pentultimate};
+
+pub(crate) fn standard() -> Catalog {
+    let mut catalog = Catalog::default();
+    catalog.add("pentultimate", || Ok(pentultimate(pentultimate::Pentultimate::new())));
+    catalog.add("pentultimate-plain", || Ok(pentultimate(pentultimate::Pentultimate::plain())));
+    catalog.add("cube", || Ok(cube()));
+    catalog.add("cube-2x2x2", || Ok(pocket_cube()));
+    catalog
+}
+
+fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
+    Family::new(puzzle).build()
+}
+
+fn cube() -> AnyPuzzle {
+    Family::new(cube::Cube::new())
+        .solver(cube::solvers::TwoPhase::default())
+        .solver(cube::solvers::Optimal::default())
+        .solver(cube::solvers::Thistlethwaite::default())
+        .build()
+}
+
+fn pocket_cube() -> AnyPuzzle {
+    Family::new(cube::PocketCube::new()).build()
+}
