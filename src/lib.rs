@@ -1,5 +1,7 @@
 //! An analysis lab for puzzle solvers.
 
+#[cfg(feature = "gui")]
+mod app;
 mod catalog;
 mod lab;
 mod model;

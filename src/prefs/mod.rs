@@ -8,7 +8,7 @@ mod shortcut;
 mod values;
 
 pub(crate) use file::{Edit, store_edits};
-pub(crate) use groups::{RandomizeFrom, Theme};
+pub(crate) use groups::{RandomizeFrom, Speed, Theme};
 pub(crate) use keys::{Command, KeyPreset};
 pub(crate) use shortcut::Shortcut;
 

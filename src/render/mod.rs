@@ -5,12 +5,18 @@
 //! stands at the origin and looks along -z.
 
 mod camera;
+#[cfg(feature = "gui")]
+pub(crate) mod gl;
 mod look;
 pub(crate) mod picture;
 mod shading;
+#[cfg(feature = "gui")]
+mod sketch;
 mod stage;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use look::{Look, Tint};
 pub(crate) use shading::Light;
+#[cfg(feature = "gui")]
+pub(crate) use sketch::sketch;
 pub(crate) use stage::{Drawn, Meshes, ScreenLabel, Stage};

@@ -35,6 +35,13 @@ pub(super) fn shade(colour: Vec3, point: Vec3, normal: Vec3, light_position: Vec
     (colour * (AMBIENT + gain * diffuse) + gain * specular).min(Vec3::ONE)
 }
 
+/// The formula's ambient, diffuse and specular strength and its shininess, for the shader.
+#[cfg(feature = "gui")]
+pub(super) fn material(strength: f32) -> [f32; 4] {
+    let gain = strength / DEFAULT_STRENGTH;
+    [AMBIENT, gain * DIFFUSE, gain * SPECULAR, SHININESS as f32]
+}
+
 /// Red, green and blue from 0 to 1.
 pub(super) fn channels(colour: Colour) -> Vec3 {
     Vec3::from_array(colour.0.map(f32::from)) / 255.0

@@ -1,0 +1,147 @@
+//! All that a panel can ask of the workbench.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use glam::Quat;
+
+use super::dialogs::{FileRequest, Wanted};
+use super::display::Preview;
+use super::layout::NamedLayout;
+use super::plan::Plan;
+use crate::lab::{AnyPuzzle, MoveStack, RunId, RunRecord, RunSpec, Save};
+use crate::model::Solution;
+use crate::prefs::Command;
+use crate::render::Camera;
+use crate::solver::Control;
+use crate::store::{InputError, write_atomic};
+
+/// Writes a file at the path that it is given, off the interface thread.
+pub(crate) type Writer = Box<dyn FnOnce(&Path) -> Result<(), InputError> + Send>;
+
+pub(crate) enum Action {
+    /// As if its key had been pressed.
+    Command(Command),
+    /// Held back while a solver runs.
+    Change(Change),
+    /// Moves the stack's cursor, with no animation.
+    Seek(usize),
+    /// Forgets the changes that were held back.
+    DropHeld,
+    /// Puts the current position's text on the clipboard.
+    CopyPosition,
+
+    /// Which solvers Solve starts, and how.
+    Plan(Plan),
+    /// Starts runs, such as those of [`super::View::planned_runs`], and selects the first.
+    Start(Vec<(RunSpec, Control)>),
+    Cancel(RunId),
+    /// Selects a run, and loads its solution of that index into the stack.
+    Select(RunId, usize),
+    /// The selected run's next solution, searching on if need be.
+    NextSolution,
+    /// Forgets the runs that have ended.
+    ClearRuns,
+
+    /// Fades all other pieces; an empty set fades none.
+    Highlight(BTreeSet<u32>),
+    Hide(BTreeSet<u32>),
+    /// From 0, for assembled, to about 2.
+    Explode(f32),
+    /// Shows a state in the viewport in place of the stack's, until `None` or a change of position.
+    Preview(Option<Preview>),
+    Camera(Camera),
+    /// Glides the camera to this `world_from_view`.
+    TurnCamera(Quat),
+
+    /// A key and its new value, applied at once and stored.
+    SetPreference(String, String),
+    ShowPanel(&'static str),
+    ClosePanel(&'static str),
+    Layout(&'static NamedLayout),
+    Notify(String),
+    /// Like `Notify`, but it stays until dismissed.
+    Fail(InputError),
+
+    /// Asks for a path, and then applies the action that the request makes of it.
+    Ask(FileRequest),
+    /// Offers a file or folder to each panel, and then opens it as a save, a puzzle or a list.
+    OpenFile(PathBuf),
+    Write(PathBuf, Writer),
+}
+
+/// A change of puzzle or position.
+pub(crate) enum Change {
+    /// In place of the redo tail, and animated. An action stage makes them one entry that unfolds.
+    Push(Solution),
+    /// Replaces the whole stack, and the puzzle with it if that differs.
+    Stack(MoveStack),
+    /// A position's text, on the current puzzle.
+    Position(String),
+    /// A puzzle in its initial state.
+    Puzzle(AnyPuzzle),
+    /// A built-in puzzle, as the user last left it.
+    BuiltIn(&'static str),
+    Save(Save),
+    /// Opens a finished run's position, with its solution in the stack and the run selected.
+    Adopt(Box<(RunSpec, RunRecord)>),
+    /// Moves the cursor, with animation or without.
+    Cursor(usize, bool),
+}
+
+impl From<Change> for Action {
+    fn from(change: Change) -> Self {
+        Self::Change(change)
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<InputError> for Action {
+    fn from(error: InputError) -> Self {
+        Self::Fail(error)
+    }
+}
+
+/// The actions of one frame, in order.
+#[derive(Default)]
+pub(crate) struct Actions(pub(super) Vec<Action>);
+
+impl Actions {
+    /// Also takes a [`Change`], a [`Command`] or an [`InputError`].
+    pub fn push(&mut self, action: impl Into<Action>) {
+        self.0.push(action.into());
+    }
+
+    pub fn set_preference(&mut self, key: &str, value: impl ToString) {
+        self.push(Action::SetPreference(key.to_owned(), value.to_string()));
+    }
+
+    /// Asks for a file, and opens it as a dropped one would be.
+    pub fn open_file(&mut self, title: &str, extensions: &'static [&'static str]) {
+        let (title, then) = (title.to_owned(), Box::new(Action::OpenFile));
+        self.push(Action::Ask(FileRequest { title, wanted: Wanted::File, extensions, folder: None, then }));
+    }
+
+    /// Asks where to save, then makes the contents and writes them, off the interface thread.
+    pub fn save_file(
+        &mut self,
+        title: &str,
+        name: &str,
+        extensions: &'static [&'static str],
+        contents: impl FnOnce(&Path) -> Result<Vec<u8>, InputError> + Send + 'static,
+    ) {
+        let write = |path: &Path| write_atomic(path, &contents(path)?);
+        self.push(Action::Ask(FileRequest {
+            title: title.to_owned(),
+            wanted: Wanted::NewFile(name.to_owned()),
+            extensions,
+            folder: None,
+            then: Box::new(|path| Action::Write(path, Box::new(write))),
+        }));
+    }
+}

@@ -1,0 +1,114 @@
+//! How the puzzle is shown: its design, colours, camera, and which pieces stand out.
+
+use std::sync::Arc;
+
+use glam::Quat;
+
+use super::theme::Tones;
+use crate::lab::{AnyPuzzle, AnyState};
+use crate::model::Move;
+use crate::prefs::{Preferences, Theme};
+use crate::render::{Camera, Lens, Light, Look, Meshes};
+use crate::scene::Design;
+
+/// The camera closes all but a third or so of its distance in this many seconds.
+const GLIDE_SECONDS: f32 = 0.07;
+
+/// A state of the current puzzle that is shown for a while, and is no part of the history.
+#[derive(Clone)]
+pub(crate) struct Preview {
+    pub state: AnyState,
+    /// The moves that lead to it, which the move stack lists in place of its own.
+    pub path: Vec<Move>,
+    /// What it is, such as "ida, node 1,204".
+    pub caption: String,
+}
+
+pub(crate) struct Display {
+    pub designs: Vec<Design>,
+    /// An index into `designs`.
+    pub design: usize,
+    pub meshes: Arc<Meshes>,
+    /// With the user's colours and light, and the pieces highlighted, hidden and exploded.
+    pub look: Look,
+    pub camera: Camera,
+    /// The `world_from_view` at which the camera will come to rest.
+    pub camera_goal: Quat,
+    pub resting_views: Vec<Quat>,
+    pub shows_net: bool,
+    pub preview: Option<Preview>,
+}
+
+impl Display {
+    pub(super) fn new(puzzle: &AnyPuzzle, preferences: &mut Preferences) -> Self {
+        let (designs, resting_views) = (puzzle.designs(), puzzle.resting_views());
+        preferences.introduce(&puzzle.info().id, &designs);
+        let design = preferences.design(&puzzle.info().id, &designs);
+        let camera_goal = resting_views.first().copied().unwrap_or_default();
+        let mut display = Self {
+            meshes: Arc::new(Meshes::new(puzzle.meshes(design))),
+            look: Look::with_palette(Vec::new()),
+            camera: Camera::new(camera_goal),
+            shows_net: false,
+            preview: None,
+            designs,
+            design,
+            camera_goal,
+            resting_views,
+        };
+        display.follow(puzzle, preferences);
+        display
+    }
+
+    /// A puzzle that opens on the same view keeps the camera, as one being edited should.
+    pub(super) fn switch(&mut self, puzzle: &AnyPuzzle, preferences: &mut Preferences) {
+        let old = std::mem::replace(self, Self::new(puzzle, preferences));
+        self.shows_net = old.shows_net;
+        if old.resting_views.first() == self.resting_views.first() {
+            self.set_camera(old.camera);
+        }
+    }
+
+    /// Takes up the current preferences.
+    pub(super) fn follow(&mut self, puzzle: &AnyPuzzle, preferences: &Preferences) {
+        let design = preferences.design(&puzzle.info().id, &self.designs);
+        if design != self.design {
+            (self.design, self.meshes) = (design, Arc::new(Meshes::new(puzzle.meshes(design))));
+        }
+        let Preferences { appearance, light, camera, .. } = preferences;
+        self.look.palette =
+            self.designs.get(design).map(|design| preferences.palette(design)).unwrap_or_default();
+        self.look.background = Tones::for_mode(appearance.theme == Theme::Dark).backdrop;
+        self.look.labels = appearance.labels;
+        self.look.light = Light { position: light.position.0, strength: light.strength as f32 };
+        self.camera.lens = Lens {
+            position: camera.position.0,
+            field_of_view: camera.field_of_view as f32,
+            aspect_ratio: camera.aspect_ratio.0,
+            near: camera.near as f32,
+            far: camera.far as f32,
+        };
+    }
+
+    /// The lens stays that of the preferences.
+    pub(super) fn set_camera(&mut self, camera: Camera) {
+        self.camera = Camera { lens: self.camera.lens, ..camera };
+        self.camera_goal = camera.world_from_view;
+    }
+
+    pub(super) fn recentre(&mut self) {
+        self.camera_goal = self.camera.nearest_view(&self.resting_views);
+    }
+
+    pub fn is_gliding(&self) -> bool {
+        self.camera.world_from_view != self.camera_goal
+    }
+
+    pub(super) fn advance(&mut self, seconds: f32) {
+        let rotation = &mut self.camera.world_from_view;
+        *rotation = match rotation.angle_between(self.camera_goal) > 0.004 {
+            true => rotation.slerp(self.camera_goal, 1.0 - (-seconds / GLIDE_SECONDS).exp()).normalize(),
+            false => self.camera_goal,
+        };
+    }
+}

@@ -1,0 +1,113 @@
+//! The move stack, and the animation that follows its cursor.
+
+use crate::lab::{AnyState, MoveStack};
+use crate::model::Solution;
+use crate::prefs::Speed;
+use crate::scene::Motion;
+use crate::store::InputError;
+
+/// A backlog of steps speeds the animation up, at most this many times.
+const MAX_HASTE: u32 = 8;
+
+pub(crate) struct Player {
+    stack: MoveStack,
+    /// How many moves the viewport shows as made. It chases the cursor.
+    shown: f64,
+    /// The steps asked for since the animation last caught up.
+    backlog: u32,
+    is_playing: bool,
+    revision: u64,
+}
+
+impl Player {
+    pub fn new(stack: MoveStack) -> Self {
+        Self { shown: stack.cursor() as f64, stack, backlog: 0, is_playing: false, revision: 0 }
+    }
+
+    pub fn stack(&self) -> &MoveStack {
+        &self.stack
+    }
+
+    /// Changes whenever the stack's puzzle, start or moves do, but not with the cursor.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.is_playing || self.shown != self.stack.cursor() as f64
+    }
+
+    /// The state on show, and the move under way from it.
+    pub fn frame(&self) -> (AnyState, Option<Motion>) {
+        let (made, part) = (self.shown as usize, self.shown.fract() as f32);
+        let state = if made == self.stack.cursor() {
+            self.stack.state().clone()
+        } else {
+            self.stack.state_after(made)
+        };
+        let mv = self.stack.moves().get(made).filter(|_| part > 0.0);
+        (state, mv.map(|mv| Motion { mv: *mv, progress: egui::emath::ease_in_ease_out(part) }))
+    }
+
+    pub(super) fn replace(&mut self, stack: MoveStack) {
+        *self = Self { revision: self.revision + 1, ..Self::new(stack) };
+    }
+
+    pub(super) fn push(&mut self, moves: Solution) -> Result<(), InputError> {
+        let cursor = self.stack.cursor();
+        self.stack.replace_tail(moves)?;
+        self.revision += 1;
+        // An undo still under way was showing moves that are now gone.
+        self.shown = self.shown.min(cursor as f64);
+        self.seek(self.stack.moves().len(), true);
+        Ok(())
+    }
+
+    pub(super) fn seek(&mut self, cursor: usize, is_animated: bool) {
+        self.stack.seek(cursor);
+        self.is_playing = false;
+        self.backlog += 1;
+        if !is_animated {
+            (self.shown, self.backlog) = (self.stack.cursor() as f64, 0);
+        }
+    }
+
+    pub(super) fn set_playing(&mut self, is_playing: bool) {
+        self.is_playing = is_playing;
+    }
+
+    pub(super) fn advance(&mut self, seconds: f64, speed: &Speed) {
+        let goal = if self.is_playing { self.stack.moves().len() } else { self.stack.cursor() } as f64;
+        let mut seconds = seconds * f64::from(self.backlog.clamp(1, MAX_HASTE));
+        if speed.turn == 0 {
+            self.shown = goal;
+        }
+        while self.shown != goal && seconds > 0.0 {
+            let stop = if self.shown < goal { self.shown.floor() + 1.0 } else { self.shown.ceil() - 1.0 };
+            let duration = self.duration_of(stop.min(self.shown) as usize, speed);
+            let needed = (stop - self.shown).abs() * duration;
+            self.shown =
+                if needed <= seconds { stop } else { self.shown + (stop - self.shown) * seconds / needed };
+            seconds -= needed;
+        }
+        if self.is_playing && self.shown > self.stack.cursor() as f64 {
+            self.stack.seek(self.shown.ceil() as usize);
+        }
+        if self.shown == goal {
+            (self.is_playing, self.backlog) = (false, 0);
+        }
+    }
+
+    fn duration_of(&self, index: usize, speed: &Speed) -> f64 {
+        let turn = f64::from(speed.turn) / 1000.0;
+        if !speed.one_duration {
+            return turn * f64::from(self.stack.puzzle().move_duration(self.stack.moves()[index]));
+        }
+        let action = self.stack.stages().iter().find(|stage| stage.is_action && stage.moves.contains(&index));
+        turn / action.map_or(1, |action| action.moves.len()) as f64
+    }
+}

@@ -1,0 +1,127 @@
+//! The File menu, and what is kept from one session to the next.
+
+use std::fs;
+
+use rand::Rng;
+
+use super::*;
+use crate::app::dock::Dock;
+use crate::app::keeper;
+use crate::app::layout::{LAYOUTS, LayoutV1};
+
+const LAYOUT_SAMPLE: &str = include_str!("../../../tests/samples/layout-1.json5");
+const RECENT_SAMPLE: &str = include_str!("../../../tests/samples/recent-1.json5");
+
+fn type_path(bench: &mut Bench, key: Key, title: &str, path: &Path) {
+    bench.press(Modifiers::COMMAND, key);
+    bench.fill(title, path.to_str().unwrap());
+    bench.press(Modifiers::NONE, Key::Enter);
+}
+
+#[test]
+fn a_save_comes_back_through_recent_files_with_its_redo_tail() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.set_position("R U F");
+    bench.click("Undo");
+    type_path(&mut bench, Key::S, "Save the position", &home.path().join("mine.toml"));
+    bench.wait_for(|bench| bench.shows(".bc, .json, .json5 or .ron"));
+    type_path(&mut bench, Key::S, "Save the position", &home.path().join("mine"));
+    bench.wait_for(|bench| bench.shows("Saved "));
+    drop(bench);
+
+    let mut bench = Bench::open(home.path(), "pentultimate");
+    bench.click("File");
+    bench.click("Recent files");
+    bench.click("mine.json5");
+    bench.wait_for(|bench| bench.moves_made() == "R U");
+    bench.press(Modifiers::COMMAND, Key::Y);
+    assert_eq!(bench.moves_made(), "R U F");
+}
+
+#[test]
+fn a_bad_file_leaves_the_position_and_a_list_finds_its_puzzle() {
+    let home = tempfile::tempdir().unwrap();
+    let (bad, list) = (home.path().join("cut.json"), home.path().join("scrambles.txt"));
+    fs::write(&bad, "{\"format\": ").unwrap();
+    fs::write(&list, "R U\n\nU R2\n").unwrap();
+    let mut bench = Bench::open(home.path(), "pentultimate");
+    bench.set_position("A B");
+    bench.act(Action::OpenFile(bad));
+    bench.wait_for(|bench| bench.shows("cut.json"));
+    assert_eq!(bench.moves_made(), "A B");
+    bench.act(Action::OpenFile(list));
+    bench.wait_for(|bench| bench.moves_made() == "R U");
+    bench.click("Next");
+    assert_eq!(bench.moves_made(), "U R2");
+}
+
+#[test]
+fn the_last_position_is_offered_after_a_crash() {
+    let home = tempfile::tempdir().unwrap();
+    let mut crashed = Bench::open(home.path(), "cube");
+    crashed.set_position("R U");
+    crashed.wait_for(|_| keeper::session_path(&Folders::under(home.path().to_owned())).exists());
+    let mut bench = Bench::open(home.path(), "pentultimate");
+    bench.wait_for(|bench| bench.shows("where you left off"));
+    bench.click("Restore");
+    assert_eq!(bench.moves_made(), "R U");
+}
+
+#[test]
+fn the_view_exports_as_a_picture() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut bench, path) = (Bench::open(home.path(), "cube"), home.path().join("net.svg"));
+    bench.press(Modifiers::NONE, Key::N);
+    type_path(&mut bench, Key::E, "Export a picture", &path);
+    bench.wait_for(|_| path.exists());
+    assert!(fs::read_to_string(path).unwrap().contains("<svg"));
+}
+
+#[test]
+fn the_stored_samples_open_and_a_damaged_layout_is_set_aside() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("layout.json5"), LAYOUT_SAMPLE).unwrap();
+    fs::write(home.path().join("recent.json5"), RECENT_SAMPLE).unwrap();
+    let recent = keeper::read_recent(&Folders::under(home.path().to_owned())).unwrap().unwrap();
+    assert_eq!(recent, [Path::new("/home/ada/superflip.json5")]);
+    let bench = Bench::open(home.path(), "cube");
+    assert!(bench.shows("Search preferences") && !bench.0.state().dock.is_open("stack"));
+    drop(bench);
+
+    fs::write(home.path().join("layout.json5"), &LAYOUT_SAMPLE[..60]).unwrap();
+    assert!(Bench::open(home.path(), "cube").shows("set aside"));
+    assert!(home.path().join("layout.damaged-1.json5").exists());
+}
+
+#[test]
+fn any_layout_that_parses_can_be_drawn() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut bench, mut rng, mut drawn) = (Bench::open(home.path(), "cube"), crate::model::seeded(2), 0);
+    let words = ["NaN", "-1", "1e30", "99", "0", "\"viewport\"", "\"gone\"", "null", "[]", ""];
+    let tokens: Vec<&str> = LAYOUT_SAMPLE.split_inclusive([' ', ',', '[', '\n']).collect();
+    for _ in 0..300 {
+        let (mut damaged, word) = (tokens.clone(), format!("{},", words[rng.random_range(0..words.len())]));
+        damaged[rng.random_range(0..tokens.len())] = &word;
+        if let Ok(layout) = LayoutV1::parse(&damaged.concat()) {
+            bench.0.state_mut().dock = Dock::new(layout, &|id| id != "gone");
+            bench.0.step();
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 5);
+}
+
+#[test]
+fn a_layout_survives_the_dock_and_puts_away_what_does_not_apply() {
+    let context = egui::Context::default();
+    for named in &LAYOUTS {
+        let layout = Dock::new(LayoutV1::of(named), &|_| true).layout(&context);
+        let mut dock = Dock::new(layout.clone(), &|_| true);
+        assert_eq!(dock.layout(&context), layout);
+        dock.suit(&|id| id == "viewport");
+        assert!(dock.is_open("viewport") && !dock.is_open("stack"));
+        dock.suit(&|_| true);
+        assert!(named.areas.iter().flat_map(|(_, ids)| *ids).all(|id| dock.is_open(id)));
+    }
+}

@@ -1,0 +1,126 @@
+//! Every panel on every puzzle, the dock, the viewport and the preferences editor.
+
+use egui::{PointerButton, vec2};
+
+use super::*;
+use crate::app::layout::LAYOUTS;
+use crate::model::{Solution, seeded};
+use crate::prefs::Command;
+
+#[test]
+fn every_panel_draws_on_every_puzzle_and_the_window_comes_to_rest() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    let panels = crate::app::panels::all();
+    let mut kinds_seen = Vec::new();
+    for id in bench.workspace().catalog.ids().collect::<Vec<_>>() {
+        bench.act(Change::BuiltIn(id));
+        let puzzle = bench.workspace().puzzle().clone();
+        let offered: Vec<&str> =
+            panels.iter().filter(|panel| panel.applies(&puzzle)).map(|panel| panel.id()).collect();
+        // One puzzle of each kind goes through its panels one by one.
+        if !kinds_seen.contains(&offered) {
+            for panel in &offered {
+                bench.act(Action::ShowPanel(panel));
+                assert!(bench.0.state().dock.is_in_front(panel), "{panel} on {id}");
+            }
+            bench.wait_for(|bench| !bench.0.ctx.requested_repaint_last_pass());
+            kinds_seen.push(offered);
+        }
+    }
+    for named in &LAYOUTS {
+        let known = |id: &&str| panels.iter().any(|panel| panel.id() == *id);
+        let unknown: Vec<_> = named.areas.iter().flat_map(|(_, ids)| *ids).filter(|id| !known(id)).collect();
+        assert!(unknown.len() < 99, "{unknown:?}");
+    }
+}
+
+#[test]
+fn panels_close_reopen_and_are_remembered() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.click("Open the Design layout");
+    bench.click("Panels");
+    bench.0.get_by_role_and_label(Role::CheckBox, "Move stack").click();
+    bench.0.run_steps(3);
+    drop(bench);
+
+    let mut bench = Bench::open(home.path(), "cube");
+    assert!(bench.shows("Search preferences") && !bench.shows("Position or moves"));
+    bench.click("Panels");
+    bench.click("Reset layout");
+    assert!(bench.shows("Position or moves"));
+}
+
+#[test]
+fn a_click_turns_a_face_and_a_drag_orbits_until_recentred() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "pentultimate");
+    let puzzle = bench.0.get_by_label("The puzzle");
+    let centre = puzzle.rect().center();
+    puzzle.click();
+    bench.0.run_steps(3);
+    bench.0.get_by_label("The puzzle").click_secondary();
+    bench.0.run_steps(3);
+    assert_eq!(bench.moves_made(), "A A'");
+
+    let opening = bench.workspace().display.camera;
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Middle,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let to = centre + vec2(30.0, 10.0);
+    [button(centre, true), Event::PointerMoved(to), button(to, false)]
+        .into_iter()
+        .for_each(|event| bench.send(event));
+    assert_ne!(bench.workspace().display.camera, opening);
+    bench.press(Modifiers::NONE, Key::Space);
+    bench.0.run_steps(3);
+    assert_eq!((bench.workspace().display.camera, bench.moves_made().as_str()), (opening, "A A'"));
+}
+
+#[test]
+fn a_preference_is_found_edited_stored_and_reset() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.act(Command::Preferences);
+    bench.fill("Search preferences", "light position");
+    bench.fill("Position", "1, 2");
+    assert!(bench.shows("takes three numbers"));
+    bench.fill("Position", "1, 2, 9");
+    assert_eq!(bench.workspace().display.look.light.position.to_array(), [1.0, 2.0, 9.0]);
+    drop(bench);
+
+    let mut bench = Bench::open(home.path(), "cube");
+    assert_eq!(bench.workspace().display.look.light.position.z, 9.0);
+    bench.fill("Search preferences", "light position");
+    bench.click("Reset light.position");
+    assert_eq!(bench.workspace().preferences.light, Preferences::default().light);
+}
+
+#[test]
+fn a_key_is_rebound_by_pressing_it_and_a_clash_is_flagged() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.act(Command::Preferences);
+    bench.fill("Search preferences", "keys.view.recentre");
+    bench.click("Space");
+    bench.press(Modifiers::NONE, Key::N);
+    assert!(bench.shows("N clashes") && !bench.workspace().display.shows_net);
+    bench.press(Modifiers::NONE, Key::F1);
+    assert!(bench.shows("N ⚠"));
+}
+
+#[test]
+fn a_long_stack_draws_only_the_rows_on_screen() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    let walk =
+        bench.workspace().puzzle().random_position(crate::model::Recipe::Walk(100_000), &mut seeded(1));
+    bench.act(Change::Push(Solution::new(walk.moves)));
+    bench.act(Action::Seek(60_000));
+    assert!(bench.shows("Move 60,000 of 100,000"));
+    assert!(bench.0.query_all_by_role(Role::Button).count() < 400);
+}

@@ -1,0 +1,91 @@
+//! Racing solvers, and what may happen to the position meanwhile.
+
+use super::*;
+use crate::lab::Status;
+use crate::prefs::Command;
+
+fn tick_only(bench: &mut Bench, solver: &str) {
+    let mut plan = bench.workspace().plan.clone();
+    plan.entrants.iter_mut().for_each(|entrant| entrant.is_ticked = false);
+    plan.limits.seconds = 0.0;
+    bench.act(Action::Plan(plan));
+    bench.click(solver);
+}
+
+fn statuses(bench: &Bench) -> Vec<Option<Status>> {
+    bench.workspace().runs.all().iter().map(|run| run.record.as_ref().map(|record| record.status)).collect()
+}
+
+#[test]
+fn a_pasted_scramble_is_solved_played_and_stepped() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.send(Event::Paste("R U F'\n".to_owned()));
+    tick_only(&mut bench, "bidirectional");
+    bench.click("Solve");
+    bench.wait_for(|bench| bench.shows("✔ Solved"));
+    assert_eq!(bench.moves_made(), "R U F' F U' R'");
+    assert!(bench.shows("Nodes against time"));
+    bench.0.get_by_label("proved");
+
+    // The solution has been played, so Solve means the scramble again.
+    bench.act(Action::SetPreference("speed.play_solution".to_owned(), "false".to_owned()));
+    bench.press(Modifiers::COMMAND, Key::Enter);
+    bench.wait_for(|bench| statuses(bench) == [Some(Status::Solved); 2]);
+    bench.click("Run of bidirectional");
+    assert_eq!(bench.moves_made(), "R U F'");
+    bench.click("Step forward");
+    assert_eq!(bench.moves_made(), "R U F' F");
+    bench.press(Modifiers::COMMAND, Key::Z);
+    bench.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(bench.moves_made(), "R U");
+    bench.click("U'");
+    assert_eq!(bench.moves_made(), "R U F' F U'");
+}
+
+#[test]
+fn a_change_of_position_waits_for_the_solver_but_preferences_do_not() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.click("Random state");
+    tick_only(&mut bench, "ida");
+    bench.act(Command::Solve);
+    bench.set_position("F");
+    bench.click("Discard change");
+    bench.set_position("R U");
+    bench.act(Action::SetPreference("appearance.body_colour".to_owned(), "#102030".to_owned()));
+    assert_eq!(bench.workspace().display.look.palette[0].to_string(), "#102030");
+    assert_eq!((statuses(&bench), bench.moves_made().as_str()), (vec![None], ""));
+    bench.click("Cancel solving");
+    bench.wait_for(|bench| bench.moves_made() == "R U");
+    assert!(!bench.workspace().runs.is_busy());
+}
+
+#[test]
+fn switching_puzzle_in_mid_animation_keeps_each_stack() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.fill("Position or moves", "R U F D L B R2 U2 F2 D2");
+    bench.click("Add");
+    assert!(bench.workspace().player.is_moving());
+    bench.act(Change::BuiltIn("pentultimate"));
+    bench.set_position("A B'");
+    bench.set_position("R U");
+    assert!(bench.shows("another puzzle") && bench.moves_made() == "A B'");
+    bench.act(Change::BuiltIn("cube"));
+    assert_eq!(bench.moves_made(), "R U F D L B R2 U2 F2 D2");
+}
+
+#[test]
+fn randomize_follows_its_preferences() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.act(Action::SetPreference("randomize.count".to_owned(), "4".to_owned()));
+    for (from, length) in [("FromSolved", 4), ("FromCurrent", 8), ("FromSolved", 4), ("FromSolvedNoStack", 0)]
+    {
+        bench.act(Action::SetPreference("randomize.from".to_owned(), from.to_owned()));
+        bench.press(Modifiers::COMMAND, Key::R);
+        assert_eq!(bench.workspace().player.stack().cursor(), length, "{from}");
+    }
+    assert!(bench.shows("Not solved"));
+}

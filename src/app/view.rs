@@ -1,0 +1,55 @@
+//! What every panel can read.
+
+use std::sync::Arc;
+
+use super::display::Display;
+use super::plan::Plan;
+use super::player::Player;
+use super::runs::Runs;
+use crate::lab::{AnyPuzzle, Catalog, MoveStack, RunSpec};
+use crate::prefs::{Command, Preferences};
+use crate::solver::TableCache;
+use crate::store::folders::Folders;
+
+pub(crate) struct View<'a> {
+    /// For spawning a task, or asking for a repaint.
+    pub context: &'a egui::Context,
+    pub puzzle: &'a AnyPuzzle,
+    /// The current position is `stack.state()`.
+    pub stack: &'a MoveStack,
+    pub player: &'a Player,
+    pub display: &'a Display,
+    pub runs: &'a Runs,
+    pub plan: &'a Plan,
+    pub preferences: &'a Preferences,
+    pub catalog: &'a Arc<Catalog>,
+    pub cache: &'a Arc<TableCache>,
+    pub folders: &'a Folders,
+    /// The ids of the panels that are on screen.
+    pub in_front: &'a [&'static str],
+    /// How long the last frame took to build and paint.
+    pub frame_seconds: Option<f32>,
+}
+
+impl View<'_> {
+    /// What Solve would start: a run of each ticked solver, on the current position. Once a
+    /// run's solution has been played to its end, that is the position which the run solved.
+    pub fn planned_runs(&self) -> Vec<RunSpec> {
+        let stack = self.runs.stack_to_solve(self.player);
+        self.plan.specs(self.puzzle, &self.puzzle.format_state(stack.state()), self.preferences)
+    }
+
+    /// Whether a command would do anything now.
+    pub fn allows(&self, command: Command) -> bool {
+        let (cursor, length) = (self.stack.cursor(), self.stack.moves().len());
+        match command {
+            Command::Undo | Command::StepBack | Command::ToStart => cursor > 0,
+            Command::Redo | Command::StepForward | Command::ToEnd => cursor < length,
+            Command::Play => length > 0,
+            Command::Cancel => self.runs.is_busy(),
+            Command::Solve => !self.plan.ticked(self.puzzle).is_empty(),
+            Command::RandomState => !self.puzzle.info().starts_empty,
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Widgets that several panels share.
+
+mod chart;
+mod net;
+mod settings;
+mod thumbnail;
+
+pub(crate) use chart::{Chart, Mark, Scale, Trace};
+pub(crate) use net::{NetView, outlined_text};
+pub(crate) use settings::{edit_entries, title_of};
+pub(crate) use thumbnail::thumbnail;
+
+use egui::{Button, Color32, ProgressBar, Response, RichText, Ui};
+
+use super::theme::Tones;
+use super::{Action, Actions, View};
+use crate::prefs::Command;
+use crate::solver::Progress;
+
+/// What would fill an empty panel, in its middle.
+pub(crate) fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space((ui.available_height() / 2.0 - 30.0).clamp(4.0, 160.0));
+    ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+}
+
+/// A small heading within a panel.
+pub(crate) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(title.to_uppercase()).small().color(Tones::of(ui).link).extra_letter_spacing(0.8));
+}
+
+/// The button that a user most likely wants next.
+pub(crate) fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(Color32::WHITE))
+        .fill(Tones::of(ui).accent)
+        .stroke(egui::Stroke::NONE)
+}
+
+/// Adds `button`, which gives `command`. On hover it shows `help` and the command's key.
+pub(crate) fn command_button(
+    ui: &mut Ui,
+    button: Button,
+    command: Command,
+    help: &str,
+    view: &View,
+    actions: &mut Actions,
+) -> Response {
+    let shortcut = view.preferences.keys.shortcut(command);
+    let help = if shortcut.key.is_some() { format!("{help}  ({shortcut})") } else { help.to_owned() };
+    let response = ui.add_enabled(view.allows(command), button).accessible_name(command.title());
+    if response.clicked() {
+        actions.push(Action::Command(command));
+    }
+    response.on_hover_text(&help).on_disabled_hover_text(help)
+}
+
+pub(crate) fn progress_bar(ui: &mut Ui, progress: &Progress) {
+    let text = match progress.fraction > 0.0 {
+        true => format!("{}: {:.0}%", progress.label, progress.fraction * 100.0),
+        false => progress.label.clone(),
+    };
+    ui.add(ProgressBar::new(progress.fraction as f32).desired_height(18.0).corner_radius(4).text(text));
+}
+
+/// A number to about three figures, with a suffix from thousands up: `12.3k`, `4.5M`.
+pub(crate) fn compact(number: f64) -> String {
+    let size = number.abs();
+    if size != 0.0 && !(1e-4..1e15).contains(&size) {
+        return format!("{number:.1e}").replace(".0e", "e");
+    }
+    let suffixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (scale, suffix) = suffixes.into_iter().find(|(scale, _)| size >= scale * 0.9995).unwrap_or((1.0, ""));
+    let decimals = (2.0 - (size / scale).log10().floor()).clamp(0.0, 6.0) as usize;
+    let digits = format!("{:.decimals$}", number / scale);
+    let digits = if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
+    format!("{digits}{suffix}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn compact_numbers_keep_three_figures() {
+        let numbers = [0.0, 100.0, 0.0125, 999.9, 12_345.0, 4.5e6, -2e9, 4.3e19];
+        assert_eq!(
+            numbers.map(super::compact),
+            ["0", "100", "0.0125", "1k", "12.3k", "4.5M", "-2G", "4.3e19"]
+        );
+    }
+}
