@@ -3,6 +3,10 @@
 #[cfg(feature = "gui")]
 mod app;
 mod catalog;
+mod cli;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod lab;
 mod model;
 mod prefs;
@@ -13,3 +17,5 @@ mod search;
 mod settings;
 mod solver;
 mod store;
+
+pub use cli::main;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `puzzlelab` program.
+
+fn main() -> std::process::ExitCode {
+    puzzlelab::main()
+}

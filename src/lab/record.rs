@@ -151,7 +151,7 @@ impl RunRecord {
         }
     }
 
-    pub(super) fn of_outcome(spec: &RunSpec, start: &AnyState, threads: usize, outcome: Outcome) -> Self {
+    pub fn of_outcome(spec: &RunSpec, start: &AnyState, threads: usize, outcome: Outcome) -> Self {
         let (status, cause) = verdict(spec, &outcome);
         let statistics = &outcome.statistics;
         let mut record = Self {
@@ -208,6 +208,11 @@ impl RunRecord {
         }
         let stages = self.stages.iter().filter_map(|stage| stage.within(moves.len())).collect();
         Ok((position, Solution { moves, stages }))
+    }
+
+    /// Whether a listing or a count ran to its end.
+    pub fn is_complete(&self) -> bool {
+        self.extra.get("complete") == Some(&Value::Bool(true))
     }
 
     fn set_solution(
@@ -275,11 +280,10 @@ fn verdict(spec: &RunSpec, outcome: &Outcome) -> (Status, Option<String>) {
         (_, Some(bound)) if statistics.lower_bound > bound => none_within(bound),
         (end, _) => {
             let (status, mut cause) = match end {
-                Err(Halt::Cancelled) => (Status::Cancelled, "cancelled".to_owned()),
-                Err(Halt::TimeLimit) => (Status::Timeout, "stopped at the time limit".to_owned()),
-                Err(Halt::NodeLimit) => (Status::GaveUp, "stopped at the node limit".to_owned()),
-                Err(Halt::GaveUp(cause)) => (Status::GaveUp, cause.clone()),
-                _ => (Status::GaveUp, "the solver ended with no solution and no proof".to_owned()),
+                Err(halt @ Halt::Cancelled) => (Status::Cancelled, halt.to_string()),
+                Err(halt @ Halt::TimeLimit) => (Status::Timeout, halt.to_string()),
+                Err(halt) => (Status::GaveUp, halt.to_string()),
+                Ok(_) => (Status::GaveUp, "the solver ended with no solution and no proof".to_owned()),
             };
             if statistics.lower_bound > 1 && !spec.puzzle.info().starts_empty {
                 cause += &format!("; a solution needs at least {} {unit}", statistics.lower_bound);

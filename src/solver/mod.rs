@@ -23,7 +23,7 @@ pub(crate) use statistics::{
     Statistics, Thinned,
 };
 pub(crate) use table::{Table, TableKey};
-pub(crate) use table_cache::TableCache;
+pub(crate) use table_cache::{TableCache, TableFile};
 pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
 
 use crate::model::Puzzle;
@@ -49,6 +49,12 @@ pub(crate) struct SolverInfo {
     pub cuts: Vec<String>,
     /// The counters that [`Probe::count`] indexes: at most 8.
     pub counters: &'static [&'static str],
+}
+
+impl SolverInfo {
+    pub fn meets(&self, goal: Goal) -> bool {
+        goal == Goal::One || self.goals.contains(&goal)
+    }
 }
 
 /// A method of solving `P`. The struct's fields are its settings.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::Solution;
+use crate::store::text::{duration, grouped};
 
 pub(crate) const MAX_CUT_CAUSES: usize = 7;
 
@@ -64,6 +65,16 @@ pub(crate) struct Counts {
 pub(crate) struct Estimate {
     pub mean: f64,
     pub standard_error: f64,
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.mean {
+            ..100.0 => write!(out, "{:.2} ± {:.2}", self.mean, self.standard_error),
+            ..1e7 => write!(out, "{:.0} ± {:.0}", self.mean, self.standard_error),
+            _ => write!(out, "{:.2e} ± {:.1e}", self.mean, self.standard_error),
+        }
+    }
 }
 
 /// Work of a known size, such as building a table.
@@ -195,6 +206,31 @@ impl Statistics {
 
     pub fn best_length(&self) -> Option<u32> {
         self.improvements.last().map(|best| best.length)
+    }
+
+    /// The share of the expected nodes that is done, and the seconds left if the tree is two
+    /// standard errors smaller or larger than estimated. `None` once the estimate is outrun.
+    pub fn outlook(&self) -> Option<(f64, [f64; 2])> {
+        let (expected, done) = (self.expected_nodes?, self.nodes as f64);
+        let speed = self.nodes_per_second().filter(|speed| *speed > 0.0)?;
+        let left = [-2.0, 2.0]
+            .map(|errors| (expected.mean + errors * expected.standard_error - done).max(0.0) / speed);
+        (left[1] > 0.0 && left[1].is_finite()).then(|| ((done / expected.mean).min(0.99), left))
+    }
+
+    /// One line on a search under way.
+    pub fn summary(&self) -> String {
+        let parts = [
+            self.phases.get(self.current_phase).map(|phase| phase.name.clone()),
+            Some(format!("{} nodes in {}", grouped(self.nodes), duration(self.seconds))),
+            (self.lower_bound > 1).then(|| format!("length at least {}", self.lower_bound)),
+            self.best_length().map(|length| format!("best {length}")),
+            self.counts.map(|counts| format!("{} solutions so far", grouped(counts.raw))),
+            self.estimate.map(|estimate| format!("about {estimate} solutions")),
+            self.outlook()
+                .map(|(_, [least, most])| format!("{} to {} left", duration(least), duration(most))),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     pub fn nodes_per_second(&self) -> Option<f64> {

@@ -71,3 +71,15 @@ pub(crate) enum Halt {
     /// A crash, a wrong answer or a missing program.
     Failed(String),
 }
+
+impl std::fmt::Display for Halt {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Cancelled => "cancelled",
+            Self::TimeLimit => "stopped at the time limit",
+            Self::NodeLimit => "stopped at the node limit",
+            Self::Enough => "stopped with as much as was asked for",
+            Self::GaveUp(cause) | Self::Failed(cause) => cause,
+        })
+    }
+}

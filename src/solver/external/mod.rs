@@ -41,6 +41,10 @@ impl Default for External {
     }
 }
 
+impl External {
+    pub const ID: &str = "external";
+}
+
 impl Settings for External {
     fn describe(&mut self, form: &mut Form) {
         let help = "How long the program may load, off the clock, before it is sent a position.";
@@ -55,7 +59,7 @@ impl<P: Puzzle> Solver<P> for External {
 
     fn info(&self) -> SolverInfo {
         SolverInfo {
-            id: "external",
+            id: Self::ID,
             summary: "Sends each position to your program as a line, and replays the line that comes back.",
             proves: "Nothing: a program's word that a solution is optimal, or that there is none, is no proof.",
             node: "whatever the program reports as `nodes`",

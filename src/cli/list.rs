@@ -1,0 +1,91 @@
+//! `list`: the puzzles, or one puzzle's solvers and their settings.
+
+use serde_json::{Value, json};
+
+use super::output::{print, print_columns, print_json};
+use super::{Context, Exit, Failure};
+use crate::lab::AnyPuzzle;
+use crate::settings::{Entry, Settings};
+
+/// Lists the puzzles, or one puzzle's solvers with their settings
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  puzzlelab list\n  puzzlelab list cube\n  puzzlelab list --preferences")]
+pub(super) struct Arguments {
+    /// A built-in name or the path of a puzzle file
+    puzzle: Option<String>,
+    /// Which problem of an .xmpuzzle file, from 1
+    #[arg(long, value_name = "N", requires = "puzzle")]
+    problem: Option<usize>,
+    /// Lists the preferences that --set takes, with their current values
+    #[arg(long, conflicts_with = "puzzle")]
+    preferences: bool,
+}
+
+pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+    match &arguments.puzzle {
+        Some(name) => solvers(context, &context.catalog.open(name, arguments.problem)?)?,
+        None if arguments.preferences => preferences(context)?,
+        None => puzzles(context)?,
+    }
+    Ok(Exit::Success)
+}
+
+fn puzzles(context: &Context) -> Result<(), Failure> {
+    let mut rows = Vec::new();
+    for id in context.catalog.ids() {
+        let puzzle = context.catalog.built_in(id)?;
+        let solvers: Vec<&str> = puzzle.solvers().iter().map(|info| info.id).collect();
+        if context.json {
+            print_json(&json!({"name": id, "title": puzzle.info().title, "solvers": solvers}))?;
+        } else {
+            rows.push([id.to_owned(), puzzle.info().title.clone(), solvers.join(", ")]);
+        }
+    }
+    print_columns(&rows)
+}
+
+fn solvers(context: &Context, puzzle: &AnyPuzzle) -> Result<(), Failure> {
+    for (index, info) in puzzle.solvers().into_iter().enumerate() {
+        let entries = puzzle.solver(info.id)?.entries();
+        if context.json {
+            let settings: Vec<Value> = entries.iter().map(|entry| entry_json(entry, "default")).collect();
+            print_json(&json!({
+                "name": info.id, "default": index == 0, "summary": info.summary, "proves": info.proves,
+                "node": info.node, "goals": info.goals, "parallel": info.parallel, "settings": settings,
+            }))?;
+            continue;
+        }
+        print(format_args!("{}{}", info.id, if index == 0 { " (default)" } else { "" }))?;
+        print(format_args!(
+            "  {}\n  Proves: {}\n  A node is {}.",
+            info.summary,
+            info.proves,
+            info.node.trim_end_matches('.')
+        ))?;
+        entries.iter().try_for_each(|entry| print_entry("    ", entry))?;
+        print("")?;
+    }
+    Ok(())
+}
+
+fn preferences(context: &Context) -> Result<(), Failure> {
+    let mut preferences = context.preferences.clone();
+    for id in context.catalog.ids() {
+        preferences.introduce(id, &context.catalog.built_in(id)?.designs());
+    }
+    preferences.entries().iter().try_for_each(|entry| match context.json {
+        true => print_json(&entry_json(entry, "value")),
+        false => print_entry("", entry),
+    })
+}
+
+fn entry_json(entry: &Entry, value_field: &str) -> Value {
+    let range = entry.kind.to_string();
+    json!({"key": entry.key, "help": entry.help, "range": range, "unit": entry.unit, value_field: entry.value})
+}
+
+fn print_entry(indent: &str, entry: &Entry) -> Result<(), Failure> {
+    let Entry { key, help, unit, kind, value } = entry;
+    let unit = if unit.is_empty() { String::new() } else { format!(", in {unit}") };
+    print(format_args!("{indent}{key}={value}  ({kind}{unit})\n{indent}    {help}"))
+}

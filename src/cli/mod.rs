@@ -1,0 +1,97 @@
+//! The command line. Each command has a file: it parses, calls the lab and prints.
+
+mod apply;
+mod completions;
+mod context;
+mod convert;
+mod count;
+mod info;
+mod interrupt;
+mod list;
+mod options;
+mod output;
+mod progress;
+mod scramble;
+mod solve;
+mod tables;
+mod workbench;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use context::Context;
+use output::{Exit, Failure};
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzlelab                                  open the workbench
+  puzzlelab solve cube \"R U R' U' F2\"        solve one position
+  puzzlelab scramble pentultimate --count 5 | puzzlelab solve pentultimate --file -
+  puzzlelab count soma                       count a packing puzzle's solutions
+  puzzlelab compare cube --solver two-phase --solver thistlethwaite --count 100 --out results
+
+Exit status: 0 if every position was solved, 1 if any was not, 2 for a wrong call or bad input.";
+
+/// An analysis lab for puzzle solvers. With no command, it opens the workbench.
+#[derive(Parser)]
+#[command(name = "puzzlelab", version, after_help = EXAMPLES)]
+struct Call {
+    /// A save, a puzzle, a list of positions, a trace or a results folder to open in the workbench
+    file: Option<PathBuf>,
+    /// Overrides one preference for this call, as in `solving.memory=4000`
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Prints JSON Lines, and nothing else, on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Arguments),
+    Info(info::Arguments),
+    Scramble(scramble::Arguments),
+    Apply(apply::Arguments),
+    Solve(solve::Arguments),
+    Count(count::Arguments),
+    Convert(convert::Arguments),
+    Tables(tables::Arguments),
+    Completions(completions::Arguments),
+}
+
+/// Runs the `puzzlelab` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let exit = match run(Call::parse()) {
+        Ok(exit) => exit,
+        Err(Failure::ClosedPipe) => Exit::Success,
+        Err(Failure::Input(error)) => {
+            output::tell(format_args!("error: {error}"));
+            Exit::BadInput
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(call: Call) -> Result<Exit, Failure> {
+    let (context, notes) = Context::new(&call.set, call.json)?;
+    let Some(command) = call.command else { return workbench::run(context, notes, call.file) };
+    if let Some(file) = call.file {
+        return Err(Failure::because(format!("unexpected `{}` before the command", file.display())));
+    }
+    notes.iter().for_each(output::note);
+    match command {
+        Command::List(arguments) => list::run(&context, &arguments),
+        Command::Info(arguments) => info::run(&context, &arguments),
+        Command::Scramble(arguments) => scramble::run(&context, &arguments),
+        Command::Apply(arguments) => apply::run(&context, &arguments),
+        Command::Solve(arguments) => solve::run(&context, &arguments),
+        Command::Count(arguments) => count::run(&context, &arguments),
+        Command::Convert(arguments) => convert::run(&context, &arguments),
+        Command::Tables(arguments) => tables::run(&context, &arguments),
+        Command::Completions(arguments) => completions::run(&arguments),
+    }
+}

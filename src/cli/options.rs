@@ -1,0 +1,87 @@
+//! Arguments that several commands share.
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+
+use super::context::Context;
+use crate::lab::{AnyPuzzle, RunSpec};
+use crate::solver::{Goal, Limits};
+use crate::store::InputError;
+
+#[derive(Args)]
+pub(super) struct PuzzleArguments {
+    /// A built-in name (see `puzzlelab list`) or the path of a puzzle file
+    pub puzzle: String,
+    /// Which problem of an .xmpuzzle file, from 1
+    #[arg(long, value_name = "N")]
+    pub problem: Option<usize>,
+}
+
+impl PuzzleArguments {
+    pub fn open(&self, context: &Context) -> Result<AnyPuzzle, InputError> {
+        context.catalog.open(&self.puzzle, self.problem)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct LimitArguments {
+    /// Seconds for each position, not counting the building of tables
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub time_limit: Option<f64>,
+    /// Gives up on a position after this many nodes
+    #[arg(long, value_name = "N")]
+    pub max_nodes: Option<u64>,
+    /// Accepts no longer solution
+    #[arg(long, value_name = "N")]
+    pub max_length: Option<u32>,
+    /// The size of the solver pool [default: the preference `solving.threads`]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    pub threads: Option<usize>,
+    /// The seed of all random choices
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+}
+
+impl LimitArguments {
+    pub fn limits(&self, context: &Context) -> Limits {
+        Limits {
+            seconds: self.time_limit,
+            nodes: self.max_nodes,
+            length: self.max_length,
+            ..context.limits()
+        }
+    }
+}
+
+/// One solver and its limits.
+#[derive(Args)]
+pub(super) struct SearchArguments {
+    /// The solver and its settings (see `puzzlelab list PUZZLE`) [default: the puzzle's first]
+    #[arg(long, value_name = "NAME[:key=value,…]")]
+    pub solver: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+impl SearchArguments {
+    /// A checked spec with no position yet.
+    pub fn spec(&self, context: &Context, puzzle: &AnyPuzzle, goal: Goal) -> Result<RunSpec, InputError> {
+        let solvers = puzzle.solvers();
+        let default = solvers.iter().find(|info| info.meets(goal)).or(solvers.first());
+        let solver = self.solver.as_deref().or(default.map(|info| info.id)).unwrap_or_default();
+        let spec = RunSpec {
+            goal,
+            limits: self.limits.limits(context),
+            seed: self.limits.seed.unwrap_or(0),
+            threads: self.limits.threads.unwrap_or(context.preferences.solving.threads),
+            ..RunSpec::new(puzzle, "", solver)
+        };
+        spec.validate()?;
+        Ok(spec)
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds.ok_or("it takes a number of seconds from 0 to 1e9")
+}

@@ -1,0 +1,51 @@
+//! `scramble`: random positions.
+
+use clap::builder::RangedU64ValueParser;
+use serde_json::json;
+
+use super::options::PuzzleArguments;
+use super::output::{print, print_json, tell};
+use super::{Context, Exit, Failure};
+use crate::model::{Recipe, derive_seed, fresh_seed, seeded};
+
+/// Prints random positions, one a line
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  puzzlelab scramble cube --count 5\n  puzzlelab scramble pentultimate --turns 30 --seed 7"
+)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    puzzle: PuzzleArguments,
+    /// How many positions
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// Makes this many random moves, in place of drawing a uniformly random state
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(0..=100_000))]
+    turns: Option<usize>,
+    /// Repeats an earlier draw [default: a new seed, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+    let puzzle = arguments.puzzle.open(context)?;
+    if puzzle.info().starts_empty && arguments.turns.is_none() {
+        return Err(Failure::because("this puzzle starts empty; give --turns N to place N pieces at random"));
+    }
+    let seed = arguments.seed.unwrap_or_else(|| {
+        let seed = fresh_seed();
+        tell(format_args!("seed: {seed}"));
+        seed
+    });
+    let recipe = arguments.turns.map_or(Recipe::Uniform, Recipe::Walk);
+    for instance in 0..arguments.count {
+        let position = puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[instance])));
+        let text = puzzle.format_position(&position)?;
+        if context.json {
+            print_json(&json!({"position": text, "instance": instance, "seed": seed}))?;
+        } else {
+            print(text)?;
+        }
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,103 @@
+//! A way in for benchmarks and fuzz targets. Outside the compatibility promise.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec};
+use crate::model::{Recipe, derive_seed, seeded};
+use crate::solver::{Control, Goal, Surroundings, TableCache};
+use crate::store::folders::Folders;
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::catalog::standard);
+static CACHE: LazyLock<Arc<TableCache>> =
+    LazyLock::new(|| Arc::new(TableCache::new(Some(Folders::of_user().tables))));
+
+/// Runs one solver on the calling thread, as a worker would, replay included.
+/// Wrong names and settings panic.
+#[derive(Clone)]
+pub struct Runner(RunSpec);
+
+impl Runner {
+    /// `puzzle` is a built-in name or a path, and `solver` is `NAME[:key=value,…]`.
+    pub fn new(puzzle: &str, solver: &str) -> Self {
+        let puzzle: AnyPuzzle = CATALOG.open(puzzle, None).unwrap_or_else(|error| panic!("{error}"));
+        Self(RunSpec::new(&puzzle, "", solver))
+    }
+
+    /// Seconds for each run.
+    pub fn time_limit(mut self, seconds: f64) -> Self {
+        self.0.limits.seconds = Some(seconds);
+        self
+    }
+
+    /// Nodes for each run.
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.0.limits.nodes = Some(nodes);
+        self
+    }
+
+    /// The longest solution to accept.
+    pub fn max_length(mut self, length: u32) -> Self {
+        self.0.limits.length = Some(length);
+        self
+    }
+
+    /// One by default.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.0.threads = threads;
+        self
+    }
+
+    /// The solver's seed.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.seed = seed;
+        self
+    }
+
+    /// `one`, `all`, `count` or `estimate`.
+    pub fn goal(mut self, goal: &str) -> Self {
+        self.0.goal = serde_json::from_value::<Goal>(goal.into()).expect("a goal's name");
+        self
+    }
+
+    /// The same puzzle with its pieces in a seeded order.
+    pub fn reordered(mut self, seed: u64) -> Self {
+        self.0.puzzle = self.0.puzzle.reordered(&mut seeded(seed)).expect("a puzzle whose order matters");
+        self
+    }
+
+    /// The positions that `scramble --count COUNT --seed SEED [--turns TURNS]` prints.
+    pub fn scrambles(&self, count: u64, seed: u64, turns: Option<usize>) -> Vec<String> {
+        let (puzzle, recipe) = (&self.0.puzzle, turns.map_or(Recipe::Uniform, Recipe::Walk));
+        let draw = |instance| puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[instance])));
+        (0..count).map(|instance| puzzle.format_position(&draw(instance)).expect("legal moves")).collect()
+    }
+
+    /// The state that `moves` lead to from `position`, and whether it is solved.
+    pub fn apply(&self, position: &str, moves: &str) -> Result<(String, bool), String> {
+        let puzzle = &self.0.puzzle;
+        let end =
+            puzzle.state_of(position).and_then(|start| puzzle.after(&start, &puzzle.parse_moves(moves)?));
+        end.map(|end| (puzzle.format_state(&end), puzzle.is_solved(&end))).map_err(|error| error.to_string())
+    }
+
+    /// The run's record as JSON: `status`, `length`, `nodes`, `seconds`, `cpu_seconds`,
+    /// `table_seconds`, `statistics` and the rest.
+    pub fn solve(&self, position: &str) -> Value {
+        let spec = RunSpec { input: position.to_owned(), ..self.0.clone() };
+        let solver = spec.validate().unwrap_or_else(|error| panic!("{error}"));
+        let start = spec.puzzle.state_of(position).unwrap_or_else(|error| panic!("{error}"));
+        let surroundings = Surroundings {
+            cache: &CACHE,
+            control: &Control::default(),
+            listener: &(),
+            threads: spec.threads,
+            sample_interval: Duration::from_millis(30),
+        };
+        let record =
+            RunRecord::of_outcome(&spec, &start, spec.threads, solver.execute(&start, &spec, &surroundings));
+        serde_json::to_value(record).expect("records are plain data")
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests that drive the real binary. They share one test program, to spare link time.
+
+// A failed `unwrap` in a test's helper is a failed test, as it is in the test itself.
+#![allow(clippy::unwrap_used)]
+
+mod harness;
+mod solve;
