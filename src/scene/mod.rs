@@ -5,9 +5,11 @@
 
 mod mesh;
 mod net;
+mod painting;
 mod shape;
 pub(crate) mod solid;
 
 pub(crate) use mesh::{Mesh, Slot, Vertex};
 pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon};
+pub(crate) use painting::{PaintFault, Painting};
 pub(crate) use shape::{Design, Hit, Instance, Label, Motion, Pose, Shape, Swatch};

@@ -1,1 +1,6 @@
 //! Search algorithms, one to a file. Each asks for its own narrow trait and knows no puzzle.
+
+pub(crate) mod ball;
+pub(crate) mod bidirectional;
+pub(crate) mod ida;
+pub(crate) mod move_space;

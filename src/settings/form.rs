@@ -127,6 +127,19 @@ impl Form {
         })
     }
 
+    /// Text that only its owner can judge. `check` gives the cause of a refusal.
+    pub fn checked_text(
+        &mut self,
+        key: &str,
+        help: &str,
+        value: &mut String,
+        syntax: &'static str,
+        check: impl FnOnce(&str) -> Result<(), String>,
+    ) -> &mut Self {
+        let parse = |text: &str| check(text).map(|()| text.to_owned()).map_err(Some);
+        self.field(key, help, Kind::Text(syntax), value, String::clone, parse)
+    }
+
     /// `parse` fails with a cause where the field's kind alone does not explain the refusal.
     fn field<T>(
         &mut self,

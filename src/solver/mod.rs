@@ -1,5 +1,6 @@
 //! What a solver is, how it reports, and how one run of it is carried out and checked.
 
+mod analysis;
 mod child;
 mod control;
 mod execute;
@@ -13,6 +14,7 @@ mod task;
 #[cfg(test)]
 pub(crate) mod trial;
 
+pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 pub(crate) use child::Child;
 pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, Surroundings, execute, prepare_only};

@@ -4,6 +4,7 @@ use super::layout::{FACES, PIECES, face_letter, facelet, faces_of};
 use super::model::SizedCube;
 use crate::puzzles::twisty::notation::{is_prime, is_separator, without_comment};
 use crate::puzzles::twisty::{Arrangement, Orbit, Twisty};
+use crate::scene::PaintFault;
 use crate::store::{InputError, excerpt};
 
 const BAD_STRING: u8 = 1;
@@ -13,18 +14,8 @@ const BAD_CORNERS: u8 = 4;
 const CORNER_TWIST: u8 = 5;
 const PARITY: u8 = 6;
 
-/// Why some stickers make no cube.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub error: InputError,
-    /// The stickers to look at again.
-    pub facelets: Vec<usize>,
-}
-
-impl Fault {
-    fn new(code: u8, message: String, facelets: Vec<usize>) -> Self {
-        Self { error: InputError::new(message).with_code(code), facelets }
-    }
+fn fault(code: u8, message: String, sites: Vec<usize>) -> PaintFault {
+    PaintFault { error: InputError::new(message).with_code(code), sites }
 }
 
 impl<const N: usize> SizedCube<N> {
@@ -64,7 +55,7 @@ impl<const N: usize> SizedCube<N> {
 
     /// The state that shows these stickers. Face letters keep their meaning wherever the cube can
     /// be held so as to show them; any other six letters are named by the centres.
-    pub(super) fn read_facelets(&self, letters: &[char]) -> Result<Arrangement, Fault> {
+    pub(super) fn read_facelets(&self, letters: &[char]) -> Result<Arrangement, PaintFault> {
         Self::check_counts(letters)?;
         let scheme =
             if N == 2 { Self::scheme_by_corner(letters)? } else { Self::scheme_by_centres(letters)? };
@@ -88,18 +79,18 @@ impl<const N: usize> SizedCube<N> {
         faces_of(place).map(|face| facelet(N, place, face)).collect()
     }
 
-    fn fault_at(code: u8, message: String, places: &[usize]) -> Fault {
-        Fault::new(code, message, places.iter().flat_map(|place| Self::stickers(*place)).collect())
+    fn fault_at(code: u8, message: String, places: &[usize]) -> PaintFault {
+        fault(code, message, places.iter().flat_map(|place| Self::stickers(*place)).collect())
     }
 
-    fn check_counts(letters: &[char]) -> Result<(), Fault> {
+    fn check_counts(letters: &[char]) -> Result<(), PaintFault> {
         if letters.len() != Self::FACELETS {
             let message = format!(
                 "a cube has {} facelets, but this has {} (so many letters with no suffix are not read as turns)",
                 Self::FACELETS,
                 letters.len()
             );
-            return Err(Fault::new(BAD_STRING, message, Vec::new()));
+            return Err(fault(BAD_STRING, message, Vec::new()));
         }
         let count = |letter: char| letters.iter().filter(|other| **other == letter).count();
         let is_wrong = |index: &usize| count(letters[*index]) != N * N || !letters[*index].is_alphabetic();
@@ -118,20 +109,22 @@ impl<const N: usize> SizedCube<N> {
         // A piece that cannot exist usually holds the mistaken sticker.
         if N == 3
             && let Ok(scheme) = Self::scheme_by_centres(letters)
-            && let Some(place) = (0..20).find(|place| Self::identify(*place, letters, &scheme).is_none())
+            && let Some(place) =
+                (0..Self::CENTRES.start).find(|place| Self::identify(*place, letters, &scheme).is_none())
         {
             message += &format!("; {}", Self::shows(place, letters));
             marked = Self::stickers(place);
         }
-        Err(Fault::new(BAD_STRING, message, marked))
+        Err(fault(BAD_STRING, message, marked))
     }
 
     /// The letter of each face's colour.
-    fn scheme_by_centres(letters: &[char]) -> Result<[char; 6], Fault> {
-        let scheme: [char; 6] = std::array::from_fn(|face| letters[facelet(N, 20 + face, face)]);
+    fn scheme_by_centres(letters: &[char]) -> Result<[char; 6], PaintFault> {
+        let scheme: [char; 6] =
+            std::array::from_fn(|face| letters[facelet(N, Self::CENTRES.start + face, face)]);
         for (face, letter) in scheme.iter().enumerate() {
             if let Some(twin) = scheme[..face].iter().position(|other| other == letter) {
-                let places = [20 + twin, 20 + face];
+                let places = [Self::CENTRES.start + twin, Self::CENTRES.start + face];
                 let message =
                     format!("the {} centres are both {}", names(&places), excerpt(&letter.to_string()));
                 return Err(Self::fault_at(BAD_STRING, message, &places));
@@ -142,7 +135,7 @@ impl<const N: usize> SizedCube<N> {
 
     /// With no centres, the corner that no turn moves names three colours. Each one's opposite is
     /// the colour that shares the fewest corners with it.
-    fn scheme_by_corner(letters: &[char]) -> Result<[char; 6], Fault> {
+    fn scheme_by_corner(letters: &[char]) -> Result<[char; 6], PaintFault> {
         let shown =
             |place: usize| Self::stickers(place).into_iter().map(|index| letters[index]).collect::<Vec<_>>();
         let (corners, anchor) = ((0..8).map(shown).collect::<Vec<_>>(), shown(Self::STILL_CORNER));
@@ -185,7 +178,7 @@ impl<const N: usize> SizedCube<N> {
         letters: &[char],
         scheme: &[char; 6],
         state: &mut Arrangement,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), PaintFault> {
         let code = if orbit.twists == 2 { BAD_EDGES } else { BAD_CORNERS };
         let found: Vec<_> =
             orbit.pieces.clone().map(|place| (place, Self::identify(place, letters, scheme))).collect();
@@ -223,7 +216,7 @@ impl<const N: usize> SizedCube<N> {
     }
 
     /// Only the sum of the twists is wrong, so in a scrambled cube any piece could be the culprit.
-    fn twist_fault(orbit: &Orbit, state: &Arrangement) -> Fault {
+    fn twist_fault(orbit: &Orbit, state: &Arrangement) -> PaintFault {
         let (code, verb) = if orbit.twists == 2 { (EDGE_FLIP, "flipped") } else { (CORNER_TWIST, "twisted") };
         let twisted = orbit.pieces.clone().filter(|piece| state.twists[*piece] != 0);
         let mut places: Vec<usize> = twisted.map(|piece| state.places[piece].into()).collect();
@@ -238,9 +231,9 @@ impl<const N: usize> SizedCube<N> {
         Self::fault_at(code, message, &places)
     }
 
-    fn parity_fault(state: &Arrangement) -> Fault {
+    fn parity_fault(state: &Arrangement) -> PaintFault {
         let place = |piece: usize| usize::from(state.places[piece]);
-        let strays: Vec<usize> = (0..20).filter(|piece| place(*piece) != *piece).collect();
+        let strays: Vec<usize> = (0..Self::CENTRES.start).filter(|piece| place(*piece) != *piece).collect();
         let swapped = strays.iter().find(|piece| place(place(**piece)) == **piece);
         let piece = swapped.or(strays.first()).copied().unwrap_or_default();
         let pair = [piece, place(piece)];

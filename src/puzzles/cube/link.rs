@@ -1,5 +1,8 @@
 //! Links to alg.cubing.net and Twizzle. They are text to us, and are never opened.
 
+use super::model::SizedCube;
+use super::notation::inverse;
+use crate::model::{Move, Puzzle, Speedcubing};
 use crate::store::{InputError, excerpt};
 
 pub(super) fn is_link(text: &str) -> bool {
@@ -31,4 +34,28 @@ pub(super) fn setup(link: &str, puzzle: &str) -> Result<String, InputError> {
     setup.ok_or_else(|| {
         InputError::new("the link has no set-up (`setup=` or `setup-alg=`) to take as the scramble")
     })
+}
+
+impl<const N: usize> Speedcubing for SizedCube<N> {
+    fn has_event(&self, event_id: &str) -> bool {
+        event_id.starts_with(&N.to_string().repeat(3))
+    }
+
+    fn twizzle_link(&self, start: &str, scramble: &[Move], solution: &[Move]) -> Result<String, InputError> {
+        let start = self.state_of(start)?;
+        // A link cannot hold stickers, but undoing a whole solution leads to the same position.
+        let setup: Vec<Move> = if self.is_solved(&start) {
+            scramble.to_vec()
+        } else if self.is_solved(&self.after(&start, &[scramble, solution].concat())?) {
+            solution.iter().rev().copied().map(inverse).collect()
+        } else {
+            return Err(InputError::new("a link needs turns that lead to this position: solve it first"));
+        };
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("puzzle", Self::DIMENSIONS)].into_iter().filter(|_| N != 3))
+            .append_pair("setup-alg", &self.format_moves(&setup))
+            .append_pair("alg", &self.format_moves(solution))
+            .finish();
+        Ok(format!("https://alpha.twizzle.net/edit/?{query}"))
+    }
 }

@@ -5,6 +5,9 @@ mod layout;
 mod link;
 mod model;
 mod notation;
+mod painting;
+#[cfg(test)]
+mod search_tests;
 mod shape;
 pub(crate) mod solvers;
 #[cfg(test)]

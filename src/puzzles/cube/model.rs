@@ -1,12 +1,16 @@
 //! The cube as orbits of corners, edges and centres.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use rand::seq::IndexedRandom;
 
 use super::layout::{FRAMES, PIECES, face_letter, faces_of, position_of, quarter_turned};
 use super::link;
 use super::notation::{LAYERS, Layer, Letters, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn};
-use crate::model::{Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
-use crate::puzzles::twisty::{Arrangement, Orbit, Orbits, Reduced, Twisty, notation};
+use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng, Speedcubing};
+use crate::puzzles::twisty::{self, Arrangement, Orbit, Orbits, Reduced, Twisty, notation};
+use crate::scene::Painting;
 use crate::store::InputError;
 
 /// The 3x3x3. Pieces 0-7 are the corners, 8-19 the edges and 20-25 the centres, in Kociemba's
@@ -27,14 +31,15 @@ pub(crate) struct SizedCube<const N: usize> {
 impl<const N: usize> SizedCube<N> {
     /// DBL, which U, R and F leave alone.
     pub(super) const STILL_CORNER: usize = 6;
-    /// What the WCA and links call this puzzle.
+    pub(super) const CENTRES: Range<usize> = 20..26;
+    /// What links call this puzzle.
     pub(super) const DIMENSIONS: &str = if N == 2 { "2x2x2" } else { "3x3x3" };
 
     pub fn new() -> Self {
         let mut orbits = Orbits(vec![Orbit { name: "corners", pieces: 0..8, twists: 3 }]);
         if N == 3 {
             orbits.0.push(Orbit { name: "edges", pieces: 8..20, twists: 2 });
-            orbits.0.push(Orbit { name: "centres", pieces: 20..26, twists: 1 });
+            orbits.0.push(Orbit { name: "centres", pieces: Self::CENTRES, twists: 1 });
         }
         let mut effects = Vec::new();
         for layer in &LAYERS {
@@ -62,8 +67,13 @@ impl<const N: usize> SizedCube<N> {
 
     /// The solved state that the generators can reach: it agrees with `state` wherever they move nothing.
     fn reachable_goal(&self, state: &Arrangement) -> &Arrangement {
-        let is_still =
-            |place: u8| if N == 2 { usize::from(place) == Self::STILL_CORNER } else { place >= 20 };
+        let is_still = |place: u8| {
+            if N == 2 {
+                usize::from(place) == Self::STILL_CORNER
+            } else {
+                Self::CENTRES.contains(&place.into())
+            }
+        };
         let agrees = |goal: &&Arrangement| {
             (0..state.places.len()).filter(|piece| is_still(state.places[*piece])).all(|piece| {
                 (goal.places[piece], goal.twists[piece]) == (state.places[piece], state.twists[piece])
@@ -198,6 +208,10 @@ impl<const N: usize> Puzzle for SizedCube<N> {
 
     fn none_within_code(&self) -> Option<u8> {
         Some(8)
+    }
+
+    fn capabilities(self: &Arc<Self>) -> Capabilities {
+        twisty::capabilities(&**self).with::<dyn Painting>(self.clone()).with::<dyn Speedcubing>(self.clone())
     }
 
     /// Outside solvers expect each centre to bear its own face's letter.

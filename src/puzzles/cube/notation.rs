@@ -71,6 +71,10 @@ pub(super) fn signed_quarters(mv: Move) -> i32 {
     [1, 2, -1][mv.index() % 3]
 }
 
+pub(super) fn inverse(mv: Move) -> Move {
+    turn(mv.index() / 3, 3 - (mv.0 % 3) as u8)
+}
+
 pub(super) fn move_name(mv: Move) -> String {
     [layer_of(mv).name, ["", "2", "'"][mv.index() % 3]].concat()
 }

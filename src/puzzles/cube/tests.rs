@@ -4,8 +4,9 @@ use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Cube, PocketCube};
-use crate::model::{Move, Puzzle, Recipe, seeded};
+use crate::model::{Move, Puzzle, Recipe, Speedcubing, seeded};
 use crate::puzzles::twisty::Twisty;
+use crate::scene::Painting;
 
 fn facelets(text: &str) -> String {
     let cube = Cube::new();
@@ -124,4 +125,24 @@ fn check_damage(puzzle: &impl Twisty) {
 fn damaged_facelets_are_a_real_cube_or_a_coded_error() {
     check_damage(&Cube::new());
     check_damage(&PocketCube::new());
+}
+
+#[test]
+fn a_twizzle_link_reads_back_as_its_position() {
+    let cube = Cube::new();
+    let [scramble, solution] = ["R U2 F'", "F U2 R'"].map(|text| cube.parse_moves(text).unwrap());
+    let link = "https://alpha.twizzle.net/edit/?setup-alg=R+U2+F%27&alg=F+U2+R%27";
+    assert_eq!(cube.twizzle_link("", &scramble, &solution).unwrap(), link);
+    assert_eq!(cube.twizzle_link(&facelets(link), &[], &solution).unwrap(), link);
+    assert!(cube.twizzle_link(&facelets(link), &[], &solution[..2]).is_err());
+}
+
+#[test]
+fn a_painted_fault_is_marked_on_its_stickers() {
+    let cube = Cube::new();
+    assert!(cube.position(&cube.blank()).unwrap_err().error.message.contains("6 of 54"));
+    assert_eq!(cube.position(&cube.stickers("R U").unwrap()).unwrap(), facelets("R U"));
+    let mut stickers = cube.stickers("").unwrap();
+    stickers.swap(7, 19);
+    assert_eq!(cube.position(&stickers).unwrap_err().sites, [7, 19]);
 }

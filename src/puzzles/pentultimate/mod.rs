@@ -2,6 +2,8 @@
 
 pub(crate) mod geometry;
 mod puzzle;
+#[cfg(test)]
+mod search_tests;
 mod shape;
 mod state_text;
 #[cfg(test)]

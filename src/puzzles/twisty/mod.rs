@@ -1,11 +1,21 @@
 //! What twisty puzzles share: orbits of pieces, notation and the general solvers.
 
+mod census;
 pub(crate) mod notation;
 mod orbits;
+mod patterns;
+mod solvers;
+mod space;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::sync::Arc;
 
 pub(crate) use orbits::{Arrangement, Orbit, Orbits};
+pub(crate) use solvers::{Bidirectional, Ida};
 
-use crate::model::{Move, Puzzle};
+use crate::model::{Capabilities, Move, Puzzle};
+use crate::solver::{Census, Heuristics};
 
 /// A state restated for a search, which need not think about how the puzzle is held.
 pub(crate) struct Reduced {
@@ -30,4 +40,10 @@ pub(crate) trait Twisty: Puzzle<State = Arrangement> {
 
     /// A place, or the piece whose home it is, as users name it: `UFR`, `ABI`.
     fn piece_name(&self, piece: usize) -> String;
+}
+
+/// What every twisty puzzle offers.
+pub(crate) fn capabilities(puzzle: &impl Twisty) -> Capabilities {
+    let space = Arc::new(space::Space::new(puzzle));
+    Capabilities::default().with::<dyn Census>(space.clone()).with::<dyn Heuristics>(space)
 }

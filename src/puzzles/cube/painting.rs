@@ -1,0 +1,40 @@
+//! Painting a cube's stickers.
+
+use super::layout::{FACES, face_letter, facelet, faces_of};
+use super::model::SizedCube;
+use super::shape::slot_of;
+use crate::model::Puzzle;
+use crate::scene::{Net, PaintFault, Painting, Slot};
+use crate::store::InputError;
+
+impl<const N: usize> Painting for SizedCube<N> {
+    fn brushes(&self) -> Vec<(String, Slot)> {
+        (0..FACES.len()).map(|colour| (face_letter(colour).into(), slot_of(colour))).collect()
+    }
+
+    fn blank(&self) -> Vec<Slot> {
+        let mut stickers = vec![Slot::BODY; Self::FACELETS];
+        for centre in Self::CENTRES.filter(|_| N == 3) {
+            faces_of(centre).for_each(|face| stickers[facelet(N, centre, face)] = slot_of(face));
+        }
+        stickers
+    }
+
+    fn stickers(&self, position: &str) -> Result<Vec<Slot>, InputError> {
+        Ok(self.colours(&self.state_of(position)?).into_iter().map(slot_of).collect())
+    }
+
+    fn net(&self, stickers: &[Slot]) -> Net {
+        Self::net_of(stickers)
+    }
+
+    fn position(&self, stickers: &[Slot]) -> Result<String, PaintFault> {
+        let letter = |slot: &Slot| (0..FACES.len()).find(|colour| slot_of(*colour) == *slot).map(face_letter);
+        let letters: Vec<char> = stickers.iter().filter_map(letter).collect();
+        if letters.len() < stickers.len() {
+            let message = format!("{} of {} stickers are painted", letters.len(), stickers.len());
+            return Err(PaintFault { error: InputError::new(message), sites: Vec::new() });
+        }
+        Ok(self.format_state(&self.read_facelets(&letters)?))
+    }
+}

@@ -1,0 +1,54 @@
+//! The `bidirectional` solver: meets in the middle, within a memory budget.
+
+use std::sync::Arc;
+
+use super::super::Twisty;
+use super::super::space::Space;
+use crate::search::bidirectional::{self, COUNTERS, CUTS};
+use crate::settings::{Form, Settings};
+use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::store::text::MEGABYTE;
+
+#[derive(Clone)]
+pub(crate) struct Bidirectional {
+    megabytes: u64,
+}
+
+impl Default for Bidirectional {
+    fn default() -> Self {
+        Self { megabytes: 2_000 }
+    }
+}
+
+impl Settings for Bidirectional {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "The most memory for stored positions; the run's own budget applies too. When the next layer \
+                    would not fit, it gives up with the lower bound that it has proved.";
+        form.integer("memory", help, &mut self.megabytes, 1..=1_000_000).unit("MB");
+    }
+}
+
+impl<P: Twisty> Solver<P> for Bidirectional {
+    type Tables = Arc<Space>;
+
+    fn info(&self) -> SolverInfo {
+        SolverInfo {
+            id: "bidirectional",
+            summary: "Stores every position near solved, and searches from the start until it meets one.",
+            proves: "Its solutions are optimal. When stopped or out of memory, it has proved a lower bound.",
+            node: "a position, on either side, whose children are stored or looked up",
+            goals: &[Goal::All],
+            cuts: CUTS.map(str::to_owned).into(),
+            counters: &COUNTERS,
+            ..SolverInfo::default()
+        }
+    }
+
+    fn prepare(&self, puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Space>, Halt> {
+        cache.shared(&format!("the turns of {}", puzzle.info().id), 0, probe, |_| Ok(Space::new(puzzle)))
+    }
+
+    fn solve(&self, task: &Task<'_, P>, space: &Arc<Space>, probe: &mut Probe) -> Result<Proof, Halt> {
+        bidirectional::search(&**space, &space.problem(task), self.megabytes * MEGABYTE, probe)
+    }
+}

@@ -1,0 +1,62 @@
+//! The `ida` solver: IDA* on pattern databases of the user's choice.
+
+use std::sync::Arc;
+
+use super::super::Twisty;
+use super::super::patterns::{COUNTERS, Pattern, PatternHeuristic};
+use super::super::space::Space;
+use crate::search::ida;
+use crate::settings::{Form, Settings};
+use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+
+#[derive(Clone)]
+pub(crate) struct Ida {
+    space: Arc<Space>,
+    patterns: String,
+}
+
+impl Ida {
+    /// The solver for `puzzle`, whose piece names its setting is checked against.
+    pub fn new(puzzle: &impl Twisty) -> Self {
+        Self { space: Arc::new(Space::new(puzzle)), patterns: "medium".to_owned() }
+    }
+}
+
+impl Settings for Ida {
+    fn describe(&mut self, form: &mut Form) {
+        let help = "Which pieces the pattern databases track. Larger tables take longer to build, once, and cut \
+                    more nodes. An orbit's name stands for all its pieces, and with -N for its first N.";
+        let syntax = "none, small, medium, large, or pieces and orbits joined by + with / between tables";
+        form.checked_text("patterns", help, &mut self.patterns, syntax, |text| {
+            Pattern::parse_all(&self.space, text).map(drop)
+        });
+    }
+}
+
+impl<P: Twisty> Solver<P> for Ida {
+    type Tables = PatternHeuristic;
+
+    fn info(&self) -> SolverInfo {
+        let patterns = Pattern::parse_all(&self.space, &self.patterns).unwrap_or_default();
+        let tables = patterns.iter().map(|pattern| format!("table {}", pattern.name(&self.space)));
+        SolverInfo {
+            id: "ida",
+            summary: "IDA*: depth-first searches under a rising bound, cut short by pattern databases.",
+            proves: "Its solutions are optimal. When stopped, it has proved a lower bound.",
+            node: "a position whose children are looked up in the pattern databases",
+            goals: &[Goal::All],
+            parallel: true,
+            cuts: ["out of turns".to_owned()].into_iter().chain(tables).collect(),
+            counters: &COUNTERS,
+            ..SolverInfo::default()
+        }
+    }
+
+    fn prepare(&self, _puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<PatternHeuristic, Halt> {
+        PatternHeuristic::fetch(&self.space, &self.patterns, cache, probe)
+    }
+
+    fn solve(&self, task: &Task<'_, P>, tables: &PatternHeuristic, probe: &mut Probe) -> Result<Proof, Halt> {
+        ida::search(&*self.space, tables, &self.space.problem(task), probe)
+    }
+}

@@ -1,0 +1,29 @@
+//! The capability to enter a position by painting the stickers of its net.
+
+use super::{Net, Slot};
+use crate::store::InputError;
+
+/// Why some stickers make no position.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PaintFault {
+    pub error: InputError,
+    /// The sites to look at again.
+    pub sites: Vec<usize>,
+}
+
+/// Stickers are listed by their site in the net. One that is not painted yet is [`Slot::BODY`].
+pub(crate) trait Painting: Send + Sync {
+    /// Each colour, with the name that messages give it.
+    fn brushes(&self) -> Vec<(String, Slot)>;
+
+    /// Nothing painted but the stickers that no turn moves.
+    fn blank(&self) -> Vec<Slot>;
+
+    /// The stickers of a position, given as text.
+    fn stickers(&self, position: &str) -> Result<Vec<Slot>, InputError>;
+
+    fn net(&self, stickers: &[Slot]) -> Net;
+
+    /// The text of the position that shows these stickers.
+    fn position(&self, stickers: &[Slot]) -> Result<String, PaintFault>;
+}

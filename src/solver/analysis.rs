@@ -1,0 +1,85 @@
+//! Capabilities that study a puzzle's whole space. Like solvers they take a probe, for the memory
+//! budget, progress and cancelling.
+
+use super::{Halt, Probe};
+use crate::store::InputError;
+
+/// Counts positions by their distance from solved.
+pub(crate) trait Census: Send + Sync {
+    /// Gives `report` each distance and its count, up to `depth` or the greatest distance. A
+    /// `depth` past the memory budget is refused at once. With none, it goes as far as fits, and
+    /// returns why it stopped if there are positions left.
+    fn count(
+        &self,
+        depth: Option<usize>,
+        probe: &mut Probe,
+        report: &mut dyn FnMut(usize, u64),
+    ) -> Result<Option<String>, Halt>;
+
+    /// The most memory that a count to `depth` takes.
+    fn bytes_needed(&self, depth: usize) -> u64;
+}
+
+/// Pattern databases over pieces of the user's choice. A choice is text, as in `ida:patterns=…`.
+pub(crate) trait Heuristics: Send + Sync {
+    /// Each orbit's name, and the names of its pieces that turns move.
+    fn pieces(&self) -> Vec<(&'static str, Vec<String>)>;
+
+    /// Ready-made choices.
+    fn presets(&self) -> Vec<&'static str>;
+
+    /// The tables of a choice, with nothing built.
+    fn plan(&self, choice: &str) -> Result<Vec<PatternPlan>, InputError>;
+
+    /// The choice of these tables, each a list of piece names.
+    fn choice_of(&self, tables: &[Vec<String>]) -> String;
+
+    /// Builds the tables afresh, to time them, and tries IDA* on them from seeded random states,
+    /// spending about `nodes_per_bound` on each bound.
+    fn study(&self, choice: &str, nodes_per_bound: u64, probe: &mut Probe) -> Result<HeuristicStudy, Halt>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PatternPlan {
+    pub name: String,
+    pub pieces: Vec<String>,
+    pub entries: u128,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PatternStudy {
+    pub plan: PatternPlan,
+    /// The entries at each distance, from 0 to the greatest.
+    pub histogram: Vec<u64>,
+    pub build_seconds: f64,
+}
+
+/// The nodes that one whole IDA* iteration expands, on average.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct IterationCost {
+    pub bound: usize,
+    /// By the formula of Korf, Reid and Edelkamp.
+    pub predicted: f64,
+    /// The mean over `starts` random states, unless measuring would take too long.
+    pub measured: Option<f64>,
+    pub starts: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct HeuristicStudy {
+    pub choice: String,
+    pub tables: Vec<PatternStudy>,
+    pub iterations: Vec<IterationCost>,
+}
+
+impl PatternStudy {
+    pub fn greatest(&self) -> usize {
+        self.histogram.len() - 1
+    }
+
+    pub fn mean(&self) -> f64 {
+        let total: u64 = self.histogram.iter().zip(0..).map(|(count, distance)| count * distance).sum();
+        total as f64 / self.histogram.iter().sum::<u64>() as f64
+    }
+}
