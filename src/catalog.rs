@@ -1,6 +1,7 @@
 //! Registers every puzzle family with its solvers. A puzzle's first solver is its default.
 
 use crate::lab::{AnyPuzzle, Catalog, Family};
+use crate::puzzles::twisty::{Bidirectional, Ida};
 use crate::puzzles::{cube, pentultimate};
 
 pub(crate) fn standard() -> Catalog {
@@ -13,17 +14,24 @@ pub(crate) fn standard() -> Catalog {
 }
 
 fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
-    Family::new(puzzle).build()
+    let ida = Ida::new(&puzzle);
+    Family::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
 }
 
 fn cube() -> AnyPuzzle {
-    Family::new(cube::Cube::new())
+    let puzzle = cube::Cube::new();
+    let ida = Ida::new(&puzzle);
+    Family::new(puzzle)
         .solver(cube::solvers::TwoPhase::default())
         .solver(cube::solvers::Optimal::default())
         .solver(cube::solvers::Thistlethwaite::default())
+        .solver(ida)
+        .solver(Bidirectional::default())
         .build()
 }
 
 fn pocket_cube() -> AnyPuzzle {
-    Family::new(cube::PocketCube::new()).build()
+    let puzzle = cube::PocketCube::new();
+    let ida = Ida::new(&puzzle);
+    Family::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
 }
