@@ -9,7 +9,7 @@ use crate::prefs::Command;
 const MOUSE: [(&str, &str); 7] = [
     ("Click", "Turn a face"),
     ("Right-click", "Turn it the other way"),
-    ("Drag", "Orbit, with the left or middle button"),
+    ("Drag", "Orbit (left or middle button)"),
     ("Wheel", "Roll; up is clockwise"),
     ("Ctrl+wheel", "Zoom"),
     ("Ctrl+C", "Copy position"),
@@ -51,7 +51,7 @@ pub(super) fn show(context: &Context, view: &View, actions: &mut Actions) -> boo
 fn group(ui: &mut Ui, name: &str, view: &View) {
     section(ui, &title_of(name));
     let keys = &view.preferences.keys;
-    Grid::new(name).min_col_width(92.0).min_row_height(17.0).show(ui, |ui| {
+    Grid::new(name).min_col_width(98.0).min_row_height(17.0).show(ui, |ui| {
         let mut row = |key: RichText, meaning: &str| {
             ui.label(key.monospace());
             ui.label(meaning);

@@ -1,6 +1,8 @@
 //! The runs on the current position, and which of their solutions the stack holds.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::player::Player;
 use crate::lab::{Lab, MoveStack, Run, RunId, RunRecord, RunSpec};
@@ -14,6 +16,8 @@ const MAX_RUNS: usize = 40;
 
 pub(crate) struct Runs {
     lab: Lab,
+    /// How long after a solver's news the window repaints.
+    rest_milliseconds: Arc<AtomicU32>,
     list: Vec<Run>,
     /// The stack as it stood when they started.
     origin: Option<MoveStack>,
@@ -35,10 +39,13 @@ enum Awaited {
 
 impl Runs {
     pub(super) fn new(cache: Arc<TableCache>, context: &egui::Context) -> Self {
-        let context = context.clone();
-        let lab = Lab::new(1, cache, move || context.request_repaint());
+        let rest_milliseconds = Arc::new(AtomicU32::new(1));
+        let (context, rest) = (context.clone(), rest_milliseconds.clone());
+        let wake = move || context.request_repaint_after(Duration::from_millis(rest.load(Relaxed).into()));
+        let lab = Lab::new(1, cache, wake);
         Self {
             lab,
+            rest_milliseconds,
             list: Vec::new(),
             origin: None,
             selected: None,
@@ -99,6 +106,11 @@ impl Runs {
         let is_played = player.is_playing() || stack.cursor() == stack.moves().len();
         let holds_solution = self.solution_start(player).is_some();
         self.origin.as_ref().filter(|_| holds_solution && (is_played || self.is_busy())).unwrap_or(stack)
+    }
+
+    /// Where frames are slow, as with software GL, it spaces them out to leave the solvers their cores.
+    pub(super) fn pace(&self, frame_seconds: f32) {
+        self.rest_milliseconds.store(((frame_seconds * 4000.0) as u32).clamp(1, 250), Relaxed);
     }
 
     pub(super) fn follow(&mut self, preferences: &Preferences) {

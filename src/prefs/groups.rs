@@ -186,7 +186,7 @@ impl Settings for Light {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Camera {
     pub position: Point,
-    /// Radians, from the top of the view to the bottom.
+    /// In radians.
     pub field_of_view: f64,
     pub aspect_ratio: AspectRatio,
     pub near: f64,
@@ -209,7 +209,7 @@ impl Settings for Camera {
     fn describe(&mut self, form: &mut Form) {
         let help = "Where the camera stands before any orbiting: right, up and back from the puzzle.";
         form.parsed("position", help, &mut self.position, POINT);
-        let help = "The angle from the top of the view to the bottom.";
+        let help = "The angle across the shorter side of the view.";
         form.number("field_of_view", help, &mut self.field_of_view, 0.05..=2.5).unit("rad");
         let help = "The picture's width over its height. `auto` follows the viewport.";
         form.parsed("aspect_ratio", help, &mut self.aspect_ratio, Kind::Text("`auto` or a number"));

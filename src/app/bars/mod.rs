@@ -44,7 +44,8 @@ pub(super) fn top(ui: &mut Ui, view: &View, menus: &mut Menus, actions: &mut Act
                     }
                 }
                 if ui.available_width() > 60.0 {
-                    ui.weak("Layout ");
+                    ui.add_space(6.0);
+                    ui.weak("Layout");
                 }
             });
         });
@@ -129,6 +130,9 @@ pub(super) fn status(ui: &mut Ui, view: &View, has_file_work: bool) {
                 let running = view.runs.all().iter().filter(|run| !run.is_finished()).count();
                 if running > 0 {
                     ui.colored_label(tones.link, format!("{running} running"));
+                }
+                if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+                    ui.colored_label(tones.link, "Drop the file to open it");
                 }
                 if has_file_work {
                     ui.weak("Working on a file…");

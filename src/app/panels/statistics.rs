@@ -49,9 +49,9 @@ impl Panel for Statistics {
             for (index, (name, _)) in charts.iter().enumerate().filter(|_| !all_fit) {
                 ui.selectable_value(&mut self.chosen, index, name);
             }
-            let toggle = ui.checkbox(&mut is_logarithmic, "Log time");
+            let toggle = ui.checkbox(&mut is_logarithmic, "Log scales");
             if toggle
-                .on_hover_text("Log scales, on which a quick run and a slow one can both be read.")
+                .on_hover_text("For time and nodes, so that a quick run and a slow one can both be read.")
                 .changed()
             {
                 self.is_logarithmic = Some(is_logarithmic);
@@ -129,6 +129,7 @@ fn nodes(run: &Run) -> Vec<[f64; 2]> {
     let samples = run.statistics.timeline.items().iter().map(|[seconds, nodes, _]| [*seconds, *nodes]);
     let mut points: Vec<[f64; 2]> =
         samples.chain([[run.statistics.seconds, run.statistics.nodes as f64]]).collect();
+    points.retain(|[seconds, _]| *seconds > 0.0);
     points.dedup();
     points
 }

@@ -74,6 +74,7 @@ impl Shell {
             Action::Plan(plan) => workspace.plan = plan,
             Action::Start(specs) => {
                 workspace.runs.start(specs, &mut workspace.player);
+                self.files.offers_last_session = false;
                 if self.dock.is_in_front("start") && self.dock.is_open("statistics") {
                     self.dock.reveal("statistics");
                 }

@@ -200,6 +200,7 @@ impl eframe::App for Shell {
             self.actions.push(Action::OpenFile(file.path().to_owned()));
         }
         self.animate(context);
+        self.workspace.runs.pace(frame.info().cpu_usage.unwrap_or(0.0));
         self.in_front =
             self.panels.iter().map(|panel| panel.id()).filter(|id| self.dock.is_in_front(id)).collect();
         let Self { workspace, panels, dock, files, dialogs, actions, .. } = self;

@@ -34,6 +34,16 @@ impl Scale {
         if self == Self::Log { 10_f64.powf(place) } else { place }
     }
 
+    /// The places that an axis shows at least, so that even a single point has marks round it.
+    fn framing(self, [least, greatest]: [f64; 2]) -> [f64; 2] {
+        match self {
+            Self::Log => [least.floor(), greatest.max(least.floor() + 1.0)],
+            _ if least < greatest => [least, greatest],
+            Self::Whole => [(least - 1.0).max(0.0), least + 1.0],
+            Self::Linear => [0.0, if least == 0.0 { 1.0 } else { 2.0 * least }],
+        }
+    }
+
     /// Round values: steps of 1, 2 or 5 times a power of ten, or whole powers on a log scale.
     fn marks(self, input: &GridInput, points_apart: f64) -> Vec<GridMark> {
         let (least, greatest) = input.bounds;
@@ -111,12 +121,6 @@ impl Chart {
         let (x_scale, y_scale) = (self.x_scale, self.y_scale);
         let mut plot = Plot::new(&self.title)
             .height((height - (ui.cursor().top() - top)).max(90.0))
-            .legend(
-                Legend::default()
-                    .position(self.emptiest_corner())
-                    .text_style(egui::TextStyle::Small)
-                    .follow_insertion_order(true),
-            )
             .allow_scroll(false)
             .show_crosshair(false)
             .grid_color(tones.line)
@@ -133,12 +137,25 @@ impl Chart {
                 let (x, y) = (compact(x_scale.value(position.x)), compact(y_scale.value(position.y)));
                 Some(format!("{plot_name}\n{}: {x}\n{}: {y}", self.x, self.y))
             });
-        if y_scale == Scale::Log {
-            plot = plot.include_y(self.log_floor());
-        }
+        let places: Vec<[f64; 2]> = self.traces.iter().flat_map(|trace| self.drawn(trace)).collect();
+        let [across, up] = [0, 1].map(|axis| extent(&places, axis));
+        plot = x_scale.framing(across).into_iter().fold(plot, Plot::include_x);
+        plot = y_scale.framing(up).into_iter().fold(plot, Plot::include_y);
+        let legend = Legend::default().position(emptiest_corner(&places, [across, up]));
+        plot = plot.legend(legend.text_style(egui::TextStyle::Small).follow_insertion_order(true));
         let shown = plot.show(ui, |plot| {
             self.traces.iter().for_each(|trace| self.draw(plot, trace, tones.series(trace.colour)));
         });
+        if places.is_empty() {
+            let font = egui::TextStyle::Body.resolve(ui.style());
+            ui.painter().text(
+                shown.response.rect.center(),
+                egui::Align2::CENTER_CENTER,
+                "Nothing to plot yet",
+                font,
+                tones.weak,
+            );
+        }
         let pointer = shown.response.interact_pointer_pos().filter(|_| shown.response.clicked())?;
         let distance = |point: &[f64; 2]| {
             Some(shown.transform.position_from_point(&self.place(*point)?.into()).distance(pointer))
@@ -161,25 +178,6 @@ impl Chart {
         let stride = trace.points.len().div_ceil(MAX_DRAWN).max(1);
         let last = trace.points.last().filter(|_| stride > 1);
         trace.points.iter().step_by(stride).chain(last).filter_map(|point| self.place(*point)).collect()
-    }
-
-    /// The power of ten at or under every point.
-    fn log_floor(&self) -> f64 {
-        let places = self.traces.iter().flat_map(|trace| self.drawn(trace));
-        places.map(|[_, y]| y.floor()).reduce(f64::min).unwrap_or(0.0)
-    }
-
-    /// The upper corner with fewer points near it.
-    fn emptiest_corner(&self) -> egui_plot::Corner {
-        let points: Vec<[f64; 2]> = self.traces.iter().flat_map(|trace| self.drawn(trace)).collect();
-        let middle = |axis: usize| {
-            let values = || points.iter().map(|point| point[axis]);
-            values().fold(f64::MAX, f64::min).midpoint(values().fold(f64::MIN, f64::max))
-        };
-        let [x, y] = [middle(0), middle(1)];
-        let lean: isize =
-            points.iter().filter(|point| point[1] > y).map(|point| if point[0] < x { 1 } else { -1 }).sum();
-        if lean > 0 { egui_plot::Corner::RightTop } else { egui_plot::Corner::LeftTop }
     }
 
     fn draw(&self, plot: &mut egui_plot::PlotUi, trace: &Trace, colour: Color32) {
@@ -234,6 +232,20 @@ impl Chart {
         }
         table.into_inner().map_err(|cause| InputError::new(cause.to_string()))
     }
+}
+
+/// The least and greatest place along one axis.
+fn extent(places: &[[f64; 2]], axis: usize) -> [f64; 2] {
+    let spans = places.iter().map(|place| [place[axis]; 2]);
+    spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0, 1.0])
+}
+
+/// The upper corner with fewer points near it.
+fn emptiest_corner(places: &[[f64; 2]], extents: [[f64; 2]; 2]) -> egui_plot::Corner {
+    let [middle_x, middle_y] = extents.map(|[least, greatest]| least.midpoint(greatest));
+    let upper = places.iter().filter(|[_, y]| *y > middle_y);
+    let lean: isize = upper.map(|[x, _]| if *x < middle_x { 1 } else { -1 }).sum();
+    if lean > 0 { egui_plot::Corner::RightTop } else { egui_plot::Corner::LeftTop }
 }
 
 #[cfg(test)]

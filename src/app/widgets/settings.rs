@@ -11,7 +11,7 @@ const SLIDER_SPAN: f64 = 5000.0;
 
 /// `field_of_view` as "Field of view".
 pub(crate) fn title_of(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let mut letters = name.chars().map(|letter| if matches!(letter, '_' | '-') { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
@@ -105,7 +105,7 @@ fn editor(ui: &mut Ui, id: Id, entry: &Entry, width: f32, edit: &mut Option<Stri
         Kind::Colour => {
             let mut colour: Colour = entry.value.parse().unwrap_or_default();
             let swatch = changed(ui.color_edit_button_srgb(&mut colour.0), colour.to_string());
-            swatch | text_editor(ui, id, entry, 70.0, edit)
+            swatch | text_editor(ui, id, entry, 80.0, edit)
         }
         Kind::Shortcut => key_editor(ui, id, entry, width.min(150.0), edit),
         Kind::Text(_) => text_editor(ui, id, entry, width, edit),

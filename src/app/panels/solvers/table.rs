@@ -13,7 +13,7 @@ const ROW_HEIGHT: f32 = 22.0;
 /// After the solver and its status: each column's title, width and meaning.
 const FIGURES: [(&str, f32, &str); 5] = [
     ("Length", 42.0, "Of the best solution; or, after ≥, the least that the solver has proved."),
-    ("Optimal", 58.0, "Whether the solver proved that no solution is shorter."),
+    ("Optimal", 64.0, "Whether the solver proved that no solution is shorter."),
     ("Nodes", 44.0, "Nodes expanded. A node is different work in each solver."),
     ("Nodes/s", 48.0, "Nodes expanded a second."),
     ("Time", 54.0, "Search time, without loading or building tables."),
@@ -105,7 +105,7 @@ fn figures(run: &Run) -> [(String, String); 5] {
     };
     let optimal = match &run.record {
         Some(record) if record.optimal => "proved",
-        Some(record) if record.length.is_some() => "unproved",
+        Some(record) if record.length.is_some() => "no proof",
         _ => "–",
     };
     let length = length.map(grouped).or((bound > 0).then(|| format!("≥ {bound}")));
