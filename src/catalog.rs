@@ -15,7 +15,11 @@ pub(crate) fn standard() -> Catalog {
 
 fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
     let ida = Ida::new(&puzzle);
-    Family::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
+    Family::new(puzzle)
+        .solver(pentultimate::solvers::Staged::default())
+        .solver(ida)
+        .solver(Bidirectional::default())
+        .build()
 }
 
 fn cube() -> AnyPuzzle {

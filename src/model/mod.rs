@@ -6,6 +6,7 @@ mod puzzle;
 mod random;
 mod solution;
 mod speedcubing;
+pub(crate) mod transformations;
 
 pub(crate) use capabilities::Capabilities;
 pub(crate) use foreign_saves::{ForeignSaves, ImportedSave};

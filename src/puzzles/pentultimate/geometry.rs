@@ -170,8 +170,13 @@ impl Address {
 
     /// This rotation, then `next`.
     pub fn then(self, next: Self) -> Self {
-        let (species, next) = (usize::from(self.species), next.effect());
-        Self { species: next.places[species], organism: (self.organism + next.twists[species]) % 5 }
+        self.after(next.effect())
+    }
+
+    /// Where a movement takes the pentagon that is at this address.
+    pub fn after(self, movement: &Arrangement) -> Self {
+        let species = usize::from(self.species);
+        Self { species: movement.places[species], organism: (self.organism + movement.twists[species]) % 5 }
     }
 
     pub fn inverse(self) -> Self {

@@ -1,10 +1,15 @@
 //! The Pentultimate: a dodecahedron cut through its centre parallel to each face.
 
+mod families;
 pub(crate) mod geometry;
+pub(crate) mod macros;
+mod original_save;
 mod puzzle;
 #[cfg(test)]
 mod search_tests;
+mod sequence;
 mod shape;
+pub(crate) mod solvers;
 mod state_text;
 #[cfg(test)]
 mod tests;

@@ -1,13 +1,17 @@
 //! The rules of the super and the plain Pentultimate.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use rand::Rng as _;
 
 use super::geometry::{self, Address, PENTAGONS, TRIANGLES};
+use super::sequence::Sequence;
 use super::{Turn, state_text};
-use crate::model::{Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::model::transformations::Transformations;
+use crate::model::{Capabilities, Figure, ForeignSaves, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::puzzles::twisty::{Arrangement, Orbits, Reduced, Twisty};
-use crate::store::{InputError, excerpt};
+use crate::store::InputError;
 
 pub(crate) struct Pentultimate {
     orbits: Orbits,
@@ -137,12 +141,7 @@ impl Puzzle for Pentultimate {
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
-        let read = |word: &str| {
-            let turn = Turn::all().find(|turn| turn.to_string() == word);
-            turn.map(Turn::to_move)
-                .ok_or_else(|| InputError::new(format!("`{}` is not a turn", excerpt(word))))
-        };
-        text.split_whitespace().map(read).collect()
+        Ok(Sequence::parse(text)?.moves())
     }
 
     fn move_name(&self, mv: Move) -> String {
@@ -176,6 +175,11 @@ impl Puzzle for Pentultimate {
     fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)> {
         let fifths = moves.iter().map(|mv| u32::from(Turn::of_move(*mv).signed_fifths().unsigned_abs()));
         vec![("fifths", fifths.sum())]
+    }
+
+    fn capabilities(self: &Arc<Self>) -> Capabilities {
+        let both = Capabilities::default().with::<dyn Transformations>(self.clone());
+        if self.is_plain() { both } else { both.with::<dyn ForeignSaves>(self.clone()) }
     }
 }
 

@@ -1,0 +1,104 @@
+//! The capability of named transformations: families of sequences that can be aimed anywhere.
+
+use glam::Quat;
+
+use super::{Move, Rng, Solution};
+use crate::store::{InputError, excerpt, suggestion};
+
+/// A transformation with its mirror images and inverses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Family {
+    pub name: String,
+    /// What it does, in one sentence.
+    pub summary: String,
+    /// Never empty.
+    pub genera: Vec<Genus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Genus {
+    pub name: String,
+    /// How it stands to its family's first genus: "mirror", say.
+    pub relation: &'static str,
+    pub kind: GenusKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum GenusKind {
+    /// Moves only the camera.
+    Reorientation,
+    /// One turn, whose amount is the organism.
+    Simple,
+    /// These moves at species 0 and organism 0.
+    Complex(Vec<Move>),
+}
+
+/// The toggles that decide where, and how far, a transformation key acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    /// Whether `twice` and `anticlockwise` count.
+    pub enabled: bool,
+    pub twice: bool,
+    pub anticlockwise: bool,
+    pub opposite_hemisphere: bool,
+}
+
+impl Default for Modifiers {
+    fn default() -> Self {
+        Self { enabled: true, twice: false, anticlockwise: false, opposite_hemisphere: false }
+    }
+}
+
+/// A genus at one address.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Transformation {
+    /// The genus and its address.
+    pub label: String,
+    /// The name of the place that it is aimed at.
+    pub place: String,
+    /// Its moves; those of a complex genus form one action.
+    pub moves: Solution,
+    /// The `world_from_view` that a reorientation leaves.
+    pub view: Option<Quat>,
+}
+
+/// What a sequence of moves does to the pieces of one state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Disturbance {
+    pub moved: Vec<u32>,
+    /// The pieces that stay in their places, but twisted.
+    pub twisted: Vec<u32>,
+    /// For each kind of piece, its name and the effect on it as cycles of places.
+    pub cycles: Vec<(&'static str, Vec<String>)>,
+}
+
+pub(crate) trait Transformations: Send + Sync {
+    /// The built-in families.
+    fn families(&self) -> &[Family];
+
+    /// A family whose first genus is these turns.
+    fn family_from(&self, name: &str, turns: &str) -> Result<Family, InputError>;
+
+    /// The genus at `species`, which is counted from the resting view `world_from_view`.
+    fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> Transformation;
+
+    /// `count` of these genera at random addresses. Reorientations make no moves.
+    fn scramble(&self, genera: &[&Genus], count: usize, rng: &mut Rng) -> Solution;
+
+    fn disturbance(&self, state: &str, moves: &[Move]) -> Result<Disturbance, InputError>;
+}
+
+/// The genera with these names, in any letter case.
+pub(crate) fn genera_named<'a>(
+    families: &'a [Family],
+    names: &[String],
+) -> Result<Vec<&'a Genus>, InputError> {
+    let all = || families.iter().flat_map(|family| &family.genera);
+    let named = |name: &String| {
+        all().find(|genus| genus.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let hint = suggestion(name, all().map(|genus| genus.name.as_str()));
+            InputError::new(format!("there is no genus `{}`; {hint}", excerpt(name)))
+        })
+    };
+    names.iter().map(named).collect()
+}

@@ -1,0 +1,249 @@
+//! Opens the saves of ClydeHobart's Pentultimate Solver.
+//!
+//! That program rotates the puzzle to standardized form after every action, and its next address
+//! refers to the new frame. Ours never does, so each action is carried into one fixed frame: that
+//! of the saved state.
+
+use serde::Deserialize;
+
+use super::families::{FAMILIES, carried, transformation};
+use super::sequence::Sequence;
+use super::{Address, PIECES, Pentultimate, Turn, state_text};
+use crate::model::transformations::Genus;
+use crate::model::{ForeignSaves, ImportedSave, Puzzle, Solution};
+use crate::puzzles::twisty::notation::MAX_TURNS;
+use crate::store::text::{decode, grouped};
+use crate::store::{InputError, json};
+
+/// The original's mark for no address.
+const INVALID: u8 = 255;
+/// A binary save has this many bytes, and three more for each action.
+const BINARY_BYTES: usize = 279;
+
+#[derive(Deserialize)]
+struct Save {
+    extended_puzzle_state: History,
+    /// Read only so that a file without them is refused.
+    #[serde(rename = "input_toggles")]
+    _toggles: Toggles,
+    camera: Byte,
+}
+
+#[derive(Deserialize)]
+struct History {
+    puzzle_state: State,
+    actions: Vec<Action>,
+    curr_action: u64,
+}
+
+#[derive(Deserialize)]
+struct State {
+    pos: [u32; PIECES],
+    rot: [u32; PIECES],
+}
+
+#[derive(Deserialize)]
+struct Action {
+    transformation: FullAddress,
+    #[serde(rename = "camera_start")]
+    _camera_start: Byte,
+}
+
+#[derive(Deserialize)]
+struct FullAddress {
+    genus_index: Byte,
+    half_addr: Byte,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "the binary format has no field names, so every field must be declared")]
+struct Toggles {
+    enable_recentering: bool,
+    enable_modifiers: bool,
+    rotate_twice: bool,
+    counter_clockwise: bool,
+    alt_hemi: bool,
+    genus_index: Byte,
+}
+
+/// A bare number in JSON, and one in brackets in RON.
+#[derive(Clone, Copy, Deserialize)]
+struct Byte(u8);
+
+impl Byte {
+    fn address(self) -> Result<Address, String> {
+        let (species, organism) = (self.0 / 8, self.0 % 8);
+        let address = Some(Address { species, organism }).filter(|_| species < 12 && organism < 5);
+        address.ok_or_else(|| format!("{} is no address (species {species}, organism {organism})", self.0))
+    }
+
+    fn genus(self) -> Result<&'static Genus, String> {
+        FAMILIES.iter().flat_map(|family| &family.genera).nth(self.0.into()).ok_or_else(|| {
+            format!("genus {} is not one of the 42 built in, and a save does not hold its definition", self.0)
+        })
+    }
+}
+
+impl ForeignSaves for Pentultimate {
+    fn import(&self, bytes: &[u8], extension: &str) -> Option<Result<ImportedSave, InputError>> {
+        let save = if extension == "bc" {
+            // It has no header, but it begins with small numbers of four bytes each.
+            matches!(bytes, [0..32, 0, 0, 0, ..]).then(|| from_binary(bytes))?
+        } else {
+            let text = decode(bytes).ok().filter(|text| text.contains("extended_puzzle_state"))?;
+            if extension == "ron" { from_ron(&text) } else { json::from_json5(&text) }
+        };
+        Some(save.and_then(|save| self.translate(&save)))
+    }
+}
+
+fn from_binary(bytes: &[u8]) -> Result<Save, InputError> {
+    let count =
+        bytes.get(8 * PIECES..).and_then(<[u8]>::first_chunk).map_or(0, |count| u64::from_le_bytes(*count));
+    let expected = BINARY_BYTES as u128 + 3 * u128::from(count);
+    if bytes.len() as u128 != expected {
+        let fault = if (bytes.len() as u128) < expected { "is cut off" } else { "has bytes after its end" };
+        return Err(InputError::new(format!(
+            "the save {fault}: with {count} actions it should have {expected} bytes, not {}",
+            bytes.len()
+        )));
+    }
+    let decoded = bincode::serde::decode_from_slice(bytes, bincode::config::legacy());
+    decoded.map(|(save, _)| save).map_err(|cause| InputError::new(format!("the save is damaged: {cause}")))
+}
+
+fn from_ron(text: &str) -> Result<Save, InputError> {
+    ron::from_str(text).map_err(|cause| {
+        InputError::new(cause.code.to_string()).at_line(cause.span.start.line).at_column(cause.span.start.col)
+    })
+}
+
+impl Pentultimate {
+    fn translate(&self, save: &Save) -> Result<ImportedSave, InputError> {
+        let History { puzzle_state, actions, curr_action } = &save.extended_puzzle_state;
+        let state = state_text::checked(&puzzle_state.pos, &puzzle_state.rot)?;
+        if *curr_action > actions.len() as u64 {
+            let message = format!("`curr_action` is {curr_action}, but there are {} actions", actions.len());
+            return Err(InputError::new(message));
+        }
+        if !actions.is_empty() && Address::of_first_pentagon(&state) != Address::default() {
+            return Err(InputError::new("the state is not standardized, so its actions cannot be followed"));
+        }
+        let (made, undone) = actions.split_at(*curr_action as usize);
+        let drift = follow(made, 0, Address::default(), &mut Solution::default())?;
+        let mut history = Solution::default();
+        follow(made, 0, drift.inverse(), &mut history)?;
+        let cursor = history.moves.len();
+        let start = self.after(&state, &Sequence::of_moves(&history.moves).inverse().moves())?;
+        follow(undone, made.len(), Address::default(), &mut history)?;
+        let camera = Some(save.camera).filter(|camera| camera.0 != INVALID).map(Byte::address).transpose();
+        let camera = camera.map_err(|cause| InputError::new(format!("camera: {cause}")))?;
+        let world_from_view = camera.map(Address::world_from_view);
+        Ok(ImportedSave { start: self.format_state(&start), history, cursor, world_from_view })
+    }
+}
+
+/// Appends the actions' turns to `history`. `held` is the rotation from the original's frame to
+/// ours before the first; the one after the last is returned. `skipped` actions came before.
+fn follow(
+    actions: &[Action],
+    skipped: usize,
+    mut held: Address,
+    history: &mut Solution,
+) -> Result<Address, InputError> {
+    for (number, action) in (skipped + 1..).zip(actions) {
+        let refusal = |cause| InputError::new(format!("action {number}: {cause}"));
+        let genus = action.transformation.genus_index.genus().map_err(refusal)?;
+        let address = action.transformation.half_addr.address().map_err(refusal)?;
+        let moves = transformation(genus, carried(genus, address, held)).moves;
+        // Standardizing follows pentagon 0, so the frame goes wherever the turns take it.
+        for turn in moves.moves.iter().map(|mv| Turn::of_move(*mv)) {
+            held = held.after(turn.effect());
+        }
+        history.append(moves);
+        if history.moves.len() > MAX_TURNS {
+            return Err(refusal(format!("the stack is past the limit of {} turns", grouped(MAX_TURNS))));
+        }
+    }
+    Ok(held)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng as _;
+
+    use super::*;
+    use crate::model::seeded;
+
+    const SAMPLES: [(&str, &[u8]); 4] = [
+        ("json", include_bytes!("../../../tests/samples/original-pentultimate.json")),
+        ("json5", include_bytes!("../../../tests/samples/original-pentultimate.json")),
+        ("ron", include_bytes!("../../../tests/samples/original-pentultimate.ron")),
+        ("bc", include_bytes!("../../../tests/samples/original-pentultimate.bc")),
+    ];
+
+    #[test]
+    fn every_format_opens_to_the_saved_state_with_a_stack_that_began_solved() {
+        let puzzle = Pentultimate::new();
+        for (extension, bytes) in SAMPLES {
+            let save = puzzle.import(bytes, extension).unwrap().unwrap();
+            let start = puzzle.state_of(&save.start).unwrap();
+            assert!(puzzle.is_solved(&start));
+            let (made, undone) = save.history.moves.split_at(save.cursor);
+            assert_eq!(
+                puzzle.format_state(&puzzle.after(&start, made).unwrap()),
+                "pos 0 7 4 5 10 3 8 2 1 6 9 11 27 30 12 22 23 31 21 17 16 19 14 15 24 18 13 20 26 25 28 29 \
+                 rot 0 2 3 3 0 3 0 3 4 0 3 3 1 2 2 1 0 1 0 1 2 0 1 1 0 1 0 0 2 1 1 1"
+            );
+            assert_eq!(puzzle.format_moves(undone), "K'");
+            let genera: Vec<_> =
+                save.history.stages.iter().filter_map(|stage| stage.label.split(' ').next()).collect();
+            assert_eq!(genera, ["Swap2PentPairs'", "CommuteTriTrioFar'"]);
+            assert_eq!(save.world_from_view, Some(Address::default().world_from_view()));
+        }
+    }
+
+    #[test]
+    fn bad_saves_are_refused_with_their_cause() {
+        let puzzle = Pentultimate::new();
+        let refusal =
+            |bytes: &[u8], extension| puzzle.import(bytes, extension).unwrap().err().unwrap().message;
+        let text = str::from_utf8(SAMPLES[0].1).unwrap();
+        for (good, bad, cause) in [
+            ("[0,7,4", "[0,4,7", "odd parity"),
+            ("[0,7,4,5", "[7,0,5,4", "not standardized"),
+            ("\"curr_action\":5", "\"curr_action\":7", "there are 6 actions"),
+            ("\"genus_index\":23", "\"genus_index\":42", "action 5: genus 42"),
+            ("\"half_addr\":84", "\"half_addr\":85", "action 6: 85 is no address"),
+            ("\"camera\":0", "\"camera\":96", "camera: 96"),
+            ("\"camera\":0", &format!("\"camera\":{}", "[".repeat(100_000)), "nested"),
+        ] {
+            let message = refusal(text.replace(good, bad).as_bytes(), "json");
+            assert!(message.contains(cause), "{message}");
+        }
+        let binary = SAMPLES[3].1;
+        assert!(refusal(&binary[..290], "bc").contains("cut off"));
+        assert!(refusal(&[binary, &[0]].concat(), "bc").contains("after its end"));
+        assert!(refusal(&[&binary[..256], &[0xff; 8], &binary[264..]].concat(), "bc").contains("cut off"));
+        let deep = format!("(other: {} extended_puzzle_state", "[".repeat(100_000));
+        assert!(refusal(deep.as_bytes(), "ron").contains("recursion"));
+        assert!(puzzle.import(b"{\"version\": 1}", "json").is_none());
+    }
+
+    #[test]
+    fn random_damage_gives_a_refusal_or_a_reachable_state() {
+        let (puzzle, mut rng) = (Pentultimate::new(), seeded(5));
+        for (extension, sample) in SAMPLES.into_iter().cycle().take(1_000) {
+            let mut bytes = sample.to_vec();
+            let at = rng.random_range(0..bytes.len());
+            match rng.random_range(0..3) {
+                0 => bytes.truncate(at),
+                1 => bytes[at] = rng.random(),
+                _ => bytes[at] ^= 1,
+            }
+            if let Some(Ok(save)) = puzzle.import(&bytes, extension) {
+                assert!(puzzle.state_of(&save.start).is_ok() && save.cursor <= save.history.moves.len());
+            }
+        }
+    }
+}

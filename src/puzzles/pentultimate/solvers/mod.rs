@@ -1,0 +1,5 @@
+//! The Pentultimate's own solvers.
+
+mod staged;
+
+pub(crate) use staged::Staged;
