@@ -9,7 +9,8 @@ use super::plan::Plan;
 use super::player::Player;
 use super::runs::Runs;
 use super::{Launch, View};
-use crate::lab::{AnyPuzzle, Catalog, MoveStack, RunId, RunRecord, RunSpec, Save, SavedCamera};
+use crate::lab::{AnyPuzzle, AnyState, Catalog, MoveStack, RunId, RunRecord, RunSpec, Save, SavedCamera};
+use crate::model::transformations::{Transformations, genera_named};
 use crate::model::{Recipe, Solution, fresh_seed, seeded};
 use crate::prefs::{Preferences, RandomizeFrom};
 use crate::render::Camera;
@@ -218,24 +219,30 @@ impl Workspace {
 
     /// Random moves, as the preferences describe them.
     pub fn randomized(&self) -> Result<Change, InputError> {
-        let (puzzle, recipe) = (self.puzzle(), &self.preferences.randomize);
-        let position = puzzle.random_position(Recipe::Walk(recipe.count), &mut seeded(fresh_seed()));
-        Ok(Change::Stack(match recipe.from {
-            // Random placements fit only the empty puzzle that they were drawn for.
-            RandomizeFrom::Current if !puzzle.info().starts_empty => {
-                let (mut stack, mut scramble) = (self.player.stack().clone(), Solution::default());
-                scramble.push_stage(SCRAMBLE, position.moves);
-                stack.replace_tail(scramble)?;
-                stack.seek(usize::MAX);
-                stack
-            }
-            RandomizeFrom::SolvedNoStack => {
-                MoveStack::new(puzzle, puzzle.after(&position.start, &position.moves)?)
-            }
-            RandomizeFrom::Current | RandomizeFrom::Solved => {
-                MoveStack::of_position(puzzle, position, SCRAMBLE)?
-            }
-        }))
+        let (puzzle, from) = (self.puzzle(), self.preferences.randomize.from);
+        let (start, moves) = self.random_walk()?;
+        // Random placements fit only the empty puzzle that they were drawn for.
+        let goes_on = from == RandomizeFrom::Current && !puzzle.info().starts_empty;
+        let mut stack = if goes_on { self.player.stack().clone() } else { MoveStack::new(puzzle, start) };
+        let mut scramble = Solution::default();
+        scramble.push_group(SCRAMBLE, false, moves);
+        stack.replace_tail(scramble)?;
+        stack.seek(usize::MAX);
+        let forgets = from == RandomizeFrom::SolvedNoStack;
+        Ok(Change::Stack(if forgets { MoveStack::new(puzzle, stack.state().clone()) } else { stack }))
+    }
+
+    /// A start and moves from it, which are of the chosen genera on a puzzle that has transformations.
+    fn random_walk(&self) -> Result<(AnyState, Solution), InputError> {
+        let (puzzle, recipe, mut rng) = (self.puzzle(), &self.preferences.randomize, seeded(fresh_seed()));
+        let Some(transformations) = puzzle.capabilities().get::<dyn Transformations>() else {
+            let position = puzzle.random_position(Recipe::Walk(recipe.count), &mut rng);
+            return Ok((position.start, Solution::new(position.moves)));
+        };
+        let families = self.preferences.input.own_families.after_built_in(&*transformations);
+        let genera = genera_named(&families, &recipe.genera.0)
+            .map_err(|error| InputError::new(format!("the preference `randomize.genera`: {error}")))?;
+        Ok((puzzle.initial(), transformations.scramble(&genera, recipe.count, &mut rng)))
     }
 
     pub fn random_state(&self) -> Result<Change, InputError> {

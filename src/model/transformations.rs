@@ -1,5 +1,8 @@
 //! The capability of named transformations: families of sequences that can be aimed anywhere.
 
+use std::fmt;
+use std::str::FromStr;
+
 use glam::Quat;
 
 use super::{Move, Rng, Solution};
@@ -18,7 +21,7 @@ pub(crate) struct Family {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Genus {
     pub name: String,
-    /// How it stands to its family's first genus: "mirror", say.
+    /// How it stands to its family's first genus: "Mirror", say.
     pub relation: &'static str,
     pub kind: GenusKind,
 }
@@ -82,10 +85,52 @@ pub(crate) trait Transformations: Send + Sync {
     /// The genus at `species`, which is counted from the resting view `world_from_view`.
     fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> Transformation;
 
-    /// `count` of these genera at random addresses. Reorientations make no moves.
+    /// `count` of these genera at random addresses. Reorientations make no moves. It stops early
+    /// once it has more moves than a stack can hold.
     fn scramble(&self, genera: &[&Genus], count: usize, rng: &mut Rng) -> Solution;
 
     fn disturbance(&self, state: &str, moves: &[Move]) -> Result<Disturbance, InputError>;
+}
+
+/// The user's families, each a name and its turns. As text: `Name = turns; Other = turns`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct OwnFamilies(pub Vec<(String, String)>);
+
+impl OwnFamilies {
+    /// A name must not be mistaken for a genus of another family, or for a list.
+    pub fn check_name(name: &str) -> Result<(), &'static str> {
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        let is_good = is_plain && (1..=40).contains(&name.chars().count());
+        is_good.then_some(()).ok_or("a family's name is 1 to 40 letters, digits, - or _")
+    }
+
+    /// The built-in families, then those of these whose turns can be read.
+    pub fn after_built_in(&self, transformations: &dyn Transformations) -> Vec<Family> {
+        let own = self.0.iter().filter_map(|(name, turns)| transformations.family_from(name, turns).ok());
+        transformations.families().iter().cloned().chain(own).collect()
+    }
+}
+
+impl FromStr for OwnFamilies {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const MAX_FAMILIES: usize = 200;
+        let family = |item: &str| {
+            let (name, turns) = item.split_once('=').ok_or("each family needs a name, `=` and its turns")?;
+            Self::check_name(name.trim()).map(|()| (name.trim().to_owned(), turns.trim().to_owned()))
+        };
+        let items = text.split(';').filter(|item| !item.trim().is_empty()).take(MAX_FAMILIES + 1);
+        let families: Vec<_> = items.map(family).collect::<Result<_, _>>()?;
+        (families.len() <= MAX_FAMILIES).then_some(Self(families)).ok_or("there can be at most 200 families")
+    }
+}
+
+impl fmt::Display for OwnFamilies {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let items: Vec<String> = self.0.iter().map(|(name, turns)| format!("{name} = {turns}")).collect();
+        out.write_str(&items.join("; "))
+    }
 }
 
 /// The genera with these names, in any letter case.

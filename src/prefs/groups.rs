@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::values::{AspectRatio, Names, Point, Species};
+use crate::model::transformations::OwnFamilies;
 use crate::settings::{Colour, Form, Kind, Settings};
 use crate::store::text::MEGABYTE;
 
@@ -221,11 +222,12 @@ impl Settings for Camera {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Input {
     pub default_species: Species,
+    pub own_families: OwnFamilies,
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self { default_species: Species([0, 5, 10, 1, 8, 4]) }
+        Self { default_species: Species([0, 5, 10, 1, 8, 4]), own_families: OwnFamilies::default() }
     }
 }
 
@@ -237,6 +239,13 @@ impl Settings for Input {
             help,
             &mut self.default_species,
             Kind::Text("six numbers from 0 to 11"),
+        );
+        let help = "Your own transformation families. The Transformations panel adds and removes them.";
+        form.parsed(
+            "own_families",
+            help,
+            &mut self.own_families,
+            Kind::Text("`Name = turns`, separated by `;`"),
         );
     }
 }

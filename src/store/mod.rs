@@ -7,9 +7,11 @@ pub(crate) mod folders;
 pub(crate) mod json;
 mod markup;
 pub(crate) mod raster;
+mod ron;
 pub(crate) mod text;
 
 pub(crate) use aside::set_aside;
 pub(crate) use atomic::{write_atomic, write_atomic_with};
 pub(crate) use error::{InputError, excerpt, suggestion};
 pub(crate) use markup::escape_markup;
+pub(crate) use ron::from_ron;

@@ -7,6 +7,7 @@ mod solvers;
 mod stack;
 mod start;
 mod statistics;
+mod transformations;
 mod viewport;
 
 use egui::Ui;
@@ -24,6 +25,7 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<stack::Stack>::default(),
         Box::<solvers::Solvers>::default(),
         Box::<statistics::Statistics>::default(),
+        Box::<transformations::Chooser>::default(),
         Box::<puzzle::Figures>::default(),
         Box::<inspectors::Inspectors>::default(),
         Box::<preferences::Editor>::default(),

@@ -3,6 +3,7 @@
 mod files;
 mod panels;
 mod solving;
+mod transformations;
 
 use std::path::Path;
 use std::sync::Arc;

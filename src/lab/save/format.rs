@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::version1::{MARK, SaveV1};
-use crate::store::{InputError, json, text};
+use crate::store::{InputError, from_ron, json, text};
 
 const NEWEST_VERSION: u32 = 1;
 /// bincode has no field names, so this and the version come first.
@@ -83,17 +83,7 @@ impl SaveFormat {
     }
 
     fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T, InputError> {
-        if self != Self::Ron {
-            return json::from_json5(text);
-        }
-        let options = ron::Options::default()
-            .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-            .with_recursion_limit(json::MAX_NESTING);
-        options.from_str(text).map_err(|cause| {
-            InputError::new(cause.code.to_string())
-                .at_line(cause.span.start.line)
-                .at_column(cause.span.start.col)
-        })
+        if self == Self::Ron { from_ron(text) } else { json::from_json5(text) }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::transformations::Genus;
 use crate::model::{ForeignSaves, ImportedSave, Puzzle, Solution};
 use crate::puzzles::twisty::notation::MAX_TURNS;
 use crate::store::text::{decode, grouped};
-use crate::store::{InputError, json};
+use crate::store::{InputError, from_ron, json};
 
 /// The original's mark for no address.
 const INVALID: u8 = 255;
@@ -110,12 +110,6 @@ fn from_binary(bytes: &[u8]) -> Result<Save, InputError> {
     }
     let decoded = bincode::serde::decode_from_slice(bytes, bincode::config::legacy());
     decoded.map(|(save, _)| save).map_err(|cause| InputError::new(format!("the save is damaged: {cause}")))
-}
-
-fn from_ron(text: &str) -> Result<Save, InputError> {
-    ron::from_str(text).map_err(|cause| {
-        InputError::new(cause.code.to_string()).at_line(cause.span.start.line).at_column(cause.span.start.col)
-    })
 }
 
 impl Pentultimate {

@@ -20,6 +20,7 @@ use crate::model::transformations::{
     Disturbance, Family, Genus, GenusKind, Modifiers, Transformation, Transformations,
 };
 use crate::model::{Move, Puzzle, Rng, Solution};
+use crate::puzzles::twisty::notation::MAX_TURNS;
 use crate::puzzles::twisty::{Arrangement, Twisty};
 use crate::store::InputError;
 #[cfg(any(test, feature = "internals"))]
@@ -53,7 +54,7 @@ pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
     let basic = |name: &str, summary: &str, kind| Family {
         name: name.to_owned(),
         summary: summary.to_owned(),
-        genera: vec![Genus { name: name.to_owned(), relation: "as defined", kind }],
+        genera: vec![Genus { name: name.to_owned(), relation: "Base", kind }],
     };
     let basic = [
         basic(
@@ -72,9 +73,9 @@ pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
 fn family(name: &str, summary: &str, turns: &Sequence) -> Family {
     let sequences = turns.genera();
     let forms: &[_] = if sequences[1].effect() == sequences[2].effect() {
-        &[("", "as defined"), ("'", "mirror, which is also the inverse")]
+        &[("", "Base"), ("'", "Mirror = inverse")]
     } else {
-        &[("", "as defined"), ("'", "mirror"), ("\"", "inverse"), ("\"'", "inverse of the mirror")]
+        &[("", "Base"), ("'", "Mirror"), ("\"", "Inverse"), ("\"'", "Both")]
     };
     let genera = forms.iter().zip(sequences).map(|((suffix, relation), turns)| Genus {
         name: format!("{name}{suffix}"),
@@ -156,7 +157,9 @@ impl Transformations for Pentultimate {
 
     fn scramble(&self, genera: &[&Genus], count: usize, rng: &mut Rng) -> Solution {
         let (mut scramble, mut made) = (Solution::default(), 0);
-        while let Some(genus) = genera.choose(rng).filter(|_| made < count) {
+        while let Some(genus) =
+            genera.choose(rng).filter(|_| made < count && scramble.moves.len() <= MAX_TURNS)
+        {
             let is_simple = genus.kind == GenusKind::Simple;
             let address =
                 Address { species: rng.random_range(0..12), organism: rng.random_range(is_simple.into()..5) };
