@@ -105,7 +105,11 @@ impl<P: Shape> ErasedPuzzle for Family<P> {
     fn format_position(&self, position: &Position<AnyState>) -> Result<String, InputError> {
         let start = own::<P>(&position.start);
         if *start == self.puzzle.initial() && !position.moves.is_empty() {
-            return Ok(self.puzzle.format_moves(&position.moves));
+            // A long run of the cube's plain quarter turns would read back as facelets.
+            let text = self.puzzle.format_moves(&position.moves);
+            if self.puzzle.parse_position(&text).is_ok_and(|read| read.moves.len() == position.moves.len()) {
+                return Ok(text);
+            }
         }
         Ok(self.puzzle.format_state(&self.puzzle.after(start, &position.moves)?))
     }
