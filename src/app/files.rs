@@ -18,7 +18,7 @@ use crate::store::folders::Folders;
 const MAX_RECENT: usize = 10;
 const HEAD_BYTES: u64 = 64_000;
 const SAVE_EXTENSIONS: &[&str] = &["json5", "json", "ron", "bc"];
-const OPEN_EXTENSIONS: &[&str] = &["json5", "json", "ron", "bc", "xmpuzzle", "txt", "csv", "jsonl"];
+const OPEN_EXTENSIONS: &[&str] = &["json5", "json", "ron", "bc", "xmpuzzle", "txt", "csv", "tsv", "jsonl"];
 
 /// Enough of a file or folder for a panel to tell whether it is its own.
 pub(crate) struct Opened {
@@ -97,6 +97,21 @@ impl Files {
         self.tasks.push(Task::spawn(context, |_| glance(path).map(Done::Glanced)));
     }
 
+    /// Pasted text is read as a file's would be: one position, or a list to leaf through.
+    pub fn paste(&mut self, text: &str, puzzle: &AnyPuzzle, actions: &mut Actions) {
+        let list =
+            crate::store::text::decode(text.as_bytes()).and_then(|text| PositionList::parse(&text, puzzle));
+        match list {
+            Ok(PositionList { mut positions, .. }) if positions.len() == 1 && !text.trim().contains('\n') => {
+                actions.push(Change::Position(positions.remove(0).text));
+            }
+            Ok(list) => {
+                self.take_up(Path::new("Pasted text"), puzzle.clone(), Document::Positions(list), actions)
+            }
+            Err(error) => actions.push(error),
+        }
+    }
+
     pub fn write(&mut self, context: &egui::Context, path: PathBuf, write: Writer) {
         self.tasks.push(Task::spawn(context, |_| write(&path).map(|()| Done::Written(path))));
     }
@@ -166,7 +181,9 @@ impl Files {
             Document::Save(save) => actions.push(Change::Save(save)),
             Document::Puzzle(puzzle) => actions.push(Change::Puzzle(puzzle)),
             Document::Positions(list) => {
-                list.notes.iter().for_each(|note| actions.push(Action::Notify(note.clone())));
+                if !list.notes.is_empty() {
+                    actions.push(Action::Notify(format!("{}: {}", name_of(path), list.notes.join("; "))));
+                }
                 let mut open = OpenList { name: name_of(path), puzzle, list, index: 0 };
                 actions.push(open.go_to(0));
                 self.list = Some(open).filter(|open| open.list.positions.len() > 1);

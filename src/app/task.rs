@@ -7,7 +7,10 @@ use std::sync::{Arc, Mutex};
 use crossbeam_channel::Receiver;
 use egui::{Context, Ui};
 
-use crate::solver::{Control, Listener, Progress, Statistics};
+use super::View;
+use crate::solver::{
+    Control, Halt, Limits, Listener, Probe, Progress, Statistics, Surroundings, prepare_only,
+};
 use crate::store::InputError;
 
 /// The work's side of a [`Task`]. As a [`Listener`] it passes on a probe's progress.
@@ -59,6 +62,25 @@ impl<T: Send + 'static> Task<T> {
             shared.context.request_repaint();
         });
         Self { result, reporter }
+    }
+
+    /// For work that takes a probe, which is held to the memory budget.
+    pub fn with_probe(
+        view: &View,
+        work: impl FnOnce(&mut Probe) -> Result<T, Halt> + Send + 'static,
+    ) -> Self {
+        let cache = view.cache.clone();
+        let limits = Limits { memory_bytes: view.preferences.solving.memory_bytes(), ..Limits::default() };
+        Self::spawn(view.context, move |reporter| {
+            let surroundings = Surroundings {
+                cache: &cache,
+                control: &reporter.control,
+                listener: reporter,
+                threads: 1,
+                sample_interval: std::time::Duration::from_millis(100),
+            };
+            prepare_only(&surroundings, limits, work).map_err(|halt| InputError::new(halt.to_string()))
+        })
     }
 
     /// The result, once.

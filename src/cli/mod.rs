@@ -1,10 +1,12 @@
 //! The command line. Each command has a file: it parses, calls the lab and prints.
 
 mod apply;
+mod census;
 mod completions;
 mod context;
 mod convert;
 mod count;
+mod heuristics;
 mod info;
 mod interrupt;
 mod list;
@@ -58,6 +60,8 @@ enum Command {
     Apply(apply::Arguments),
     Solve(solve::Arguments),
     Count(count::Arguments),
+    Census(census::Arguments),
+    Heuristics(heuristics::Arguments),
     Convert(convert::Arguments),
     Tables(tables::Arguments),
     Completions(completions::Arguments),
@@ -90,6 +94,8 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::Apply(arguments) => apply::run(&context, &arguments),
         Command::Solve(arguments) => solve::run(&context, &arguments),
         Command::Count(arguments) => count::run(&context, &arguments),
+        Command::Census(arguments) => census::run(&context, &arguments),
+        Command::Heuristics(arguments) => heuristics::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
         Command::Completions(arguments) => completions::run(&arguments),

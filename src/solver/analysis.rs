@@ -1,19 +1,23 @@
 //! Capabilities that study a puzzle's whole space. Like solvers they take a probe, for the memory
 //! budget, progress and cancelling.
 
+use serde::Serialize;
+
 use super::{Halt, Probe};
+use crate::settings::SolverName;
 use crate::store::InputError;
+use crate::store::text::{duration, grouped};
 
 /// Counts positions by their distance from solved.
 pub(crate) trait Census: Send + Sync {
-    /// Gives `report` each distance and its count, up to `depth` or the greatest distance. A
+    /// Gives `report` the count at each distance from 0 to `depth` or the greatest distance. A
     /// `depth` past the memory budget is refused at once. With none, it goes as far as fits, and
     /// returns why it stopped if there are positions left.
     fn count(
         &self,
         depth: Option<usize>,
         probe: &mut Probe,
-        report: &mut dyn FnMut(usize, u64),
+        report: &mut dyn FnMut(u64),
     ) -> Result<Option<String>, Halt>;
 
     /// The most memory that a count to `depth` takes.
@@ -33,6 +37,9 @@ pub(crate) trait Heuristics: Send + Sync {
 
     /// The choice of these tables, each a list of piece names.
     fn choice_of(&self, tables: &[Vec<String>]) -> String;
+
+    /// The solver that searches with a choice.
+    fn solver(&self, choice: &str) -> SolverName;
 
     /// Builds the tables afresh, to time them, and tries IDA* on them from seeded random states,
     /// spending about `nodes_per_bound` on each bound.
@@ -56,7 +63,7 @@ pub(crate) struct PatternStudy {
 }
 
 /// The nodes that one whole IDA* iteration expands, on average.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct IterationCost {
     pub bound: usize,
     /// By the formula of Korf, Reid and Edelkamp.
@@ -73,7 +80,41 @@ pub(crate) struct HeuristicStudy {
     pub iterations: Vec<IterationCost>,
 }
 
+impl HeuristicStudy {
+    /// Enough for means within a few per cent, in a few seconds.
+    pub const NODES_PER_BOUND: u64 = 1_500_000;
+}
+
+impl IterationCost {
+    pub const HEADINGS: [&str; 5] = ["Bound", "Predicted", "Measured", "Ratio", "Starts"];
+
+    pub fn cells(&self) -> [String; 5] {
+        let nodes = |nodes: f64| match nodes {
+            ..100.0 => format!("{nodes:.1}"),
+            ..1e9 => grouped(nodes.round()),
+            _ => format!("{nodes:.2e}"),
+        };
+        let [measured, ratio, starts] = self.measured.map_or_else(Default::default, |measured| {
+            [nodes(measured), format!("{:.2}", measured / self.predicted), grouped(self.starts)]
+        });
+        [self.bound.to_string(), nodes(self.predicted), measured, ratio, starts]
+    }
+}
+
 impl PatternStudy {
+    pub const HEADINGS: [&str; 5] = ["Table", "Entries", "Greatest", "Mean", "Built in"];
+
+    pub fn cells(&self) -> [String; 5] {
+        let (name, entries) = (self.plan.name.clone(), grouped(self.plan.entries));
+        [
+            name,
+            entries,
+            self.greatest().to_string(),
+            format!("{:.3}", self.mean()),
+            duration(self.build_seconds),
+        ]
+    }
+
     pub fn greatest(&self) -> usize {
         self.histogram.len() - 1
     }

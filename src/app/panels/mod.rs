@@ -1,6 +1,9 @@
 //! The panels. To add one: a file here, a line in [`all`], and its id in a layout of `layout.rs`.
 
+mod census;
+mod heuristics;
 mod inspectors;
+mod paint;
 mod preferences;
 mod puzzle;
 mod solvers;
@@ -26,6 +29,9 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<solvers::Solvers>::default(),
         Box::<statistics::Statistics>::default(),
         Box::<transformations::Chooser>::default(),
+        Box::<heuristics::HeuristicsPanel>::default(),
+        Box::<census::CensusPanel>::default(),
+        Box::<paint::Paint>::default(),
         Box::<puzzle::Figures>::default(),
         Box::<inspectors::Inspectors>::default(),
         Box::<preferences::Editor>::default(),

@@ -103,7 +103,7 @@ impl Shell {
             events.extract_if(.., |event| !is_typing && matches!(event, Event::Copy | Event::Paste(_)))
         {
             match event {
-                Event::Paste(text) => self.actions.push(Change::Position(text.trim().to_owned())),
+                Event::Paste(text) => self.files.paste(&text, self.workspace.puzzle(), &mut self.actions),
                 _ => self.actions.push(Action::CopyPosition),
             }
         }

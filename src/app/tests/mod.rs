@@ -4,6 +4,7 @@ mod files;
 mod panels;
 mod solving;
 mod transformations;
+mod twisty;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -29,6 +29,22 @@ pub(crate) fn section(ui: &mut Ui, title: &str) {
     ui.label(RichText::new(title.to_uppercase()).small().color(Tones::of(ui).link).extra_letter_spacing(0.8));
 }
 
+/// A small table of figures under headings.
+pub(crate) fn figure_grid<const N: usize>(
+    ui: &mut Ui,
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) {
+    egui::Grid::new(headings).striped(true).spacing([14.0, 2.0]).show(ui, |ui| {
+        headings.into_iter().for_each(|heading| _ = ui.weak(heading));
+        for row in rows {
+            ui.end_row();
+            row.into_iter().for_each(|cell| _ = ui.label(cell));
+        }
+        ui.end_row();
+    });
+}
+
 /// The button that a user most likely wants next.
 pub(crate) fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
     Button::new(RichText::new(text).color(Color32::WHITE))

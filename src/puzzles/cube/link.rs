@@ -44,6 +44,11 @@ impl<const N: usize> Speedcubing for SizedCube<N> {
     fn twizzle_link(&self, start: &str, scramble: &[Move], solution: &[Move]) -> Result<String, InputError> {
         let start = self.state_of(start)?;
         // A link cannot hold stickers, but undoing a whole solution leads to the same position.
+        let (scramble, solution) = if solution.is_empty() && !self.is_solved(&start) {
+            (solution, scramble)
+        } else {
+            (scramble, solution)
+        };
         let setup: Vec<Move> = if self.is_solved(&start) {
             scramble.to_vec()
         } else if self.is_solved(&self.after(&start, &[scramble, solution].concat())?) {

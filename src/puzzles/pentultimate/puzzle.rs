@@ -10,7 +10,7 @@ use super::sequence::Sequence;
 use super::{Turn, state_text};
 use crate::model::transformations::Transformations;
 use crate::model::{Capabilities, Figure, ForeignSaves, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
-use crate::puzzles::twisty::{Arrangement, Orbits, Reduced, Twisty};
+use crate::puzzles::twisty::{self, Arrangement, Orbits, Reduced, Twisty};
 use crate::store::InputError;
 
 pub(crate) struct Pentultimate {
@@ -178,7 +178,7 @@ impl Puzzle for Pentultimate {
     }
 
     fn capabilities(self: &Arc<Self>) -> Capabilities {
-        let both = Capabilities::default().with::<dyn Transformations>(self.clone());
+        let both = twisty::capabilities(&**self).with::<dyn Transformations>(self.clone());
         if self.is_plain() { both } else { both.with::<dyn ForeignSaves>(self.clone()) }
     }
 }

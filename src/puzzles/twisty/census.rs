@@ -12,14 +12,14 @@ impl Census for Space {
         &self,
         depth: Option<usize>,
         probe: &mut Probe,
-        report: &mut dyn FnMut(usize, u64),
+        report: &mut dyn FnMut(u64),
     ) -> Result<Option<String>, Halt> {
         if let Some(depth) = depth.filter(|depth| self.bytes_needed(*depth) > probe.memory_left()) {
             probe.reserve(&format!("a census to depth {depth}"), self.bytes_needed(depth))?;
         }
         let mut ball = Ball::new(self, probe)?;
         while ball.rim_len() > 0 {
-            report(ball.radius(), ball.rim_len() as u64);
+            report(ball.rim_len() as u64);
             if depth == Some(ball.radius()) {
                 break;
             }

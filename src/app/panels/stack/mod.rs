@@ -12,7 +12,7 @@ use crate::app::action::Change;
 use crate::app::theme::Tones;
 use crate::app::widgets::{command_button, hint};
 use crate::app::{Action, Actions, View};
-use crate::model::{Move, Solution, Stage};
+use crate::model::{Move, Solution, Speedcubing, Stage};
 use crate::prefs::Command;
 use crate::store::InputError;
 use crate::store::text::grouped;
@@ -227,6 +227,19 @@ fn copy_item(ui: &mut Ui, title: &str, moves: &[Move], view: &View) {
     }
 }
 
+/// The stack's last `solution_length` moves are the link's solution, and the rest its set-up.
+fn link_item(ui: &mut Ui, solution_length: usize, view: &View, actions: &mut Actions) {
+    let Some(speedcubing) = view.puzzle.capabilities().get::<dyn Speedcubing>() else { return };
+    let button = ui.add_enabled(!view.stack.moves().is_empty(), Button::new("Copy as Twizzle link"));
+    if button.on_hover_text("A link that plays the solution in a web browser.").clicked() {
+        let (scramble, solution) = view.stack.moves().split_at(view.stack.moves().len() - solution_length);
+        match speedcubing.twizzle_link(&view.puzzle.format_state(view.stack.start()), scramble, solution) {
+            Ok(link) => ui.ctx().copy_text(link),
+            Err(error) => actions.push(error),
+        }
+    }
+}
+
 fn transport(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let stack = view.stack;
     ui.horizontal_wrapped(|ui| {
@@ -259,6 +272,7 @@ fn transport(ui: &mut Ui, view: &View, actions: &mut Actions) {
                     view.runs.solution_start(view.player).map_or(&[][..], |start| &stack.moves()[start..]);
                 copy_item(ui, "Copy solution", solution, view);
                 copy_item(ui, "Copy all moves", stack.moves(), view);
+                link_item(ui, solution.len(), view, actions);
             });
             let mut turn = view.preferences.speed.turn;
             let speed = egui::DragValue::new(&mut turn).range(0..=5000).speed(3).suffix(" ms");

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::super::Ida;
 use super::super::space::Space;
 use super::choice::PRESETS;
 use super::database::Database;
@@ -9,6 +10,7 @@ use super::{Pattern, PatternHeuristic, Walk, joint_shares, patterns_within_budge
 use crate::model::Move;
 use crate::search::ida::{measured_nodes, predicted_nodes};
 use crate::search::move_space::{MoveSpace, Problem};
+use crate::settings::SolverName;
 use crate::solver::{
     Goal, Halt, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy, Probe, TableCache,
 };
@@ -43,6 +45,10 @@ impl Heuristics for Space {
         };
         let names: Vec<String> = tables.iter().map(name).filter(|name| !name.is_empty()).collect();
         if names.is_empty() { PRESETS[0].0.to_owned() } else { names.join("/") }
+    }
+
+    fn solver(&self, choice: &str) -> SolverName {
+        Ida::named(choice)
     }
 
     fn study(&self, choice: &str, nodes_per_bound: u64, probe: &mut Probe) -> Result<HeuristicStudy, Halt> {

@@ -6,8 +6,11 @@ use super::super::Twisty;
 use super::super::patterns::{COUNTERS, Pattern, PatternHeuristic};
 use super::super::space::Space;
 use crate::search::ida;
-use crate::settings::{Form, Settings};
+use crate::settings::{Form, Settings, SolverName};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+
+const ID: &str = "ida";
+const PATTERNS: &str = "patterns";
 
 #[derive(Clone)]
 pub(crate) struct Ida {
@@ -20,6 +23,10 @@ impl Ida {
     pub fn new(puzzle: &impl Twisty) -> Self {
         Self { space: Arc::new(Space::new(puzzle)), patterns: "medium".to_owned() }
     }
+
+    pub(crate) fn named(patterns: &str) -> SolverName {
+        SolverName { id: ID.to_owned(), settings: vec![(PATTERNS.to_owned(), patterns.to_owned())] }
+    }
 }
 
 impl Settings for Ida {
@@ -27,7 +34,7 @@ impl Settings for Ida {
         let help = "Which pieces the pattern databases track. Larger tables take longer to build, once, and cut \
                     more nodes. An orbit's name stands for all its pieces, and with -N for its first N.";
         let syntax = "none, small, medium, large, or pieces and orbits joined by + with / between tables";
-        form.checked_text("patterns", help, &mut self.patterns, syntax, |text| {
+        form.checked_text(PATTERNS, help, &mut self.patterns, syntax, |text| {
             Pattern::parse_all(&self.space, text).map(drop)
         });
     }
@@ -40,7 +47,7 @@ impl<P: Twisty> Solver<P> for Ida {
         let patterns = Pattern::parse_all(&self.space, &self.patterns).unwrap_or_default();
         let tables = patterns.iter().map(|pattern| format!("table {}", pattern.name(&self.space)));
         SolverInfo {
-            id: "ida",
+            id: ID,
             summary: "IDA*: depth-first searches under a rising bound, cut short by pattern databases.",
             proves: "Its solutions are optimal. When stopped, it has proved a lower bound.",
             node: "a position whose children are looked up in the pattern databases",
