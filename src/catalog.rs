@@ -16,6 +16,7 @@ pub(crate) fn standard() -> Catalog {
 fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
     let ida = Ida::new(&puzzle);
     Family::new(puzzle)
+        .solver(pentultimate::solvers::Short::default())
         .solver(pentultimate::solvers::Staged::default())
         .solver(ida)
         .solver(Bidirectional::default())

@@ -101,3 +101,13 @@ impl Runner {
         serde_json::to_value(record).expect("records are plain data")
     }
 }
+
+/// The name and the text of each file in which the Pentultimate's loops ship, found afresh.
+pub fn pentultimate_loop_files() -> Vec<(&'static str, String)> {
+    let (control, sample_interval) = (Control::default(), Duration::from_secs(1));
+    let surroundings =
+        Surroundings { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
+    let find = crate::puzzles::pentultimate::solvers::regenerate_loop_files;
+    crate::solver::prepare_only(&surroundings, Default::default(), |probe| find(&CACHE, probe))
+        .expect("no limit to meet")
+}

@@ -1,0 +1,135 @@
+//! The order of one run: a first answer, the proof for short scrambles, then ever wider beams.
+
+use super::beam::Pass;
+use super::job::Job;
+use super::stock::Stock;
+use super::vector::Kernel;
+use super::{Short, Tables};
+use crate::model::derive_seed;
+use crate::puzzles::pentultimate::Pentultimate;
+use crate::solver::{Halt, Probe, Proof, Task};
+
+pub(super) const MAX_WIDTH: usize = 200_000;
+/// The beam's memory for each unit of its width.
+const BYTES_PER_WIDTH: u64 = 3_000;
+/// The width of the pass that gives the first good answer.
+const QUICK_WIDTH: usize = 16;
+/// The skeleton nodes that come before it.
+const QUICK_NODES: u64 = 60_000;
+/// The search for skeletons grows with the beam, by this many nodes for each unit of its width.
+const SKELETON_NODES_PER_WIDTH: u64 = 500;
+/// Solutions up to this length are always proved shortest.
+const ALWAYS_PROVED: usize = 9;
+/// A length limit is settled by exhaustion if it is at most this far past the deepest filter.
+const SETTLED_PAST_FILTER: usize = 6;
+/// A length limit that is missed by at most this many turns earns wider passes.
+const NEAR_MISS: usize = 3;
+
+pub(super) fn solve(
+    settings: &Short,
+    task: &Task<'_, Pentultimate>,
+    tables: &Tables,
+    probe: &mut Probe,
+) -> Result<Proof, Halt> {
+    let max_length = task.limits.length.map_or(usize::MAX, |length| length as usize);
+    let job = Job::new(task.start, max_length);
+    let kernel = if settings.uses_vectors { Kernel::fastest() } else { Kernel::PORTABLE };
+    let stock = Stock::new(&job, &tables.skeletons);
+    let mut run = Run { job: &job, stock, tables, kernel, seed: task.seed, passes: 0, widest: 0 };
+
+    if max_length <= tables.skeletons.depth() + SETTLED_PAST_FILTER {
+        run.stock.extend(max_length, u64::MAX, probe)?;
+    } else {
+        run.first_answer(probe)?;
+        match task.limits.seconds.filter(|_| settings.widens) {
+            Some(limit) => run.fill_time(limit, probe)?,
+            None => {
+                run.pass(settings.width, None, probe)?;
+                for factor in [4, 16] {
+                    if (1..=NEAR_MISS).contains(&job.best().saturating_sub(max_length)) {
+                        run.pass((factor * settings.width).min(run.affordable_width(probe)), None, probe)?;
+                    }
+                }
+            }
+        }
+    }
+    match job.best() {
+        _ if run.stock.length > max_length && job.best() > max_length => {
+            Ok(Proof::NoneWithin(max_length as u32))
+        }
+        best if best > max_length => Err(Halt::GaveUp(format!(
+            "the shortest solution found has {best} turns, over the limit of {max_length}; a wider `beam` or a time limit searches longer"
+        ))),
+        _ if run.stock.proves_best() => Ok(Proof::Optimal),
+        _ => Ok(Proof::Nothing),
+    }
+}
+
+struct Run<'a> {
+    job: &'a Job,
+    stock: Stock<'a>,
+    tables: &'a Tables,
+    kernel: Kernel,
+    seed: u64,
+    passes: u64,
+    /// The width whose memory is reserved.
+    widest: usize,
+}
+
+impl Run<'_> {
+    fn first_answer(&mut self, probe: &mut Probe) -> Result<(), Halt> {
+        // In small instalments, so that even a tight node limit is likely to leave an answer.
+        for _ in 0..100 {
+            if self.stock.skeletons.is_empty() {
+                self.stock.extend(usize::MAX, QUICK_NODES / 20, probe)?;
+            }
+        }
+        self.stock.secure_one(QUICK_NODES, probe)?;
+        self.job.submit(&self.tables.loops.1.finish(self.job, &self.stock.skeletons[0].word)?, probe)?;
+        self.stock.extend(ALWAYS_PROVED, QUICK_NODES, probe)?;
+        self.beam(QUICK_WIDTH, None, probe)?;
+        self.stock.extend(ALWAYS_PROVED, u64::MAX, probe)
+    }
+
+    /// Widens eightfold while there is time for that and more, then gives one pass the rest.
+    fn fill_time(&mut self, limit: f64, probe: &mut Probe) -> Result<(), Halt> {
+        let mut width = 4 * QUICK_WIDTH;
+        while !self.stock.proves_best() {
+            let started = probe.seconds();
+            self.pass(width, Some(limit), probe)?;
+            probe.poll()?;
+            let fitting = width as f64 * (limit - probe.seconds()) / (probe.seconds() - started);
+            width = if fitting > 64.0 * width as f64 { 8 * width } else { fitting as usize };
+            width = width.min(self.affordable_width(probe)).max(QUICK_WIDTH);
+        }
+        Ok(())
+    }
+
+    fn affordable_width(&self, probe: &Probe) -> usize {
+        (self.widest as u64 + probe.memory_left() / BYTES_PER_WIDTH).min(MAX_WIDTH as u64) as usize
+    }
+
+    fn pass(&mut self, width: usize, deadline: Option<f64>, probe: &mut Probe) -> Result<(), Halt> {
+        self.stock.extend(usize::MAX, width as u64 * SKELETON_NODES_PER_WIDTH, probe)?;
+        self.beam(width, deadline, probe)
+    }
+
+    fn beam(&mut self, width: usize, deadline: Option<f64>, probe: &mut Probe) -> Result<(), Halt> {
+        if self.stock.proves_best() {
+            return Ok(());
+        }
+        probe.reserve("the beam", width.saturating_sub(self.widest) as u64 * BYTES_PER_WIDTH)?;
+        (self.widest, self.passes) = (self.widest.max(width), self.passes + 1);
+        let (lists, seed) = (self.tables.loops.0.lists(), derive_seed(self.seed, &[self.passes]));
+        Pass {
+            job: self.job,
+            skeletons: &self.stock.skeletons,
+            lists,
+            kernel: self.kernel,
+            width,
+            seed,
+            deadline,
+        }
+        .run(probe)
+    }
+}
