@@ -59,7 +59,7 @@ pub(crate) static LAYOUTS: [NamedLayout; 4] = [
         rows: [0.55, 0.5],
         areas: &[
             (Area::Left, &["viewport"]),
-            (Area::LowerLeft, &["stack", "inspectors"]),
+            (Area::LowerLeft, &["stack", "heat-map", "inspectors"]),
             (Area::Centre, &["search-tree", "profile", "heuristics", "census"]),
             (Area::Right, &["solvers"]),
             (Area::LowerRight, &["debugger", "statistics"]),

@@ -16,6 +16,7 @@ mod progress;
 mod scramble;
 mod solve;
 mod tables;
+mod trace;
 mod workbench;
 
 use std::path::PathBuf;
@@ -62,6 +63,7 @@ enum Command {
     Count(count::Arguments),
     Census(census::Arguments),
     Heuristics(heuristics::Arguments),
+    Trace(trace::Arguments),
     Convert(convert::Arguments),
     Tables(tables::Arguments),
     Completions(completions::Arguments),
@@ -96,6 +98,7 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::Count(arguments) => count::run(&context, &arguments),
         Command::Census(arguments) => census::run(&context, &arguments),
         Command::Heuristics(arguments) => heuristics::run(&context, &arguments),
+        Command::Trace(arguments) => trace::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
         Command::Completions(arguments) => completions::run(&arguments),

@@ -100,8 +100,9 @@ impl Lab {
         self.queue(spec, Arc::default())
     }
 
-    /// Queues a run, and gives the [`Run`] that can absorb its events.
+    /// Queues a run whose tree is at least sampled, and gives the [`Run`] that can absorb its events.
     pub fn start(&mut self, spec: RunSpec, control: Control) -> Run {
+        control.steer(|_| {});
         let control = Arc::new(control);
         Run::new(self.queue(spec.clone(), control.clone()), spec, control)
     }

@@ -8,11 +8,14 @@ mod external;
 mod probe;
 mod run_state;
 mod statistics;
+mod stepping;
 mod table;
 mod table_cache;
 mod task;
+mod tree;
 #[cfg(test)]
 pub(crate) mod trial;
+mod watcher;
 
 pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 pub(crate) use child::Child;
@@ -24,9 +27,11 @@ pub(crate) use statistics::{
     Checked, Counts, Curve, DepthRow, Estimate, Improvement, MAX_CUT_CAUSES, Phase, Progress, Series,
     Statistics, Thinned,
 };
+pub(crate) use stepping::{Breakpoints, Pace, SearchEvent, Step, Visit};
 pub(crate) use table::{Table, TableKey};
 pub(crate) use table_cache::{TableCache, TableFile};
 pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
+pub(crate) use tree::{Branch, SearchTree};
 
 use crate::model::Puzzle;
 use crate::settings::Settings;

@@ -4,12 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::run_state::{CpuClock, Ledger, RunState};
-use super::{Checked, Counts, Curve, DepthRow, Estimate, Halt, Improvement, Phase, Progress, Series};
+use super::watcher::Watcher;
+use super::{
+    Checked, Counts, Curve, DepthRow, Estimate, Halt, Improvement, Pace, Phase, Progress, SearchEvent,
+    Series, Visit,
+};
 use crate::model::{Move, Solution};
 use crate::store::text::size;
 
-/// Deeper nodes are counted in the last row.
-const DEPTH_ROWS: usize = 260;
+const DEPTH_ROWS: usize = DepthRow::MAX_DEPTH + 1;
 const MAX_COUNTERS: usize = 8;
 /// The clock is read about this often, however fast or slow the nodes are.
 const CHECKPOINT_GAP: Duration = Duration::from_micros(250);
@@ -29,6 +32,9 @@ pub(crate) struct Probe<'a> {
     search_started: Option<Instant>,
     last_checkpoint: Instant,
     last_flush: Instant,
+    /// The search time at the last flush.
+    flushed_seconds: f64,
+    watcher: Watcher,
     phase: usize,
     depth: usize,
     /// Whether this is the run's first thread, which keeps the time and sends the samples.
@@ -49,6 +55,8 @@ impl<'a> Probe<'a> {
             search_started: None,
             last_checkpoint: now,
             last_flush: now,
+            flushed_seconds: 0.0,
+            watcher: Watcher::new(),
             phase: 0,
             depth: 0,
             leads: true,
@@ -63,7 +71,7 @@ impl<'a> Probe<'a> {
         self.countdown -= 1;
         if self.countdown == 0 {
             let mut path = Some(path);
-            self.checkpoint(depth, &mut || path.take().map(|path| path()).unwrap_or_default())?;
+            return self.checkpoint(depth, &mut || path.take().map(|path| path()).unwrap_or_default());
         }
         self.rows[depth.min(DEPTH_ROWS - 1)].expanded += 1;
         Ok(())
@@ -87,9 +95,7 @@ impl<'a> Probe<'a> {
         if now - self.last_flush >= self.run.surroundings.sample_interval {
             self.flush();
             if self.leads {
-                let mut ledger = self.run.ledger();
-                self.mark_timeline(&mut ledger);
-                self.run.surroundings.listener.sample(&ledger.statistics);
+                self.send_sample();
             }
         }
         if self.run.surroundings.control.is_cancelled() {
@@ -106,20 +112,17 @@ impl<'a> Probe<'a> {
 
     /// Search time so far. A solver that reads it is no longer repeatable, so only with a time limit.
     pub fn seconds(&self) -> f64 {
-        self.search_started.map_or(0.0, |started| started.elapsed().as_secs_f64())
+        let held = self.run.surroundings.control.time_held();
+        self.search_started.map_or(0.0, |started| started.elapsed().saturating_sub(held).as_secs_f64())
     }
 
     /// Enters a phase or an iteration. It takes a lock, so it is not for every node.
     pub fn phase(&mut self, name: &str) {
         self.flush();
-        let statistics = &mut self.run.ledger().statistics;
-        let phases = &mut statistics.phases;
-        phases.pop_if(|last| self.leads && last.name == UNNAMED_PHASE && last.depths.is_empty());
-        self.phase = phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
-            phases.push(Phase { name: name.to_owned(), ..Phase::default() });
-            phases.len() - 1
-        });
-        statistics.current_phase = self.phase;
+        self.phase = self.run.ledger().statistics.enter_phase(name);
+        if self.is_watched() {
+            self.run.surroundings.control.watch().trace(|| SearchEvent::Phase(name.to_owned()));
+        }
         // The new phase's nodes may be far slower.
         self.stride = 1;
         self.wind(1);
@@ -128,9 +131,17 @@ impl<'a> Probe<'a> {
     /// Hands in a solution, which is replayed at once. A wrong one fails the run.
     pub fn found(&mut self, solution: Solution) -> Result<(), Halt> {
         let verdict = (self.run.referee)(&solution);
+        let length = verdict.map_err(|cause| self.run.ledger().fault.insert(Halt::Failed(cause)).clone())?;
         self.wind(self.countdown);
+        if self.is_watched() {
+            self.flush();
+            let visit =
+                Visit { is_solution: true, ..self.visit(solution.moves.len(), solution.moves.clone()) };
+            if self.watcher.solution(self.run.surroundings.control, visit) {
+                self.hold(Pace::Paused);
+            }
+        }
         let mut ledger = self.run.ledger();
-        let length = verdict.map_err(|cause| ledger.fault.insert(Halt::Failed(cause)).clone())?;
         let wanted = self.run.limits.solutions.filter(|_| self.run.lists_solutions);
         let has_enough = |found: u64| wanted.is_some_and(|wanted| found >= wanted);
         if has_enough(ledger.statistics.solutions) {
@@ -307,7 +318,7 @@ impl<'a> Probe<'a> {
         self.run.nodes.store(0, Relaxed);
         let statistics = &mut self.run.ledger().statistics;
         statistics.progress = None;
-        statistics.phases = vec![Phase { name: UNNAMED_PHASE.to_owned(), ..Phase::default() }];
+        statistics.phases = vec![Phase::unnamed()];
     }
 
     pub(super) fn end_search(&mut self) {
@@ -319,7 +330,7 @@ impl<'a> Probe<'a> {
 
     #[cold]
     #[inline(never)]
-    fn checkpoint(&mut self, depth: usize, _path: &mut dyn FnMut() -> Vec<Move>) -> Result<(), Halt> {
+    fn checkpoint(&mut self, depth: usize, path: &mut dyn FnMut() -> Vec<Move>) -> Result<(), Halt> {
         // The node that set this off is not counted unless it may be expanded.
         self.countdown = 1;
         self.wind(1);
@@ -340,7 +351,42 @@ impl<'a> Probe<'a> {
         };
         self.countdown = 0;
         self.wind(self.stride.min(nodes_left));
+        let mut pace = Pace::Full;
+        if self.is_watched() {
+            let visit = self.visit(depth, path());
+            let verdict = self.watcher.expand(self.run.surroundings.control, visit, &self.rows);
+            self.wind(self.countdown.min(verdict.max_stride));
+            pace = verdict.pace;
+        }
+        self.rows[depth.min(DepthRow::MAX_DEPTH)].expanded += 1;
+        if matches!(pace, Pace::Paused | Pace::NodesPerSecond(_)) {
+            self.hold(pace);
+        }
         Ok(())
+    }
+
+    fn is_watched(&self) -> bool {
+        self.search_started.is_some() && self.run.surroundings.control.is_watched()
+    }
+
+    fn visit(&self, depth: usize, path: Vec<Move>) -> Visit {
+        Visit { number: self.run.nodes.load(Relaxed), depth, phase: self.phase, path, is_solution: false }
+    }
+
+    /// Shows the front where the search stands, and waits for its word.
+    fn hold(&mut self, pace: Pace) {
+        if pace == Pace::Paused || self.last_flush.elapsed() >= self.run.surroundings.sample_interval {
+            self.flush();
+            self.send_sample();
+        }
+        self.watcher.hold(self.run.surroundings.control);
+        self.wind(1);
+    }
+
+    fn send_sample(&self) {
+        let mut ledger = self.run.ledger();
+        self.mark_timeline(&mut ledger);
+        self.run.surroundings.listener.sample(&ledger.statistics);
     }
 
     /// Books the nodes since the last winding, and sets the next checkpoint `nodes` ahead.
@@ -352,15 +398,16 @@ impl<'a> Probe<'a> {
     /// Moves this thread's counts into the shared totals.
     fn flush(&mut self) {
         self.wind(self.countdown);
-        let now = Instant::now();
-        let elapsed = now - std::mem::replace(&mut self.last_flush, now);
+        self.last_flush = Instant::now();
+        let seconds = self.seconds();
+        let elapsed = seconds - std::mem::replace(&mut self.flushed_seconds, seconds);
+        let is_used = |row: &DepthRow| *row != DepthRow::default();
+        let used = self.rows.iter().rposition(is_used).map_or(0, |last| last + 1);
+        if self.is_watched() {
+            self.watcher.flush(self.run.surroundings.control, &self.rows[..used]);
+        }
         let statistics = &mut self.run.ledger().statistics;
         let Some(phase) = statistics.phases.get_mut(self.phase) else { return };
-        let used = self
-            .rows
-            .iter()
-            .rposition(|row| row.expanded > 0 || row.cut != [0; _])
-            .map_or(0, |last| last + 1);
         if phase.depths.len() < used {
             phase.depths.resize(used, DepthRow::default());
         }
@@ -372,8 +419,8 @@ impl<'a> Probe<'a> {
         }
         statistics.nodes = self.run.nodes.load(Relaxed);
         if self.leads {
-            phase.seconds += elapsed.as_secs_f64();
-            statistics.seconds = self.seconds();
+            phase.seconds += elapsed;
+            statistics.seconds = seconds;
         }
     }
 
@@ -384,6 +431,3 @@ impl<'a> Probe<'a> {
         }
     }
 }
-
-/// The phase of a solver that names none.
-const UNNAMED_PHASE: &str = "search";

@@ -31,6 +31,9 @@ impl From<Vec<u64>> for DepthRow {
 }
 
 impl DepthRow {
+    /// Deeper nodes are counted in the row of this depth.
+    pub const MAX_DEPTH: usize = 259;
+
     pub fn add(&mut self, other: &Self) {
         self.expanded += other.expanded;
         for (total, more) in self.cut.iter_mut().zip(other.cut) {
@@ -48,6 +51,11 @@ pub(crate) struct Phase {
 }
 
 impl Phase {
+    /// The phase of a solver that names none.
+    pub fn unnamed() -> Self {
+        Self { name: "search".to_owned(), ..Self::default() }
+    }
+
     pub fn nodes(&self) -> u64 {
         self.depths.iter().map(|row| row.expanded).sum()
     }
@@ -194,6 +202,21 @@ pub(crate) struct Statistics {
 }
 
 impl Statistics {
+    /// Makes the phase of that name the current one, and gives its index.
+    pub fn enter_phase(&mut self, name: &str) -> usize {
+        if let [only] = &mut self.phases[..]
+            && only.depths.is_empty()
+            && only.name == Phase::unnamed().name
+        {
+            name.clone_into(&mut only.name);
+        }
+        self.current_phase = self.phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
+            self.phases.push(Phase { name: name.to_owned(), ..Phase::default() });
+            self.phases.len() - 1
+        });
+        self.current_phase
+    }
+
     /// The rows of all phases, added up.
     pub fn depths(&self) -> Vec<DepthRow> {
         let deepest = self.phases.iter().map(|phase| phase.depths.len()).max();

@@ -2,6 +2,7 @@
 
 mod census;
 mod heuristics;
+mod inspect;
 mod inspectors;
 mod paint;
 mod preferences;
@@ -32,6 +33,10 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<heuristics::HeuristicsPanel>::default(),
         Box::<census::CensusPanel>::default(),
         Box::<paint::Paint>::default(),
+        Box::<inspect::Debugger>::default(),
+        Box::<inspect::TreePanel>::default(),
+        Box::<inspect::Profile>::default(),
+        Box::<inspect::HeatMap>::default(),
         Box::<puzzle::Figures>::default(),
         Box::<inspectors::Inspectors>::default(),
         Box::<preferences::Editor>::default(),

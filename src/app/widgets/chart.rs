@@ -110,13 +110,7 @@ impl Chart {
         let top = ui.cursor().top();
         ui.horizontal(|ui| {
             ui.strong(&self.title).on_hover_text("Drag to pan, Ctrl+wheel to zoom, double-click to fit.");
-            if ui.small_button("CSV…").on_hover_text("Save this plot's data.").clicked() {
-                let (chart, name) =
-                    (self.clone(), self.title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
-                actions.save_file("Export the plot's data", &format!("{name}.csv"), &["csv"], move |_| {
-                    chart.csv()
-                });
-            }
+            self.export_button(ui, actions);
         });
         let (x_scale, y_scale) = (self.x_scale, self.y_scale);
         let mut plot = Plot::new(&self.title)
@@ -167,6 +161,15 @@ impl Chart {
                 .filter_map(move |(index, point)| Some((distance(point)?, (trace, index))))
         });
         points.filter(|(distance, _)| *distance < 12.0).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
+    }
+
+    pub fn export_button(&self, ui: &mut Ui, actions: &mut Actions) {
+        if ui.small_button("CSV…").on_hover_text("Save this plot's data.").clicked() {
+            let (chart, name) =
+                (self.clone(), self.title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
+            actions
+                .save_file("Export the plot's data", &format!("{name}.csv"), &["csv"], move |_| chart.csv());
+        }
     }
 
     fn place(&self, [x, y]: [f64; 2]) -> Option<[f64; 2]> {

@@ -35,6 +35,11 @@ impl<'a> NetView<'a> {
             self.add_fan(&mut mesh, polygon, colour32(look.colour(polygon.slot)));
         }
         painter.add(mesh);
+        self.paint_lines(painter, look);
+    }
+
+    /// The lines and labels alone, to go over a wash.
+    pub fn paint_lines(&self, painter: &Painter, look: &Look) {
         for line in &self.net.lines {
             let stroke = Stroke::new(line.width * self.scale, colour32(look.colour(line.slot)));
             painter.line_segment(line.ends.map(|end| self.screen_of(end)), stroke);

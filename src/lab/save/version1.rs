@@ -1,15 +1,13 @@
 //! Version 1 of the save format. Frozen: a change needs a new version beside it.
 
-use std::collections::HashMap;
-
 use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 use super::{Save, SavedCamera};
 use crate::lab::record::StageV1;
-use crate::lab::{AnyPuzzle, Catalog, MoveStack, PuzzleSource};
-use crate::model::{Move, Solution};
-use crate::store::{InputError, excerpt};
+use crate::lab::{Catalog, MoveNames, MoveStack, PuzzleSource};
+use crate::model::Solution;
+use crate::store::InputError;
 
 pub(super) const MARK: &str = "puzzlelab-save";
 
@@ -62,7 +60,8 @@ impl SaveV1 {
     pub fn open(self, catalog: &Catalog) -> Result<Save, InputError> {
         let source = PuzzleSource { id: self.puzzle, definition: self.definition };
         let puzzle = catalog.recreate(&source).map_err(within("puzzle"))?;
-        let moves = read_moves(&puzzle, &self.moves).map_err(within("moves"))?;
+        let moves =
+            MoveNames::new(&puzzle).read(&self.moves, MoveStack::MAX_MOVES).map_err(within("moves"))?;
         let stages: Option<Vec<_>> = self.stages.iter().map(|stage| stage.within(moves.len())).collect();
         let stages = stages.filter(|stages| stages.is_sorted_by_key(|stage| stage.moves.start));
         let stages =
@@ -91,28 +90,6 @@ impl CameraV1 {
         let world_from_view = if rotation.is_normalized() { rotation } else { rotation.normalize() };
         Ok(SavedCamera { world_from_view, zoom: self.zoom })
     }
-}
-
-/// Word by word, so that no shorthand can expand and each distinct name is parsed once.
-fn read_moves(puzzle: &AnyPuzzle, names: &str) -> Result<Vec<Move>, InputError> {
-    let mut known: HashMap<&str, Move> = HashMap::new();
-    let mut moves = Vec::new();
-    for name in names.split_whitespace().take(MoveStack::MAX_MOVES + 1) {
-        let mv = match known.get(name) {
-            Some(mv) => *mv,
-            None => match puzzle.parse_moves(name).as_deref() {
-                Ok([mv]) => *known.entry(name).or_insert(*mv),
-                _ => {
-                    let (number, name) = (moves.len() + 1, excerpt(name));
-                    return Err(InputError::new(format!(
-                        "move {number}, `{name}`, is not one move of this puzzle"
-                    )));
-                }
-            },
-        };
-        moves.push(mv);
-    }
-    Ok(moves)
 }
 
 /// A place inside a field is not a place in the file, so only the field is named.

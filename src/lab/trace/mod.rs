@@ -1,0 +1,8 @@
+//! Traces: one search, event by event, as JSON Lines.
+
+mod reader;
+mod version1;
+mod writer;
+
+pub(crate) use reader::Trace;
+pub(crate) use writer::write_trace;

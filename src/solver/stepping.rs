@@ -1,0 +1,60 @@
+//! The debugger's vocabulary: how fast a search goes, where it stops, and what it reports.
+
+use crate::model::Move;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Pace {
+    #[default]
+    Full,
+    NodesPerSecond(f64),
+    /// Runs, and then pauses.
+    Until(Step),
+    Paused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Node,
+    /// The next node that is no deeper than the one before it.
+    Backtrack,
+    /// The first node of a new phase, or one deeper than any so far in this phase.
+    DepthOrPhase,
+    Solution,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Breakpoints {
+    /// Pauses whenever the search comes down to this depth.
+    pub depth: Option<usize>,
+    /// Pauses on the node of this number, from 1.
+    pub nodes: Option<u64>,
+    pub solution: bool,
+}
+
+/// The node that a search is on, or the solution that it has just found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Visit {
+    /// The node's number, from 1.
+    pub number: u64,
+    pub depth: usize,
+    pub phase: usize,
+    pub path: Vec<Move>,
+    pub is_solution: bool,
+}
+
+/// One thing that a search did. Paths run from the task's start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum SearchEvent {
+    Phase(String),
+    Expand {
+        depth: usize,
+        path: Vec<Move>,
+    },
+    /// Children of the latest node at `depth` were dropped, for the solver's `cause`-th reason.
+    Cut {
+        depth: usize,
+        cause: usize,
+        children: u64,
+    },
+    Solution(Vec<Move>),
+}
