@@ -1,5 +1,6 @@
 //! The puzzle families. They share through `twisty`, `search` and `scene`, never each other.
 
 pub(crate) mod cube;
+pub(crate) mod packing;
 pub(crate) mod pentultimate;
 pub(crate) mod twisty;

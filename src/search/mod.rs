@@ -2,5 +2,6 @@
 
 pub(crate) mod ball;
 pub(crate) mod bidirectional;
+pub(crate) mod cover;
 pub(crate) mod ida;
 pub(crate) mod move_space;

@@ -1,0 +1,44 @@
+//! `export`: a packing puzzle's integer programme, for any MILP solver.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::PuzzleArguments;
+use super::output::{print, print_json};
+use super::{Context, Exit, Failure};
+use crate::model::{ModelFormat, ModelSize, Programme};
+use crate::store::text::grouped;
+use crate::store::{InputError, excerpt, write_atomic_with};
+
+/// Writes a packing puzzle's integer programme as an LP or MPS file
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  puzzlelab export soma --out soma.lp && cbc soma.lp solve")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    puzzle: PuzzleArguments,
+    /// The file to write; its extension, .lp or .mps, picks the format
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+    let out = &arguments.out;
+    let extension = out.extension().unwrap_or_default();
+    let format = ModelFormat::ALL.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+    let (name, format) = format.ok_or_else(|| InputError::new("a model file must end in .lp or .mps").in_file(out))?;
+    let puzzle = arguments.puzzle.open(context)?;
+    let Some(programme) = puzzle.capabilities().get::<dyn Programme>() else {
+        let id = excerpt(&puzzle.info().id);
+        return Err(Failure::because(format!("`{id}` has no integer programme; packing puzzles do")));
+    };
+    let ModelSize { binaries, constraints } = write_atomic_with(out, |file| programme.export(format, file))?;
+    if context.json {
+        let file = out.to_string_lossy();
+        print_json(&json!({ "file": file, "format": name, "variables": binaries, "constraints": constraints }))?;
+    } else {
+        let (binaries, constraints) = (grouped(binaries), grouped(constraints));
+        print(format_args!("wrote {}: {binaries} binaries, {constraints} constraints", out.display()))?;
+    }
+    Ok(Exit::Success)
+}

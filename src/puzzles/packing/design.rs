@@ -1,0 +1,52 @@
+//! What the gallery, the layers and the editor ask of a packing.
+
+use serde_json::Value;
+
+use super::geometry::Turn;
+use super::{Packing, file, shape};
+use crate::model::{Assembly, Blueprint, PieceFacts, Puzzle, Turned};
+use crate::store::InputError;
+
+impl Assembly for Packing {
+    fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
+    }
+
+    fn piece_facts(&self) -> Vec<PieceFacts> {
+        let firsts = self.first_copies();
+        let facts = |piece: usize| PieceFacts {
+            orientations: self.placements.orientations[piece].len(),
+            offsets: self.offsets(piece),
+            binaries: self.binaries(piece),
+            placements: self.placements.of_piece(piece).len(),
+            copies: firsts[piece]..firsts[piece + 1],
+        };
+        (0..self.blueprint.pieces.len()).map(facts).collect()
+    }
+
+    fn turns_of(&self, piece: usize) -> Vec<Turned> {
+        let mut all: Vec<Turned> = Vec::new();
+        for turn in Turn::all(self.blueprint.mirrors) {
+            let voxels = turn.shape(&self.blueprint.pieces[piece].voxels);
+            let same_as = all.iter().position(|earlier| earlier.voxels == voxels);
+            all.push(Turned { turn: turn.to_string(), voxels, same_as });
+        }
+        all
+    }
+
+    fn piece_slot(&self, piece: usize) -> u16 {
+        shape::piece_slot(piece).0
+    }
+
+    fn colour_slot(&self, colour: u8) -> u16 {
+        shape::mark_slot(colour).0
+    }
+
+    fn layers(&self, state: &str) -> Result<String, InputError> {
+        Ok(self.layers_text(&self.state_of(state)?))
+    }
+
+    fn file_of(&self, blueprint: &Blueprint) -> Value {
+        file::write(blueprint)
+    }
+}

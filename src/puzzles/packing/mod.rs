@@ -1,0 +1,72 @@
+//! Polycube packing: put the pieces into a target so that no two overlap.
+
+mod board;
+mod built_in;
+mod design;
+mod figures;
+mod file;
+mod geometry;
+mod layers;
+mod mesh;
+mod notation;
+mod placements;
+mod puzzle;
+mod shape;
+pub(crate) mod solvers;
+mod symmetry;
+mod target;
+#[cfg(test)]
+mod tests;
+mod validate;
+mod xmpuzzle;
+
+use std::collections::HashMap;
+
+pub(crate) use board::Board;
+pub(crate) use built_in::BUILT_IN;
+pub(crate) use xmpuzzle::is_xmpuzzle;
+
+use crate::model::{Blueprint, Move};
+use crate::store::InputError;
+use placements::Placements;
+use target::Target;
+
+pub(crate) struct Packing {
+    blueprint: Blueprint,
+    target: Target,
+    placements: Placements,
+    piece_named: HashMap<String, usize>,
+    /// What the file's reader had to say.
+    file_notes: Vec<String>,
+}
+
+impl Packing {
+    pub fn new(blueprint: Blueprint) -> Result<Self, InputError> {
+        validate::validate(&blueprint)?;
+        let target = Target::new(&blueprint);
+        let placements = Placements::new(&blueprint, &target)?;
+        let piece_named = blueprint.pieces.iter().map(|piece| piece.name.clone()).zip(0..).collect();
+        Ok(Self { blueprint, target, placements, piece_named, file_notes: Vec::new() })
+    }
+
+    /// Reads a packing file or a BurrTools file. `problem` picks among the latter's, from 1.
+    pub fn from_file(bytes: &[u8], problem: Option<usize>) -> Result<Self, InputError> {
+        if is_xmpuzzle(bytes) {
+            let (blueprint, file_notes) = xmpuzzle::read(bytes, problem)?;
+            return Ok(Self { file_notes, ..Self::new(blueprint)? });
+        }
+        if problem.is_some_and(|problem| problem != 1) {
+            return Err(InputError::new("only an .xmpuzzle file has problems to pick from"));
+        }
+        Self::new(file::read(&crate::store::text::decode(bytes)?)?)
+    }
+
+    /// The numbers of the target's cells that a placement covers.
+    fn covered_by(&self, mv: Move) -> impl Iterator<Item = usize> {
+        self.placements.cells(mv).filter_map(|cell| self.target.number(cell))
+    }
+
+    fn name_of(&self, mv: Move) -> &str {
+        &self.blueprint.pieces[self.placements[mv].piece()].name
+    }
+}

@@ -1,0 +1,106 @@
+//! A packing as a puzzle of the lab.
+
+use std::sync::Arc;
+
+use rand::seq::SliceRandom;
+use serde_json::{Value, json};
+
+use super::{Board, Packing, file};
+use crate::model::{
+    Assembly, Capabilities, Figure, Move, Position, Programme, Puzzle, PuzzleInfo, Recipe, Rng,
+};
+use crate::store::InputError;
+
+impl Puzzle for Packing {
+    type State = Board;
+
+    fn info(&self) -> PuzzleInfo {
+        PuzzleInfo {
+            id: self.blueprint.name.clone(),
+            title: self.blueprint.title.clone().unwrap_or_else(|| self.blueprint.name.clone()),
+            length_unit: "placements",
+            starts_empty: true,
+            notes: self.notes(),
+        }
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.all_figures()
+    }
+
+    fn initial(&self) -> Board {
+        self.empty_board()
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position<Board>, InputError> {
+        self.read_position(text)
+    }
+
+    fn format_state(&self, board: &Board) -> String {
+        self.write_board(board)
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
+        self.read_moves(text)
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        self.write_move(mv)
+    }
+
+    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Board> {
+        let mut board = self.empty_board();
+        if let Recipe::Walk(count) = recipe {
+            let mut moves: Vec<Move> = (0..self.placements.len() as u32).map(Move).collect();
+            moves.shuffle(rng);
+            for mv in moves {
+                let is_legal =
+                    self.copies_left(&board, self.placements[mv].piece()) > 0 && self.has_room(&board, mv);
+                if board.placed.len() == count || is_legal && self.place(&mut board, mv).is_err() {
+                    break;
+                }
+            }
+        }
+        Position { start: self.empty_board(), moves: board.placed }
+    }
+
+    fn apply(&self, board: &mut Board, mv: Move) -> Result<(), InputError> {
+        self.place(board, mv)
+    }
+
+    fn is_solved(&self, board: &Board) -> bool {
+        self.is_packed(board)
+    }
+
+    /// The whole packing, with the pieces that the start already had.
+    fn solution_json(&self, _moves: &[Move], end: &Board) -> Value {
+        self.write_entries(end)
+    }
+
+    fn parse_solution(&self, start: &Board, solution: &Value) -> Result<Vec<Move>, InputError> {
+        let mut moves = match solution {
+            Value::String(text) => self.read_moves(text)?,
+            entries => self.read_entries(entries)?,
+        };
+        moves.retain(|mv| !start.holds(*mv, self));
+        Ok(moves)
+    }
+
+    fn external_request(&self, board: &Board) -> String {
+        json!({ "puzzle": file::write(&self.blueprint), "placed": self.write_entries(board) }).to_string()
+    }
+
+    fn definition(&self) -> Option<Value> {
+        Some(file::write(&self.blueprint))
+    }
+
+    fn reordered(&self, rng: &mut Rng) -> Option<Self> {
+        let mut blueprint = self.blueprint.clone();
+        blueprint.pieces.shuffle(rng);
+        Self::new(blueprint).ok()
+    }
+
+    fn capabilities(self: &Arc<Self>) -> Capabilities {
+        Capabilities::default().with::<dyn Assembly>(self.clone()).with::<dyn Programme>(self.clone())
+    }
+}

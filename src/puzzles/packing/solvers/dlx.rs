@@ -1,0 +1,54 @@
+//! `dlx`: the textbook baseline.
+
+use super::exhaustive::{Exhaustive, card};
+use super::remainder::Remainder;
+use crate::puzzles::packing::Packing;
+use crate::search::cover::{Links, Rule, Tree};
+use crate::settings::{Form, Settings};
+use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+
+/// How long one solution is sought before symmetry is used.
+const FIRST_ATTEMPT_NODES: u64 = 1_000_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Dlx {
+    rule: Rule,
+    exhaustive: Exhaustive,
+}
+
+impl Default for Dlx {
+    fn default() -> Self {
+        Self { rule: Rule::Fewest, exhaustive: Exhaustive::default() }
+    }
+}
+
+impl Settings for Dlx {
+    fn describe(&mut self, form: &mut Form) {
+        form.choice(
+            "branch",
+            "What to decide next: the cell or piece with the fewest placements, the first empty cell, or the first loose piece.",
+            &mut self.rule,
+            &[("fewest", Rule::Fewest), ("first-cell", Rule::FirstCell), ("first-piece", Rule::FirstGroup)],
+        );
+        self.exhaustive.describe(form);
+    }
+}
+
+impl Solver<Packing> for Dlx {
+    type Tables = ();
+
+    fn info(&self) -> SolverInfo {
+        card("dlx", "Knuth's Algorithm X on dancing links: the textbook search for exact covers.")
+    }
+
+    fn prepare(&self, _: &Packing, _: &TableCache, _: &mut Probe) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn solve(&self, task: &Task<'_, Packing>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
+        Remainder::solve(task, probe, |remainder, probe| {
+            let tree = Tree::new(&remainder.cover, Links::new(&remainder.cover, probe)?, self.rule);
+            self.exhaustive.run(remainder, tree, &[(self.rule, FIRST_ATTEMPT_NODES)], |_, _, _| Ok(()), probe)
+        })
+    }
+}

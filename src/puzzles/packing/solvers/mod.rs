@@ -1,0 +1,15 @@
+//! The packing solvers. Each works on the exact-cover form of what is left to place.
+
+mod bitboard;
+mod dlx;
+mod exhaustive;
+mod milp;
+#[cfg(feature = "internals")]
+pub(crate) mod reduced;
+mod remainder;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use bitboard::Bitboard;
+pub(crate) use dlx::Dlx;
+pub(crate) use milp::Milp;
