@@ -1,8 +1,9 @@
 //! Registers every puzzle family with its solvers. A puzzle's first solver is its default.
 
-use crate::lab::{AnyPuzzle, Catalog, Family};
+use crate::lab::{AnyPuzzle, Catalog, Family, FileReader};
 use crate::puzzles::twisty::{Bidirectional, Ida};
-use crate::puzzles::{cube, pentultimate};
+use crate::puzzles::{cube, packing, pentultimate};
+use crate::store::InputError;
 
 pub(crate) fn standard() -> Catalog {
     let mut catalog = Catalog::default();
@@ -10,6 +11,14 @@ pub(crate) fn standard() -> Catalog {
     catalog.add("pentultimate-plain", || Ok(pentultimate(pentultimate::Pentultimate::plain())));
     catalog.add("cube", || Ok(cube()));
     catalog.add("cube-2x2x2", || Ok(pocket_cube()));
+    for (id, file) in packing::BUILT_IN {
+        catalog.add(id, move || packing(file.as_bytes(), None));
+    }
+    catalog.add_reader(FileReader {
+        keys: &["pieces", "box", "cells"],
+        claims: packing::is_xmpuzzle,
+        read: packing,
+    });
     catalog
 }
 
@@ -33,6 +42,14 @@ fn cube() -> AnyPuzzle {
         .solver(ida)
         .solver(Bidirectional::default())
         .build()
+}
+
+fn packing(file: &[u8], problem: Option<usize>) -> Result<AnyPuzzle, InputError> {
+    Ok(Family::new(packing::Packing::from_file(file, problem)?)
+        .solver(packing::solvers::Bitboard::default())
+        .solver(packing::solvers::Dlx::default())
+        .solver(packing::solvers::Milp::default())
+        .build())
 }
 
 fn pocket_cube() -> AnyPuzzle {

@@ -14,6 +14,19 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::catalog::standard);
 static CACHE: LazyLock<Arc<TableCache>> =
     LazyLock::new(|| Arc::new(TableCache::new(Some(Folders::of_user().tables))));
 
+pub use crate::puzzles::packing::solvers::reduced::ReducedCase;
+
+/// The exact-cover problems that counting a built-in packing comes down to, once symmetry is used.
+pub fn packing_cases(puzzle: &str) -> Vec<ReducedCase> {
+    let (cache, control) = (&CACHE, &Control::default());
+    let surroundings =
+        Surroundings { cache, control, listener: &(), threads: 1, sample_interval: Duration::MAX };
+    crate::solver::prepare_only(&surroundings, Default::default(), |probe| {
+        crate::puzzles::packing::solvers::reduced::reduced_cases(puzzle, probe)
+    })
+    .expect("a built-in packing")
+}
+
 /// Runs one solver on the calling thread, as a worker would, replay included.
 /// Wrong names and settings panic.
 #[derive(Clone)]

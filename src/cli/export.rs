@@ -26,7 +26,8 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     let out = &arguments.out;
     let extension = out.extension().unwrap_or_default();
     let format = ModelFormat::ALL.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-    let (name, format) = format.ok_or_else(|| InputError::new("a model file must end in .lp or .mps").in_file(out))?;
+    let (name, format) =
+        format.ok_or_else(|| InputError::new("a model file must end in .lp or .mps").in_file(out))?;
     let puzzle = arguments.puzzle.open(context)?;
     let Some(programme) = puzzle.capabilities().get::<dyn Programme>() else {
         let id = excerpt(&puzzle.info().id);
@@ -35,7 +36,9 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     let ModelSize { binaries, constraints } = write_atomic_with(out, |file| programme.export(format, file))?;
     if context.json {
         let file = out.to_string_lossy();
-        print_json(&json!({ "file": file, "format": name, "variables": binaries, "constraints": constraints }))?;
+        print_json(
+            &json!({ "file": file, "format": name, "variables": binaries, "constraints": constraints }),
+        )?;
     } else {
         let (binaries, constraints) = (grouped(binaries), grouped(constraints));
         print(format_args!("wrote {}: {binaries} binaries, {constraints} constraints", out.display()))?;

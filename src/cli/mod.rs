@@ -6,6 +6,7 @@ mod completions;
 mod context;
 mod convert;
 mod count;
+mod export;
 mod heuristics;
 mod info;
 mod interrupt;
@@ -64,6 +65,7 @@ enum Command {
     Census(census::Arguments),
     Heuristics(heuristics::Arguments),
     Trace(trace::Arguments),
+    Export(export::Arguments),
     Convert(convert::Arguments),
     Tables(tables::Arguments),
     Completions(completions::Arguments),
@@ -99,6 +101,7 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::Census(arguments) => census::run(&context, &arguments),
         Command::Heuristics(arguments) => heuristics::run(&context, &arguments),
         Command::Trace(arguments) => trace::run(&context, &arguments),
+        Command::Export(arguments) => export::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
         Command::Completions(arguments) => completions::run(&arguments),
