@@ -3,4 +3,5 @@
 pub(crate) mod cube;
 pub(crate) mod packing;
 pub(crate) mod pentultimate;
+pub(crate) mod pyramid;
 pub(crate) mod twisty;

@@ -23,6 +23,8 @@ fn both_pictures(mesh: Mesh, camera: &Camera) -> [Vec<[u8; 4]>; 2] {
     let (meshes, look) = (Meshes::new(vec![mesh]), look());
     let stage = Stage::new(&meshes, &Pose { instances, labels: Vec::new() }, &look);
     let svg = String::from_utf8(of_stage(&stage, camera, SIZE, Format::Svg).unwrap()).unwrap();
+    // With no hairlines and no anti-aliasing, each pixel shows the one face at its centre.
+    let svg = svg.replace(r#"stroke-width="0.6""#, r#"stroke-width="0" shape-rendering="crispEdges""#);
     [of_stage(&stage, camera, SIZE, Format::Png).unwrap(), svg_to_png(&svg, 1.0).unwrap()]
         .map(|png| pixels(&png))
 }
@@ -54,16 +56,17 @@ fn the_svg_agrees_with_the_depth_buffer_where_faces_cross() {
         }
         let [png, svg] = both_pictures(mesh, &Camera::new(Quat::IDENTITY));
         // The two are anti-aliased differently, so only pixels away from any edge must agree.
-        let is_close = |a: [u8; 4], b: [u8; 4]| a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) < 30);
+        let is_within =
+            |limit: u8, a: [u8; 4], b: [u8; 4]| a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) < limit);
         let width = SIZE.x as usize;
         let is_inner = |at: &usize| {
             let around = [at - width, *at, at + width].into_iter().flat_map(|row| &png[row - 1..=row + 1]);
-            png[*at] != [255; 4] && around.into_iter().all(|pixel| is_close(*pixel, png[*at]))
+            png[*at] != [255; 4] && around.into_iter().all(|pixel| is_within(3, *pixel, png[*at]))
         };
         let inner: Vec<usize> = (width + 1..png.len() - width - 1).filter(is_inner).collect();
         assert!(inner.len() > 500);
         for at in inner {
-            assert!(is_close(png[at], svg[at]), "pixel {at}: {:?} against {:?}", png[at], svg[at]);
+            assert!(is_within(30, png[at], svg[at]), "pixel {at}: {:?} against {:?}", png[at], svg[at]);
         }
     }
 }

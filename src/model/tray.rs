@@ -1,0 +1,68 @@
+//! Solving by hand: loose pieces that are dragged onto the sites of the puzzle's net.
+
+use glam::Vec2;
+
+use super::Move;
+use crate::store::InputError;
+
+/// One coloured part of a piece's picture: a convex polygon inside the unit circle, y down.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Patch {
+    pub corners: Vec<Vec2>,
+    /// Its colour, as an index into the design's palette.
+    pub slot: u16,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TrayPiece {
+    pub name: String,
+    pub patches: Vec<Patch>,
+}
+
+/// A place for one piece.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TraySite {
+    pub name: String,
+    /// A convex polygon, in the net's coordinates.
+    pub outline: Vec<Vec2>,
+    pub piece: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TrayContents {
+    /// The pieces that are not placed.
+    pub loose: Vec<u32>,
+    /// Indexed as the net's sites are.
+    pub sites: Vec<TraySite>,
+    /// How many pairs of touching sides do not match.
+    pub mismatches: usize,
+}
+
+/// What a hand does to a piece, wherever that piece is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gesture {
+    /// Puts it on a site, turned to match best. What lay there goes to where this piece came from.
+    Drop {
+        piece: u32,
+        site: u32,
+    },
+    Return {
+        piece: u32,
+    },
+    Turn {
+        piece: u32,
+        clockwise: bool,
+    },
+}
+
+pub(crate) trait Tray: Send + Sync {
+    fn piece(&self, piece: u32) -> TrayPiece;
+
+    fn contents(&self, state: &str) -> Result<TrayContents, InputError>;
+
+    /// The empty sites where the piece would touch others and match them all.
+    fn fitting_sites(&self, state: &str, piece: u32) -> Result<Vec<u32>, InputError>;
+
+    /// No moves if the gesture changes nothing.
+    fn moves_for(&self, state: &str, gesture: Gesture) -> Result<Vec<Move>, InputError>;
+}

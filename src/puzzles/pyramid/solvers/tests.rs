@@ -1,0 +1,220 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::model::{Puzzle, Recipe, seeded};
+use crate::puzzles::pyramid::tests::{bundled, uniform};
+use crate::puzzles::pyramid::{Board, Laid, Pattern};
+use crate::settings::Settings;
+use crate::solver::trial::Trial;
+use crate::solver::{Counts, Goal, Limits, Outcome, Proof, Solver};
+
+fn with<S: Settings>(mut solver: S, key: &str, value: &str) -> S {
+    solver.assign(key, value).unwrap();
+    solver
+}
+
+fn trial(goal: Goal) -> Trial {
+    Trial { goal, ..Trial::default() }
+}
+
+/// The outcomes of `propagate`, `only-valid` and `brute-force`.
+fn exhaustive_runs(trial: Trial, puzzle: &Pyramid, start: &Board) -> [Outcome; 3] {
+    [
+        trial.run(&Propagate::default(), puzzle, start),
+        trial.run(&Scanning::only_valid(), puzzle, start),
+        trial.run(&Scanning::brute_force(), puzzle, start),
+    ]
+}
+
+/// The outcomes of `annealing` and `genetic`.
+fn local_runs(trial: Trial, puzzle: &Pyramid, start: &Board) -> [Outcome; 2] {
+    [trial.run(&Annealing::default(), puzzle, start), trial.run(&Genetic::default(), puzzle, start)]
+}
+
+fn counts(outcome: &Outcome) -> [u64; 3] {
+    let Counts { raw, up_to_rotation, distinct } = outcome.statistics.counts.unwrap();
+    [raw, up_to_rotation, distinct]
+}
+
+fn picture(puzzle: &Pyramid, board: &Board) -> Vec<Pattern> {
+    board.laid().flat_map(|(_, laid)| puzzle.sides(laid)).collect()
+}
+
+#[test]
+fn the_searching_solvers_solve_the_bundled_puzzles_and_finish_a_begun_one() {
+    for puzzle in bundled() {
+        let solution =
+            Trial::default().run(&Propagate::default(), &puzzle, &puzzle.initial()).best.unwrap().solution;
+        let places = puzzle.layout.places();
+        for laid in [0, places / 2, places - 1, places] {
+            let start = puzzle.after(&puzzle.initial(), &solution.moves[..laid]).unwrap();
+            let exhaustive = exhaustive_runs(Trial::default(), &puzzle, &start);
+            for outcome in exhaustive.into_iter().chain(local_runs(Trial::default(), &puzzle, &start)) {
+                assert_eq!(outcome.end, Ok(Proof::Nothing));
+                assert_eq!(outcome.best.unwrap().length as usize, places - laid);
+            }
+        }
+    }
+}
+
+#[test]
+fn simple_has_12_solutions_and_pocket_1044() {
+    let [simple, pocket, _] = bundled();
+    for outcome in exhaustive_runs(trial(Goal::Count), &simple, &simple.initial()) {
+        assert_eq!((counts(&outcome), outcome.end), ([12, 1, 1], Ok(Proof::Exhausted)));
+    }
+    for outcome in exhaustive_runs(trial(Goal::Count), &pocket, &pocket.initial()) {
+        assert_eq!(counts(&outcome), [1044, 87, 87]);
+        let expected = outcome.statistics.expected_nodes.unwrap().mean / outcome.statistics.nodes as f64;
+        assert!((0.5..2.0).contains(&expected), "{expected}");
+        let [(_, added), (_, removed), (_, turned)] = outcome.statistics.counters[..] else { panic!() };
+        assert_eq!((added, added + turned + 1), (removed, outcome.statistics.nodes));
+    }
+}
+
+#[test]
+fn every_order_lists_the_same_solutions_once_each() {
+    let [_, pocket, _] = bundled();
+    let start = pocket.state_of("1@A1:0").unwrap();
+    let lists = ["rings", "outwards", "rows"].map(|order| {
+        let (_, all) = trial(Goal::All).listing(&with(Propagate::default(), "order", order), &pocket, &start);
+        let boards =
+            all.iter().map(|solution| picture(&pocket, &pocket.after(&start, &solution.moves).unwrap()));
+        let boards: HashSet<_> = boards.collect();
+        assert!(boards.len() == all.len() && all.len() > 1);
+        boards
+    });
+    assert!(lists[0] == lists[1] && lists[0] == lists[2]);
+}
+
+/// Short sides make identical, symmetric and mirror-image tiles common.
+#[test]
+fn counts_agree_with_trying_every_board_when_tiles_repeat() {
+    let (mut has_self_image, mut has_mirror_pair) = (false, false);
+    for seed in 0..60 {
+        let puzzle = uniform(1, 1 + seed as usize % 2, seed);
+        let start = puzzle
+            .after(
+                &puzzle.initial(),
+                &puzzle.random_position(Recipe::Walk(seed as usize % 3 / 2), &mut seeded(seed)).moves,
+            )
+            .unwrap();
+        let every_board = (0..12_usize.pow(4)).map(|code| {
+            let ways = [1, 12, 144, 1728].map(|digit| code / digit % 12);
+            Board(ways.map(|way| Some(Laid { tile: way / 3, turn: way % 3 })).to_vec())
+        });
+        let extends_start = |board: &Board| start.laid().all(|(place, laid)| board.0[place] == Some(laid));
+        let solved = every_board.filter(|board| {
+            puzzle.is_solved(board) && board.loose_tiles().is_empty() && extends_start(board)
+        });
+        let pictures: HashSet<Vec<Pattern>> = solved.map(|board| picture(&puzzle, &board)).collect();
+        let classes = |reflections: bool| {
+            let mut symmetries = puzzle.layout.symmetries();
+            symmetries.retain(|symmetry| reflections || !symmetry.reflects);
+            let least_image = |picture: &Vec<Pattern>| {
+                let images = symmetries.iter().map(|symmetry| {
+                    let read = |side: &usize| {
+                        if symmetry.reflects { puzzle.mate(picture[*side]) } else { picture[*side] }
+                    };
+                    symmetry.half_edges.iter().map(read).collect::<Vec<_>>()
+                });
+                images.min()
+            };
+            pictures.iter().map(least_image).collect::<HashSet<_>>().len() as u64
+        };
+        let expected = [pictures.len() as u64, classes(false), classes(true)];
+        for outcome in exhaustive_runs(trial(Goal::Count), &puzzle, &start) {
+            assert_eq!(counts(&outcome), expected, "seed {seed}");
+        }
+        has_self_image |= start == puzzle.initial() && expected[0] != 12 * expected[1];
+        has_mirror_pair |= expected[2] < expected[1];
+    }
+    assert!(has_self_image && has_mirror_pair);
+}
+
+#[test]
+fn estimates_cover_the_known_counts() {
+    let [simple, pocket, great] = bundled();
+    let estimate = |puzzle: &Pyramid, precision: &str| {
+        let outcome = trial(Goal::Estimate).run(
+            &with(Propagate::default(), "precision", precision),
+            puzzle,
+            &puzzle.initial(),
+        );
+        outcome.statistics.estimate.unwrap()
+    };
+    assert_eq!((estimate(&simple, "2").mean, estimate(&simple, "2").standard_error), (12.0, 0.0));
+    let pocket = estimate(&pocket, "2");
+    assert!((pocket.mean - 1044.0).abs() <= 4.0 * pocket.standard_error, "{pocket:?}");
+    let great = estimate(&great, "15");
+    assert!((1.5e11..3.5e11).contains(&great.mean), "{great:?}");
+}
+
+#[test]
+fn only_the_exhaustive_solvers_call_a_position_unsolvable() {
+    let [simple, ..] = bundled();
+    let limited = Trial { limits: Limits { nodes: Some(5_000), ..Limits::default() }, ..Trial::default() };
+    let mut unpaired = simple.clone();
+    unpaired.tiles[0].sides[0] = 0b1111;
+    // Its sides pair up, but each tile has only one other that it could touch.
+    let mut loners = simple.clone();
+    for (tile, side) in loners.tiles.iter_mut().zip([0b1000, 0b0001, 0b0100, 0b0010]) {
+        tile.sides = [side; 3];
+    }
+    for (puzzle, start, needs_search) in
+        [(&simple, "1@A1 2@B1:1", false), (&unpaired, "", false), (&loners, "", true)]
+    {
+        let start = puzzle.state_of(start).unwrap();
+        for outcome in exhaustive_runs(limited, puzzle, &start) {
+            assert!(outcome.best.is_none());
+            assert!(matches!(
+                (needs_search, outcome.end),
+                (true, Ok(Proof::Exhausted)) | (false, Ok(Proof::Impossible(_)))
+            ));
+        }
+        for outcome in local_runs(limited, puzzle, &start) {
+            assert!(matches!(outcome.end, Err(Halt::NodeLimit | Halt::GaveUp(_))) && outcome.best.is_none());
+        }
+    }
+}
+
+#[test]
+fn baselines_hand_in_a_full_board_with_its_mismatches() {
+    let [_, _, great] = bundled();
+    for baseline in [Baseline::InOrder, Baseline::Random] {
+        let outcome = Trial::default().run(&baseline, &great, &great.initial());
+        let board = great.after(&great.initial(), &outcome.attempt.unwrap().moves).unwrap();
+        let fields = great.record_fields(&board, &outcome.statistics.counters);
+        assert_eq!((&fields["steps"], &fields["steps_by_kind"]["added"]), (&36.into(), &36.into()));
+        assert_eq!(outcome.end, Err(Halt::GaveUp(format!("{} edges do not match", fields["mismatches"]))));
+        assert!(board.loose_tiles().is_empty() && baseline.info().goals.is_empty());
+    }
+}
+
+#[test]
+fn without_local_improvement_the_population_gains_and_then_stalls() {
+    let [_, _, great] = bundled();
+    let plain = with(with(Genetic::default(), "local-improvement", "false"), "generations", "300");
+    let outcome = Trial::default().run(&plain, &great, &great.initial());
+    assert!(matches!(outcome.end, Err(Halt::GaveUp(_))) && outcome.attempt.is_some());
+    let names: Vec<&str> = outcome.statistics.series.iter().map(|series| series.name.as_str()).collect();
+    assert_eq!(names, ["best fitness", "mean fitness", "diversity"]);
+    let mean = outcome.statistics.series[1].points.items();
+    assert!(mean[mean.len() - 1][1] > mean[0][1] + 10.0, "{mean:?}");
+}
+
+#[test]
+fn generated_sets_of_every_mask_width_have_a_solution() {
+    // Long sides leave few wrong tiles, so that even the large sets take no time.
+    for (size, segments) in [(1, 4), (2, 4), (3, 4), (4, 8), (5, 8), (9, 8)] {
+        let puzzle = uniform(size, segments, 7);
+        let limits = Limits { nodes: Some(20_000_000), ..Limits::default() };
+        assert!(
+            Trial { limits, ..Trial::default() }
+                .run(&Propagate::default(), &puzzle, &puzzle.initial())
+                .best
+                .is_some(),
+            "size {size}"
+        );
+    }
+}
