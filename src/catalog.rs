@@ -2,8 +2,8 @@
 
 use crate::lab::{AnyPuzzle, Catalog, Family, FileReader};
 use crate::puzzles::twisty::{Bidirectional, Ida};
-use crate::puzzles::{cube, packing, pentultimate};
-use crate::store::InputError;
+use crate::puzzles::{cube, packing, pentultimate, pyramid};
+use crate::store::{InputError, text};
 
 pub(crate) fn standard() -> Catalog {
     let mut catalog = Catalog::default();
@@ -18,6 +18,14 @@ pub(crate) fn standard() -> Catalog {
         keys: &["pieces", "box", "cells"],
         claims: packing::is_xmpuzzle,
         read: packing,
+    });
+    for bundled in pyramid::Bundled::ALL {
+        catalog.add(bundled.id, move || bundled.load().map(pyramid));
+    }
+    catalog.add_reader(FileReader {
+        keys: &["tiles"],
+        claims: |_| false,
+        read: |bytes, _| pyramid::Pyramid::read(&text::decode(bytes)?).map(pyramid),
     });
     catalog
 }
@@ -56,4 +64,17 @@ fn pocket_cube() -> AnyPuzzle {
     let puzzle = cube::PocketCube::new();
     let ida = Ida::new(&puzzle);
     Family::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
+}
+
+fn pyramid(puzzle: pyramid::Pyramid) -> AnyPuzzle {
+    use pyramid::solvers::{Annealing, Baseline, Genetic, Propagate, Scanning};
+    Family::new(puzzle)
+        .solver(Propagate::default())
+        .solver(Scanning::only_valid())
+        .solver(Scanning::brute_force())
+        .solver(Genetic::default())
+        .solver(Annealing::default())
+        .solver(Baseline::Random)
+        .solver(Baseline::InOrder)
+        .build()
 }

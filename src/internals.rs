@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec};
-use crate::model::{Recipe, derive_seed, seeded};
+use crate::model::{Generator, Recipe, derive_seed, seeded};
 use crate::solver::{Control, Goal, Surroundings, TableCache};
 use crate::store::folders::Folders;
 
@@ -78,6 +78,15 @@ impl Runner {
     /// The same puzzle with its pieces in a seeded order.
     pub fn reordered(mut self, seed: u64) -> Self {
         self.0.puzzle = self.0.puzzle.reordered(&mut seeded(seed)).expect("a puzzle whose order matters");
+        self
+    }
+
+    /// The puzzle that `generate --size SIZE --seed SEED` writes.
+    pub fn generated(mut self, size: u32, seed: u64) -> Self {
+        let generator =
+            self.0.puzzle.capabilities().get::<dyn Generator>().expect("a family with a generator");
+        let puzzle = generator.generate(size, seed).and_then(|text| CATALOG.read(text.as_bytes(), None));
+        self.0.puzzle = puzzle.unwrap_or_else(|error| panic!("{error}"));
         self
     }
 

@@ -75,19 +75,13 @@ impl Display {
         if design != self.design {
             (self.design, self.meshes) = (design, Arc::new(Meshes::new(puzzle.meshes(design))));
         }
-        let Preferences { appearance, light, camera, .. } = preferences;
+        let appearance = &preferences.appearance;
         self.look.palette =
             self.designs.get(design).map(|design| preferences.palette(design)).unwrap_or_default();
         self.look.background = Tones::for_mode(appearance.theme == Theme::Dark).backdrop;
         self.look.labels = appearance.labels;
-        self.look.light = Light { position: light.position.0, strength: light.strength as f32 };
-        self.camera.lens = Lens {
-            position: camera.position.0,
-            field_of_view: camera.field_of_view as f32,
-            aspect_ratio: camera.aspect_ratio.0,
-            near: camera.near as f32,
-            far: camera.far as f32,
-        };
+        self.look.light = Light::from(preferences);
+        self.camera.lens = Lens::from(preferences);
     }
 
     /// The lens stays that of the preferences.

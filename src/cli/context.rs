@@ -1,10 +1,11 @@
 //! What every command starts from.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::interrupt;
 use super::progress::Meter;
-use crate::lab::{Catalog, Lab};
+use crate::lab::{self, Catalog, Event, Lab, RunRecord, RunSpec, Status};
 use crate::prefs::Preferences;
 use crate::settings::Settings;
 use crate::solver::{self, Control, Halt, Limits, Listener, Probe, Statistics, Surroundings, TableCache};
@@ -40,6 +41,23 @@ impl Context {
             Lab::new(threads.unwrap_or(self.preferences.solving.threads), self.cache.clone(), || {});
         lab.sample_interval = Meter::INTERVAL;
         lab
+    }
+
+    /// Carries out one run, with a progress bar and Ctrl+C to cancel.
+    pub fn run_one(&self, spec: RunSpec) -> RunRecord {
+        let mut lab = self.lab(Some(spec.threads));
+        let mut record = RunRecord::unstarted(&spec, Status::Cancelled, None);
+        let meter = Meter::new(None);
+        lab::in_order(&mut lab, [spec].into_iter(), interrupt::has_come, |_, event| {
+            match event {
+                Event::Sample(statistics) => meter.show(&statistics),
+                Event::Note(text) => meter.note(&text),
+                Event::Finished(finished) => record = *finished,
+                Event::Started | Event::Solution(_) => {}
+            }
+            ControlFlow::Continue(())
+        });
+        record
     }
 
     /// No limits but the memory budget.

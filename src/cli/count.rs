@@ -1,12 +1,9 @@
 //! `count`: how many solutions a placement puzzle has.
 
-use std::ops::ControlFlow;
-
 use super::options::{PuzzleArguments, SearchArguments};
 use super::output::{print, print_columns, print_json};
-use super::progress::Meter;
-use super::{Context, Exit, Failure, interrupt};
-use crate::lab::{self, Event, RunRecord, Status};
+use super::{Context, Exit, Failure};
+use crate::lab::Status;
 use crate::solver::Goal;
 use crate::store::text::{duration, grouped};
 
@@ -38,19 +35,7 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     if arguments.estimate && spec.limits.nodes.is_none() {
         spec.limits.seconds.get_or_insert(DEFAULT_ESTIMATE_SECONDS);
     }
-    let mut lab = context.lab(Some(spec.threads));
-    let mut record = RunRecord::unstarted(&spec, Status::Cancelled, None);
-    let meter = Meter::new(None);
-    lab::in_order(&mut lab, [spec].into_iter(), interrupt::has_come, |_, event| {
-        match event {
-            Event::Sample(statistics) => meter.show(&statistics),
-            Event::Note(text) => meter.note(&text),
-            Event::Finished(finished) => record = *finished,
-            Event::Started | Event::Solution(_) => {}
-        }
-        ControlFlow::Continue(())
-    });
-    drop(meter);
+    let mut record = context.run_one(spec);
 
     let statistics = record.statistics.take().unwrap_or_default();
     let estimate = statistics.estimate.filter(|_| record.status != Status::Failed);

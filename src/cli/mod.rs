@@ -7,6 +7,7 @@ mod context;
 mod convert;
 mod count;
 mod export;
+mod generate;
 mod heuristics;
 mod info;
 mod interrupt;
@@ -14,6 +15,7 @@ mod list;
 mod options;
 mod output;
 mod progress;
+mod render;
 mod scramble;
 mod solve;
 mod tables;
@@ -59,6 +61,7 @@ enum Command {
     List(list::Arguments),
     Info(info::Arguments),
     Scramble(scramble::Arguments),
+    Generate(generate::Arguments),
     Apply(apply::Arguments),
     Solve(solve::Arguments),
     Count(count::Arguments),
@@ -66,6 +69,7 @@ enum Command {
     Heuristics(heuristics::Arguments),
     Trace(trace::Arguments),
     Export(export::Arguments),
+    Render(render::Arguments),
     Convert(convert::Arguments),
     Tables(tables::Arguments),
     Completions(completions::Arguments),
@@ -95,6 +99,7 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::List(arguments) => list::run(&context, &arguments),
         Command::Info(arguments) => info::run(&context, &arguments),
         Command::Scramble(arguments) => scramble::run(&context, &arguments),
+        Command::Generate(arguments) => generate::run(&context, &arguments),
         Command::Apply(arguments) => apply::run(&context, &arguments),
         Command::Solve(arguments) => solve::run(&context, &arguments),
         Command::Count(arguments) => count::run(&context, &arguments),
@@ -102,6 +107,7 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::Heuristics(arguments) => heuristics::run(&context, &arguments),
         Command::Trace(arguments) => trace::run(&context, &arguments),
         Command::Export(arguments) => export::run(&context, &arguments),
+        Command::Render(arguments) => render::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
         Command::Completions(arguments) => completions::run(&arguments),

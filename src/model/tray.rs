@@ -1,14 +1,14 @@
 //! Solving by hand: loose pieces that are dragged onto the sites of the puzzle's net.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::Move;
 use crate::store::InputError;
 
-/// One coloured part of a piece's picture: a convex polygon inside the unit circle, y down.
+/// One coloured part of a piece's picture: a triangle inside the unit circle, y down.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Patch {
-    pub corners: Vec<Vec2>,
+    pub corners: [Vec2; 3],
     /// Its colour, as an index into the design's palette.
     pub slot: u16,
 }
@@ -59,6 +59,9 @@ pub(crate) trait Tray: Send + Sync {
     fn piece(&self, piece: u32) -> TrayPiece;
 
     fn contents(&self, state: &str) -> Result<TrayContents, InputError>;
+
+    /// The site at a point of the puzzle's surface, in world space.
+    fn site_nearest(&self, point: Vec3) -> u32;
 
     /// The empty sites where the piece would touch others and match them all.
     fn fitting_sites(&self, state: &str, piece: u32) -> Result<Vec<u32>, InputError>;

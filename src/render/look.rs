@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use super::Light;
-use crate::scene::{Design, Slot};
+use crate::scene::Slot;
 use crate::settings::Colour;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,11 +37,7 @@ impl Tint {
 }
 
 impl Look {
-    /// A design's own colours on white.
-    pub fn new(design: &Design) -> Self {
-        Self::with_palette(design.palette.iter().map(|swatch| swatch.colour).collect())
-    }
-
+    /// On white, in the default light.
     pub fn with_palette(palette: Vec<Colour>) -> Self {
         Self {
             palette,

@@ -9,6 +9,7 @@ mod camera;
 pub(crate) mod gl;
 mod look;
 pub(crate) mod picture;
+mod preferred;
 mod shading;
 #[cfg(feature = "gui")]
 mod sketch;
@@ -19,4 +20,4 @@ pub(crate) use look::{Look, Tint};
 pub(crate) use shading::Light;
 #[cfg(feature = "gui")]
 pub(crate) use sketch::sketch;
-pub(crate) use stage::{Drawn, Meshes, ScreenLabel, Stage};
+pub(crate) use stage::{Drawn, Meshes, Stage};

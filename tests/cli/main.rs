@@ -4,5 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod harness;
+mod pyramid;
+mod render;
 mod solve;
 mod twisty;

@@ -11,6 +11,7 @@ mod solvers;
 mod stack;
 mod start;
 mod statistics;
+mod tiles;
 mod transformations;
 mod viewport;
 
@@ -37,6 +38,7 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<inspect::TreePanel>::default(),
         Box::<inspect::Profile>::default(),
         Box::<inspect::HeatMap>::default(),
+        Box::<tiles::Tiles>::default(),
         Box::<puzzle::Figures>::default(),
         Box::<inspectors::Inspectors>::default(),
         Box::<preferences::Editor>::default(),

@@ -24,6 +24,7 @@ use crate::settings::Colour;
 const RADIANS_PER_VIEWPORT_DRAGGED: f32 = 3.6;
 const RADIANS_PER_POINT_SCROLLED: f32 = 0.004;
 const PICTURE_SIZE: UVec2 = UVec2::new(1600, 1600);
+const STAGE_KEY: &str = "viewport stage";
 
 /// Made in the first paint callback, where the GL context is at hand.
 type SharedRenderer = Arc<Mutex<Option<Result<gl::Renderer, String>>>>;
@@ -58,9 +59,11 @@ impl Panel for Viewport {
         bar.horizontal_wrapped(|ui| controls(ui, view, actions));
         let stage = whole.with_min_y(bar.min_rect().bottom().min(whole.center().y));
         captions(&mut bar, view, actions);
+        let stage = if view.display.shows_net { stage.shrink(12.0) } else { stage };
+        ui.data_mut(|data| data.insert_temp(egui::Id::unique(STAGE_KEY), stage));
         if view.display.shows_net {
             let net = view.puzzle.net(view.display.design, &shown(view).0);
-            NetView::fit(&net, stage.shrink(12.0)).paint(ui.painter(), &view.display.look);
+            NetView::fit(&net, stage).paint(ui.painter(), &view.display.look);
         } else if stage.size().min_elem() > 1.0 {
             self.solid(ui, &response, stage, view, actions);
         }
@@ -144,6 +147,11 @@ impl Viewport {
         });
         ui.painter().add(egui::PaintCallback { rect, callback: Arc::new(callback) });
     }
+}
+
+/// The rectangle that the camera's picture or the net was last fitted to, for overlays.
+pub(super) fn stage_rect(ui: &Ui) -> Option<Rect> {
+    ui.data(|data| data.get_temp(egui::Id::unique(STAGE_KEY)))
 }
 
 fn shown(view: &View) -> (AnyState, Option<Motion>) {

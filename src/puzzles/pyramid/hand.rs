@@ -1,5 +1,7 @@
 //! The tray of loose tiles, and the moves that dragging and clicking stand for.
 
+use glam::Vec3;
+
 use super::net::{UPRIGHT, shrunk};
 use super::{Board, Laid, Pyramid, Step};
 use crate::model::{Gesture, Move, Patch, Puzzle, Tray, TrayContents, TrayPiece, TraySite};
@@ -37,9 +39,9 @@ impl Pyramid {
 impl Tray for Pyramid {
     fn piece(&self, piece: u32) -> TrayPiece {
         let tile = &self.tiles[piece as usize];
-        let rim = Patch { corners: UPRIGHT.to_vec(), slot: Slot::BODY.0 };
+        let rim = Patch { corners: UPRIGHT, slot: Slot::BODY.0 };
         let wedges = self.wedges(tile.sides, shrunk(UPRIGHT, 0.93));
-        let patches = wedges.map(|(corners, slot)| Patch { corners: corners.to_vec(), slot: slot.0 });
+        let patches = wedges.map(|(corners, slot)| Patch { corners, slot: slot.0 });
         TrayPiece { name: tile.name.clone(), patches: [rim].into_iter().chain(patches).collect() }
     }
 
@@ -55,6 +57,11 @@ impl Tray for Pyramid {
             sites: board.0.iter().enumerate().map(site).collect(),
             mismatches: self.mismatches(&board),
         })
+    }
+
+    fn site_nearest(&self, point: Vec3) -> u32 {
+        let distance = |place: &usize| point.distance(self.world_from_place(*place).translation.into());
+        (0..self.layout.places()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0) as u32
     }
 
     fn fitting_sites(&self, state: &str, piece: u32) -> Result<Vec<u32>, InputError> {

@@ -11,6 +11,8 @@ use crate::scene::{Net, NetLabel, NetLine, NetPolygon, Slot};
 const HEIGHT: f32 = 0.866_025_4;
 /// A triangle in the unit circle, its corners clockwise with y down.
 pub(super) const UPRIGHT: [Vec2; 3] = [Vec2::new(0.0, -1.0), Vec2::new(HEIGHT, 0.5), Vec2::new(-HEIGHT, 0.5)];
+/// How much of a tile's size the marks on its mismatched sides leave clear.
+pub(super) const INSIDE_MARK: f32 = 0.76;
 /// Where each face's vertices lie, in sides across and heights down: A on top, then B, C and D in a row.
 const FACE_CORNERS: [[[f32; 2]; 3]; 4] = [
     [[1.0, 0.0], [1.5, 1.0], [0.5, 1.0]],
@@ -27,9 +29,9 @@ pub(super) fn shrunk(corners: [Vec2; 3], scale: f32) -> [Vec2; 3] {
     corners.map(|corner| centre(corners).lerp(corner, scale))
 }
 
-/// The bar along one side of a triangle that marks a mismatch there.
-pub(super) fn mismatch_bar(corners: [Vec2; 3], side: usize) -> [Vec2; 4] {
-    let (inner, next) = (shrunk(corners, 0.76), (side + 1) % 3);
+/// The strip between one side of a triangle and the same triangle shrunk to `inside`.
+pub(super) fn border(corners: [Vec2; 3], side: usize, inside: f32) -> [Vec2; 4] {
+    let (inner, next) = (shrunk(corners, inside), (side + 1) % 3);
     [corners[side], corners[next], inner[next], inner[side]]
 }
 
@@ -87,7 +89,7 @@ impl Pyramid {
                 Some(laid) => {
                     self.wedges(self.sides(*laid), corners).for_each(|(wedge, slot)| paint(&wedge, slot));
                     self.clashes(board, place, *laid)
-                        .for_each(|side| paint(&mismatch_bar(corners, side), MISMATCH));
+                        .for_each(|side| paint(&border(corners, side, INSIDE_MARK), MISMATCH));
                 }
             }
             for side in 0..3 {

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
 use super::layout::FACES;
-use super::net::{UPRIGHT, mismatch_bar, shrunk};
+use super::net::{INSIDE_MARK, UPRIGHT, border, shrunk};
 use super::{Board, Laid, Pattern, Pyramid, Step};
 use crate::model::{Move, Puzzle};
 use crate::scene::{Design, Hit, Instance, Label, Mesh, Motion, Net, Pose, Shape, Slot, Swatch, solid};
@@ -29,8 +29,8 @@ const MARK_MESH: usize = 1;
 const FIRST_TILE_MESH: usize = 2;
 
 /// A tile's mesh is [`UPRIGHT`] with y up, so these lengths are in units of its circumradius.
-const TILE_SCALE: f32 = 0.95;
-const TILE_THICKNESS: f32 = 0.025;
+const INSIDE_RIM: f32 = 0.95;
+const TILE_THICKNESS: f32 = 0.016;
 
 /// The tetrahedron's vertices, on the unit sphere.
 fn vertex(index: usize) -> Vec3 {
@@ -54,7 +54,7 @@ struct Shown {
 
 impl Pyramid {
     /// Takes a tile's mesh to a place, with no turn.
-    fn world_from_place(&self, place: usize) -> Affine3A {
+    pub(super) fn world_from_place(&self, place: usize) -> Affine3A {
         let corners = self.layout.corners[place].map(|point| {
             (0..4).map(|index| vertex(index) * f32::from(point[index])).sum::<Vec3>()
                 / self.layout.size as f32
@@ -69,7 +69,7 @@ impl Pyramid {
         for [a, b, c] in FACES {
             mesh.add_polygon(&[c, b, a].map(vertex), Slot::BODY);
         }
-        let socket = raised(&shrunk(UPRIGHT, TILE_SCALE - 0.01), TILE_THICKNESS / 4.0);
+        let socket = raised(&shrunk(UPRIGHT, INSIDE_RIM), TILE_THICKNESS / 4.0);
         for world_from_place in (0..self.layout.places()).map(|place| self.world_from_place(place)) {
             let corners: Vec<Vec3> =
                 socket.iter().map(|corner| world_from_place.transform_point3(*corner)).collect();
@@ -80,15 +80,17 @@ impl Pyramid {
 
     fn tile_mesh(&self, sides: [Pattern; 3]) -> Mesh {
         let mut mesh = Mesh::default();
-        let outline = shrunk(UPRIGHT, TILE_SCALE);
-        let mut underside = raised(&outline, 0.0);
+        let mut underside = raised(&UPRIGHT, 0.0);
         for (from, to) in solid::edges(&underside) {
             let up = Vec3::Z * TILE_THICKNESS;
             mesh.add_polygon(&[from, to, to + up, from + up], Slot::BODY);
         }
         underside.reverse();
         mesh.add_polygon(&underside, Slot::BODY);
-        for (wedge, slot) in self.wedges(sides, outline) {
+        for side in 0..3 {
+            mesh.add_polygon(&raised(&border(UPRIGHT, side, INSIDE_RIM), TILE_THICKNESS), Slot::BODY);
+        }
+        for (wedge, slot) in self.wedges(sides, shrunk(UPRIGHT, INSIDE_RIM)) {
             mesh.add_polygon(&raised(&wedge, TILE_THICKNESS), slot);
         }
         mesh
@@ -131,7 +133,7 @@ impl Shape for Pyramid {
 
     fn meshes(&self, _design: usize) -> Vec<Mesh> {
         let mut mark = Mesh::default();
-        mark.add_polygon(&raised(&mismatch_bar(UPRIGHT, 0), 1.4 * TILE_THICKNESS), MISMATCH);
+        mark.add_polygon(&raised(&border(UPRIGHT, 0, INSIDE_MARK), 1.5 * TILE_THICKNESS), MISMATCH);
         [self.body_mesh(), mark]
             .into_iter()
             .chain(self.tiles.iter().map(|tile| self.tile_mesh(tile.sides)))
@@ -194,7 +196,7 @@ impl Shape for Pyramid {
         // The first turn stands the pyramid on its base; then the camera walks round it, and climbs.
         let aslant = Quat::from_rotation_x((1.0_f32 / 3.0).asin())
             * Quat::from_rotation_y(0.85)
-            * Quat::from_rotation_x(-0.4);
+            * Quat::from_rotation_x(-0.3);
         squarely.clone().map(|view| view * aslant).chain(squarely).collect()
     }
 

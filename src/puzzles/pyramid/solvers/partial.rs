@@ -23,7 +23,6 @@ pub(super) struct Way {
 
 pub(super) struct Partial<'a> {
     pub puzzle: &'a Pyramid,
-    pub start: &'a Board,
     /// The place that is filled at each depth.
     pub places: Vec<usize>,
     pub ways: Vec<Way>,
@@ -41,7 +40,7 @@ pub(super) struct Partial<'a> {
 
 impl<'a> Partial<'a> {
     /// `places` are the start's empty places, in the order to fill them.
-    pub fn new(puzzle: &'a Pyramid, start: &'a Board, places: Vec<usize>) -> Self {
+    pub fn new(puzzle: &'a Pyramid, start: &Board, places: Vec<usize>) -> Self {
         let (mut ways, mut kinds): (Vec<Way>, Vec<Vec<Laid>>) = Default::default();
         let mut numbers = HashMap::new();
         for tile in start.loose_tiles() {
@@ -75,17 +74,7 @@ impl<'a> Partial<'a> {
             }
         }
         let stock = kinds.iter().map(|tiles| tiles.len() as u16).collect();
-        Self {
-            puzzle,
-            start,
-            path: Vec::with_capacity(places.len()),
-            places,
-            ways,
-            kinds,
-            stock,
-            wanted,
-            decides,
-        }
+        Self { puzzle, path: Vec::with_capacity(places.len()), places, ways, kinds, stock, wanted, decides }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub(crate) struct Propagate {
 
 impl Default for Propagate {
     fn default() -> Self {
-        Self { order: Order::default(), precision: 3.0 }
+        Self { order: Order::default(), precision: 2.0 }
     }
 }
 

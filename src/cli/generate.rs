@@ -1,0 +1,49 @@
+//! `generate`: a random solvable puzzle of any size.
+
+use std::path::PathBuf;
+
+use super::options::PuzzleArguments;
+use super::output::{print, print_json, tell};
+use super::{Context, Exit, Failure};
+use crate::model::{Generator, fresh_seed};
+use crate::store::{excerpt, json, write_atomic};
+
+/// Writes the file of a random solvable puzzle of the same family, such as a larger pyramid
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  puzzlelab generate pyramid-great --size 8 --seed 1 --out eight.json\n  puzzlelab solve eight.json"
+)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    puzzle: PuzzleArguments,
+    /// How large [default: as the given puzzle]
+    #[arg(long, value_name = "N")]
+    size: Option<u32>,
+    /// Repeats an earlier draw [default: a new seed, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+    let puzzle = arguments.puzzle.open(context)?;
+    let Some(generator) = puzzle.capabilities().get::<dyn Generator>() else {
+        let id = excerpt(&puzzle.info().id);
+        return Err(Failure::because(format!(
+            "puzzles like {id} cannot be generated; `scramble` draws its positions"
+        )));
+    };
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    let text = generator.generate(arguments.size.unwrap_or(generator.own_size()), seed)?;
+    if arguments.seed.is_none() {
+        tell(format_args!("seed: {seed}"));
+    }
+    match &arguments.out {
+        Some(path) => write_atomic(path, text.as_bytes())?,
+        None if context.json => print_json(&json::from_json5::<serde_json::Value>(&text)?)?,
+        None => print(text.trim_end())?,
+    }
+    Ok(Exit::Success)
+}
