@@ -12,6 +12,7 @@ mod model;
 mod prefs;
 mod puzzles;
 mod render;
+mod report;
 mod scene;
 mod search;
 mod settings;

@@ -2,8 +2,10 @@
 
 mod batch;
 mod catalog;
+pub(crate) mod comparison;
 mod document;
 mod erased;
+pub(crate) mod experiment;
 mod family;
 mod move_names;
 mod pool;

@@ -1,4 +1,4 @@
-//! Keeps users' text as text inside SVG and HTML.
+//! Keeps users' text as text inside SVG, HTML and CSV.
 
 /// Escapes for element content and quoted attributes, and drops what XML cannot hold.
 pub(crate) fn escape_markup(text: &str) -> String {
@@ -16,6 +16,12 @@ pub(crate) fn escape_markup(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// A spreadsheet would run a cell that begins like a formula, so it gets a leading apostrophe.
+pub(crate) fn csv_text(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
 #[cfg(test)]

@@ -1,0 +1,175 @@
+//! The runs of a results folder, read back and followed as the folder grows.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Folder;
+use super::journal::{Digest, Entry, read_lines};
+use crate::lab::RunRecord;
+use crate::lab::comparison::{Comparison, Entrant, Instance, Run, Swept};
+use crate::store::InputError;
+
+/// Of a run's improvements, only the first and the latest are kept in memory.
+const MAX_IMPROVEMENTS: usize = 32;
+
+pub(crate) struct Results {
+    pub folder: Folder,
+    runs: Vec<Run>,
+    seen: Vec<bool>,
+    /// For each file, the start and the hash of the last line read.
+    bookmarks: HashMap<PathBuf, (u64, u64)>,
+    pub cpu_models: BTreeSet<String>,
+    pub builds: BTreeSet<String>,
+    pub damaged_lines: usize,
+}
+
+impl Results {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let folder = Folder::open(path)?;
+        let (runs, bookmarks, cpu_models, builds) = Default::default();
+        let seen = vec![false; folder.manifest.runs()];
+        let mut results = Self { folder, runs, seen, bookmarks, cpu_models, builds, damaged_lines: 0 };
+        results.refresh()?;
+        Ok(results)
+    }
+
+    pub fn done(&self) -> usize {
+        self.runs.len()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.done() == self.seen.len()
+    }
+
+    /// Reads what has been added since, and tells whether there was anything.
+    pub fn refresh(&mut self) -> Result<bool, InputError> {
+        let (before, fingerprint) = (self.done(), self.folder.manifest.fingerprint());
+        for path in self.folder.journals() {
+            let mut start = 0;
+            if let Some(&(offset, hash)) = self.bookmarks.get(&path) {
+                // If a merge has rewritten the file, it is read again from the top.
+                read_lines(&path, offset, |line| {
+                    start = if xxh3_64(line.bytes) == hash { line.span.end } else { 0 };
+                    Ok(ControlFlow::Break(()))
+                })?;
+            }
+            let mut bookmark = None;
+            read_lines(&path, start, |line| {
+                match line.entry(&self.folder.manifest, &fingerprint)? {
+                    Entry::Run(index, digest) => self.add(index, digest),
+                    Entry::Damaged => self.damaged_lines += 1,
+                    Entry::Nothing => {}
+                }
+                if !line.is_whole() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                bookmark = Some((line.span.start, xxh3_64(line.bytes)));
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.bookmarks.extend(bookmark.map(|bookmark| (path, bookmark)));
+        }
+        Ok(self.done() > before)
+    }
+
+    fn add(&mut self, index: usize, digest: Digest<'_>) {
+        if std::mem::replace(&mut self.seen[index], true) {
+            return;
+        }
+        for (known, name) in [(&mut self.cpu_models, &*digest.cpu_model), (&mut self.builds, digest.build)] {
+            if !known.contains(name) && known.len() < 100 {
+                known.insert(name.to_owned());
+            }
+        }
+        let mut improvements = digest.statistics.improvements;
+        if improvements.len() > MAX_IMPROVEMENTS {
+            improvements.drain(1..=improvements.len() - MAX_IMPROVEMENTS);
+        }
+        improvements.shrink_to_fit();
+        let hash = u64::from_str_radix(digest.instance_hash, 16).unwrap_or(0);
+        self.runs.push(Run {
+            entrant: index % self.folder.manifest.solvers.len(),
+            instance: Instance { number: digest.instance, hash },
+            repeat: digest.repeat,
+            status: digest.status,
+            length: digest.length,
+            optimal: digest.optimal,
+            nodes: digest.nodes,
+            seconds: digest.seconds,
+            cpu_seconds: digest.cpu_seconds,
+            table_seconds: digest.table_seconds,
+            turns: digest.turns,
+            mismatches: digest.mismatches,
+            improvements,
+        });
+    }
+
+    /// The folders laid over each other. Their entrants follow in order, named by folder if
+    /// there are several.
+    pub fn compare(all: &[Self]) -> Comparison {
+        let (mut entrants, mut runs) = (Vec::new(), Vec::new());
+        let names: Vec<String> = all.iter().map(|results| results.folder.name()).collect();
+        for (index, results) in all.iter().enumerate() {
+            let (manifest, first) = (&results.folder.manifest, entrants.len());
+            let place = match &names[index] {
+                _ if all.len() == 1 => String::new(),
+                name if names[..index].contains(name) => format!(" [{name} #{}]", index + 1),
+                name => format!(" [{name}]"),
+            };
+            let setting = manifest.experiment.sweep.as_ref().map(|sweep| &sweep.setting);
+            entrants.extend(manifest.solvers.iter().map(|competitor| Entrant {
+                label: format!("{}{place}", competitor.label),
+                node: competitor.node.clone(),
+                time_limit: manifest.limits().seconds,
+                swept: competitor.swept.as_ref().zip(setting).map(|(swept, setting)| Swept {
+                    family: format!("{}{place}", swept.family),
+                    setting: setting.clone(),
+                    value: swept.value.clone(),
+                }),
+            }));
+            runs.extend(results.runs.iter().map(|run| Run { entrant: first + run.entrant, ..run.clone() }));
+        }
+        let unit = all.first().map(|results| results.folder.manifest.length_unit.clone());
+        Comparison::new(entrants, runs, unit.unwrap_or_default())
+    }
+}
+
+impl Folder {
+    /// The whole record of one run, where `solver` is an index into the manifest's.
+    pub fn record(&self, solver: usize, instance: u32, repeat: u32) -> Result<RunRecord, InputError> {
+        let name = self.manifest.solvers.get(solver).map_or("", |competitor| &competitor.name);
+        let wanted = self.manifest.index_of(instance.into(), repeat.into(), name);
+        let (fingerprint, mut found) = (self.manifest.fingerprint(), None);
+        // Far cheaper than parsing every line of a large file.
+        let is_other_instance = |line: &[u8]| {
+            let head = String::from_utf8_lossy(&line[..line.len().min(256)]);
+            let number = head.split_once("\"instance\":").and_then(|(_, rest)| rest.split_once(','));
+            number
+                .and_then(|(number, _)| number.trim().parse().ok())
+                .is_some_and(|number: u32| number != instance)
+        };
+        for path in self.journals() {
+            read_lines(&path, 0, |line| {
+                if found.is_none()
+                    && !is_other_instance(line.bytes)
+                    && let Entry::Run(index, _) = line.entry(&self.manifest, &fingerprint)?
+                    && Some(index) == wanted
+                {
+                    found = Some(
+                        serde_json::from_slice(line.bytes)
+                            .map_err(|cause| InputError::new(cause.to_string()))?,
+                    );
+                }
+                Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+        }
+        found.ok_or_else(|| InputError::new("the run's record is no longer there").in_file(&self.path))
+    }
+
+    /// Visits the text of each merged record, in order, until `visit` breaks.
+    pub fn each_record(&self, mut visit: impl FnMut(&str) -> ControlFlow<()>) -> Result<(), InputError> {
+        read_lines(&self.records_file(), 0, |line| Ok(visit(String::from_utf8_lossy(line.bytes).trim_end())))
+    }
+}

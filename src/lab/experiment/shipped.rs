@@ -1,0 +1,20 @@
+//! The ready experiments, each of which teaches one thing in well under a minute.
+
+use super::Experiment;
+use crate::store::InputError;
+
+macro_rules! embed {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../resources/experiments/", $name, ".json5")))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = &embed!("cube-solvers");
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|(name, _)| *name)
+}
+
+pub(crate) fn named(name: &str) -> Option<Result<Experiment, InputError>> {
+    FILES.iter().find(|(own, _)| *own == name).map(|(_, text)| Experiment::parse(text))
+}
