@@ -2,6 +2,8 @@
 
 mod apply;
 mod census;
+mod cluster;
+mod compare;
 mod completions;
 mod context;
 mod convert;
@@ -16,6 +18,7 @@ mod options;
 mod output;
 mod progress;
 mod render;
+mod report;
 mod scramble;
 mod solve;
 mod tables;
@@ -70,6 +73,8 @@ enum Command {
     Trace(trace::Arguments),
     Export(export::Arguments),
     Render(render::Arguments),
+    Compare(Box<compare::Arguments>),
+    Report(report::Arguments),
     Convert(convert::Arguments),
     Tables(tables::Arguments),
     Completions(completions::Arguments),
@@ -108,6 +113,8 @@ fn run(call: Call) -> Result<Exit, Failure> {
         Command::Trace(arguments) => trace::run(&context, &arguments),
         Command::Export(arguments) => export::run(&context, &arguments),
         Command::Render(arguments) => render::run(&context, &arguments),
+        Command::Compare(arguments) => compare::run(&context, &arguments),
+        Command::Report(arguments) => report::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
         Command::Completions(arguments) => completions::run(&arguments),

@@ -31,14 +31,7 @@ impl Report {
                 _ = write!(out, "<h2>{}</h2>\n{}", escape_markup(&table.title), table.to_html());
             }
         };
-        for provenance in &self.provenance {
-            let manifest = &provenance.folder.manifest;
-            paragraph(
-                &mut out,
-                "note",
-                &format!("{}; {}; seed {}.", manifest.puzzle_title, manifest.instances_are, manifest.seed()),
-            );
-        }
+        self.provenance.iter().for_each(|provenance| paragraph(&mut out, "note", &provenance.headline()));
         paragraph(&mut out, "lead", &self.description);
         self.caveats().for_each(|caveat| paragraph(&mut out, "warning", &caveat));
         table(&mut out, self.summary_table());

@@ -14,9 +14,9 @@ mod tests;
 
 pub(crate) use axis::Axis;
 pub(crate) use export::{PlotFormat, TableFormat};
-pub(crate) use plot::{Mark, Plot, Series, series_colour};
+pub(crate) use plot::{Mark, Plot, Series};
 pub(crate) use provenance::Provenance;
-pub(crate) use table::{Cell, Column, Table};
+pub(crate) use table::{Cell, Column, Table, one_line};
 pub(crate) use tables::RunColumn;
 
 use crate::lab::comparison::{Comparison, Measure, Summary, Verdict};
@@ -60,14 +60,18 @@ impl Report {
     /// The folder that an entrant comes from, and its index among that folder's solvers.
     pub fn origin(&self, entrant: usize) -> Option<(&Folder, usize)> {
         let folders = self.provenance.iter().map(|provenance| &provenance.folder);
-        folders.flat_map(|folder| (0..folder.manifest.solvers.len()).map(move |solver| (folder, solver))).nth(entrant)
+        folders
+            .flat_map(|folder| (0..folder.manifest.solvers.len()).map(move |solver| (folder, solver)))
+            .nth(entrant)
     }
 
     /// All that a reader should know first: which folders are incomplete, and then the warnings.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
         let incomplete = self.provenance.iter().filter_map(|Provenance { folder, done, .. }| {
             let (name, total) = (folder.name(), folder.manifest.runs());
-            (*done < total).then(|| format!("{name} is incomplete: {} of {} runs have a record.", grouped(done), grouped(total)))
+            (*done < total).then(|| {
+                format!("{name} is incomplete: {} of {} runs have a record.", grouped(done), grouped(total))
+            })
         });
         incomplete.chain(self.warnings.iter().cloned())
     }

@@ -15,6 +15,12 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
+    /// What was run on, in one line.
+    pub fn headline(&self) -> String {
+        let manifest = &self.folder.manifest;
+        format!("{}: {}, seed {}.", manifest.puzzle_title, manifest.instances_are, manifest.seed())
+    }
+
     pub(super) fn of(results: &Results) -> Self {
         let (folder, manifest) = (&results.folder, &results.folder.manifest);
         let (experiment, limits) = (&manifest.experiment, manifest.limits());

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Axis, Mark, Plot, Series, series_colour};
+use super::plot::series_colour;
+use super::{Axis, Mark, Plot, Series};
 use crate::store::escape_markup;
 
 const WIDTH: f64 = 640.0;

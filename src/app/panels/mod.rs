@@ -3,10 +3,12 @@
 mod census;
 mod heuristics;
 mod inspect;
+mod experiment;
 mod inspectors;
 mod paint;
 mod preferences;
 mod puzzle;
+mod results;
 mod solvers;
 mod stack;
 mod start;
@@ -39,6 +41,8 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<inspect::Profile>::default(),
         Box::<inspect::HeatMap>::default(),
         Box::<tiles::Tiles>::default(),
+        Box::<experiment::Setup>::default(),
+        Box::<results::Reader>::default(),
         Box::<puzzle::Figures>::default(),
         Box::<inspectors::Inspectors>::default(),
         Box::<preferences::Editor>::default(),

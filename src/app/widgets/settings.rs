@@ -3,7 +3,8 @@
 use egui::{Button, ComboBox, DragValue, Grid, Id, Key, Label, Response, Slider, TextEdit, Ui};
 
 use crate::app::keys;
-use crate::settings::{Colour, Entry, Kind};
+use crate::lab::AnyPuzzle;
+use crate::settings::{Colour, Entry, Kind, SolverName};
 use crate::store::InputError;
 
 /// The widest range that gets a slider; a wider one is typed or dragged.
@@ -63,6 +64,23 @@ pub(crate) fn edit_entries(
     if let Some(refusal) = ui.data(|data| data.get_temp::<Option<String>>(refusal_id)).flatten() {
         ui.colored_label(ui.visuals().error_fg_color, refusal);
     }
+}
+
+/// The settings of the solver that `name` names, which keeps those that differ from their defaults.
+pub(crate) fn edit_solver(ui: &mut Ui, puzzle: &AnyPuzzle, name: &mut SolverName) {
+    let entries_of = |name: &str| puzzle.solver(name).map(|solver| solver.entries()).unwrap_or_default();
+    let (entries, defaults) = (entries_of(&name.to_string()), entries_of(&name.id));
+    if entries.is_empty() {
+        ui.label("It has no settings.");
+    }
+    edit_entries(ui, "", &entries, &defaults, &mut |key, text| {
+        let mut edited = name.clone();
+        edited.set(key, text);
+        edited.settings.retain(|(key, text)| {
+            !defaults.iter().any(|default| (&default.key, &default.value) == (key, text))
+        });
+        puzzle.solver(&edited.to_string()).map(|_| *name = edited)
+    });
 }
 
 fn help_of(entry: &Entry, default: Option<&Entry>) -> String {

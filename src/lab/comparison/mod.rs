@@ -104,7 +104,9 @@ impl Comparison {
     }
 
     pub fn index_of(&self, entrant: usize, instance: Instance, repeat: u32) -> Option<usize> {
-        self.runs.binary_search_by_key(&(entrant, instance, repeat), |run| (run.entrant, run.instance, run.repeat)).ok()
+        self.runs
+            .binary_search_by_key(&(entrant, instance, repeat), |run| (run.entrant, run.instance, run.repeat))
+            .ok()
     }
 
     /// The indexes of one entrant's runs.

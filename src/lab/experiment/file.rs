@@ -133,7 +133,8 @@ impl Experiment {
     pub fn is_text(text: &str) -> bool {
         let is_key = |(at, key): (usize, &str)| {
             let follows_gap = text[..at].ends_with(|c: char| c.is_whitespace() || "{,\"'".contains(c));
-            follows_gap && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with(':')
+            follows_gap
+                && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with(':')
         };
         let has_key = |key: &str| text.match_indices(key).any(is_key);
         text.contains('{') && (has_key("solvers") || has_key("instances")) && !has_key("instances_are")

@@ -4,9 +4,9 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::instances::Source;
+use super::instances::{FrozenList, Source};
 use super::{Manifest, Plan, Shard};
-use crate::store::{InputError, write_atomic};
+use crate::store::{InputError, write_atomic, write_atomic_with};
 
 const MANIFEST: &str = "provenance.json";
 const RECORDS: &str = "runs.jsonl";
@@ -74,9 +74,11 @@ impl Folder {
             (experiment.puzzle, experiment.problem) = ("puzzle.json".to_owned(), None);
             write_atomic(&self.path.join(SETUP).join(&experiment.puzzle), definition.as_bytes())?;
         }
-        if let Source::File { text, .. } = &plan.source {
-            let name = experiment.instances.file.insert("positions.txt".into());
-            write_atomic(&self.path.join(SETUP).join(name), text.as_bytes())?;
+        if let Source::File(list) = &plan.source {
+            let name = experiment.instances.file.insert(FrozenList::FILE_NAME.into());
+            write_atomic_with(&self.path.join(SETUP).join(name), |out| {
+                Ok(serde_json::to_writer(out, &FrozenList::of(list))?)
+            })?;
         }
         write_atomic(&self.experiment_file(), &experiment.to_file()?)
     }
@@ -106,6 +108,13 @@ impl Folder {
 
     pub(super) fn shard_file(&self, shard: Shard) -> PathBuf {
         self.shards_folder().join(format!("{}-of-{}.jsonl", shard.number, shard.count))
+    }
+
+    /// The number of slices that a shard's file is one of.
+    pub(super) fn slices_of(path: &Path) -> Option<u32> {
+        let name = path.file_stem()?.to_str()?;
+        let shard: Shard = name.replace("-of-", "/").parse().ok()?;
+        Some(shard.count).filter(|count| *count <= 100_000)
     }
 
     /// Every file of records: the main one, and then the shards that are not merged yet.

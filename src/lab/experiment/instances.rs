@@ -1,14 +1,18 @@
 //! An experiment's instances, each made from its number and the master seed alone.
 
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
 use super::Instances;
-use crate::lab::AnyPuzzle;
 use crate::lab::position_list::{Listed, PositionList};
+use crate::lab::{AnyPuzzle, Catalog, Document};
 use crate::model::{Recipe, derive_seed, seeded};
 use crate::store::InputError;
 use crate::store::text::{MEGABYTE, grouped, read_text};
 
 const MAX_TURNS: u32 = 100_000;
-const MAX_LIST_BYTES: u64 = 256 * MEGABYTE;
+const MAX_LIST_BYTES: u64 = 1_000 * MEGABYTE;
 /// Keeps the pieces' order apart from the seeds of an instance's repeats.
 const ORDER_STREAM: u64 = u64::MAX;
 
@@ -19,10 +23,7 @@ pub(super) enum Source {
         count: u64,
         turns: Vec<u32>,
     },
-    File {
-        text: String,
-        list: PositionList,
-    },
+    File(PositionList),
 }
 
 pub(super) struct Instance {
@@ -33,19 +34,19 @@ pub(super) struct Instance {
 }
 
 impl Source {
-    pub fn new(instances: &Instances, puzzle: &AnyPuzzle) -> Result<Self, InputError> {
+    pub fn new(instances: &Instances, puzzle: &AnyPuzzle, catalog: &Catalog) -> Result<Self, InputError> {
         if let Some(path) = &instances.file {
             if instances.count.is_some() || instances.turns.is_some() {
                 return Err(InputError::new(
                     "positions come from a file or from a count and turns, not both",
                 ));
             }
-            let text = read_text(path, MAX_LIST_BYTES)?;
-            let list = PositionList::parse(&text, puzzle).map_err(|error| error.in_file(path))?;
+            let list =
+                FrozenList::read(path).map_or_else(|| Document::positions(catalog, path, puzzle), Ok)?;
             if list.positions.is_empty() {
                 return Err(InputError::new("there is no position in it").in_file(path));
             }
-            return Ok(Self::File { text, list });
+            return Ok(Self::File(list));
         }
         let turns: Vec<u32> = match instances.turns.map(|turns| turns.bounds()) {
             None => Vec::new(),
@@ -66,13 +67,13 @@ impl Source {
     pub fn count(&self) -> u64 {
         match self {
             Self::Random { count, .. } => *count,
-            Self::File { list, .. } => list.positions.len() as u64,
+            Self::File(list) => list.positions.len() as u64,
         }
     }
 
     pub fn instance(&self, puzzle: &AnyPuzzle, seed: u64, number: u64) -> Result<Instance, InputError> {
         match self {
-            Self::File { list, .. } => {
+            Self::File(list) => {
                 let Listed { line, text, .. } = &list.positions[number as usize];
                 Ok(Instance { puzzle: puzzle.clone(), input: text.clone(), line: Some(*line), turns: None })
             }
@@ -96,7 +97,7 @@ impl Source {
         let is_reordered = puzzle.reordered(&mut seeded(0)).is_some();
         let orders = if is_reordered { ", each with the pieces in a seeded order" } else { "" };
         match self {
-            Self::File { .. } => format!("{count} positions from a file"),
+            Self::File(_) => format!("{count} positions from a file"),
             Self::Random { turns, .. } => match turns[..] {
                 [] if is_reordered => format!("{count} seeded orders of the pieces"),
                 [] => format!("{count} uniformly random states"),
@@ -119,5 +120,32 @@ impl Instance {
         let source = self.puzzle.source();
         let identity = source.definition.unwrap_or(source.id) + "\n" + &self.input;
         xxhash_rust::xxh3::xxh3_64(identity.as_bytes())
+    }
+}
+
+/// A list as it was read, whatever kind of file it came from: each position with its line.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FrozenList {
+    version: u32,
+    positions: Vec<(usize, String)>,
+}
+
+impl FrozenList {
+    pub const FILE_NAME: &str = "positions.json";
+
+    pub fn of(list: &PositionList) -> Self {
+        Self {
+            version: 1,
+            positions: list.positions.iter().map(|listed| (listed.line, listed.text.clone())).collect(),
+        }
+    }
+
+    /// `None` for any other kind of file.
+    fn read(path: &Path) -> Option<PositionList> {
+        let text = path.ends_with(Self::FILE_NAME).then(|| read_text(path, MAX_LIST_BYTES).ok())??;
+        let frozen = serde_json::from_str::<Self>(&text).ok().filter(|frozen| frozen.version == 1)?;
+        let positions = frozen.positions.into_iter().map(|(line, text)| Listed { line, text }).collect();
+        Some(PositionList { positions, ..PositionList::default() })
     }
 }

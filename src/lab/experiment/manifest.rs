@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::instances::{Source, reordered};
-use super::plan::{MAX_COMPETITORS, MAX_RUNS};
+use super::plan::{MAX_COMPETITORS, MAX_RUNS, SECONDS};
 use super::{Experiment, Plan, Turns};
 use crate::lab::{AnyPuzzle, Catalog, PuzzleSource};
 use crate::model::fresh_seed;
@@ -68,7 +68,7 @@ impl Manifest {
         experiment.limits.megabytes = megabytes.or(Some(memory_bytes / MEGABYTE));
         let positions_hash = match &plan.source {
             Source::Random { .. } => None,
-            Source::File { list, .. } => {
+            Source::File(list) => {
                 let texts: Vec<&str> = list.positions.iter().map(|listed| listed.text.as_str()).collect();
                 Some(format!("{:016x}", xxh3_64(texts.join("\n").as_bytes())))
             }
@@ -98,7 +98,7 @@ impl Manifest {
         let manifest: Self = json::from_json5(text)?;
         let runs = manifest.instances.saturating_mul(manifest.experiment.repeats.into());
         let runs = runs.saturating_mul(manifest.solvers.len() as u64);
-        let has_sound_limit = manifest.limits().seconds.is_none_or(|seconds| seconds > 0.0 && seconds <= 1e9);
+        let has_sound_limit = manifest.limits().seconds.is_none_or(|seconds| SECONDS.contains(&seconds));
         if !(1..=MAX_RUNS).contains(&runs) || manifest.solvers.len() > MAX_COMPETITORS || !has_sound_limit {
             return Err(InputError::new("its numbers are not those of any experiment"));
         }

@@ -28,6 +28,8 @@ pub(crate) struct Merged {
     present: Vec<bool>,
     /// Doubled and damaged records, for the user to be told.
     pub notes: Vec<String>,
+    /// Into how many slices the experiment was cut, if any shard was found.
+    pub slices: Option<u32>,
 }
 
 impl Merged {
@@ -110,7 +112,11 @@ impl Folder {
         }
         _ = fs::remove_dir(self.shards_folder());
         write_atomic_with(&self.table_file(), |out| write_table(&records, out))?;
-        Ok(Merged { present: places.iter().map(Option::is_some).collect(), notes })
+        Ok(Merged {
+            present: places.iter().map(Option::is_some).collect(),
+            notes,
+            slices: sources.iter().find_map(|path| Self::slices_of(path)),
+        })
     }
 
     fn set_aside(&self, line: &[u8]) -> Result<(), InputError> {

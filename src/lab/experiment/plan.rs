@@ -12,6 +12,7 @@ use crate::store::{InputError, excerpt, suggestion};
 
 pub(super) const MAX_RUNS: u64 = 10_000_000;
 pub(super) const MAX_COMPETITORS: usize = 64;
+pub(super) const SECONDS: std::ops::RangeInclusive<f64> = 0.0..=1e9;
 const MAX_THREADS: usize = 256;
 
 pub(crate) struct Plan {
@@ -26,8 +27,8 @@ impl Plan {
     /// Reads the puzzle and the positions, and starts nothing.
     pub fn new(experiment: Experiment, catalog: &Catalog) -> Result<Self, InputError> {
         let refuse = |cause: &str| Err(InputError::new(cause));
-        if experiment.limits.seconds.is_some_and(|seconds| !(seconds > 0.0 && seconds <= 1e9)) {
-            return refuse("the time limit must be a number of seconds above 0");
+        if experiment.limits.seconds.is_some_and(|seconds| !SECONDS.contains(&seconds)) {
+            return refuse("the time limit must be a number of seconds from 0 to 1e9");
         }
         if experiment.limits.megabytes.is_some_and(|megabytes| !(1..=100_000_000).contains(&megabytes)) {
             return refuse("the memory limit must be from 1 to 100,000,000 megabytes");
@@ -40,7 +41,7 @@ impl Plan {
         }
         let puzzle = catalog.open(&experiment.puzzle, experiment.problem)?;
         let competitors = competitors(&experiment, &puzzle)?;
-        let source = Source::new(&experiment.instances, &puzzle)?;
+        let source = Source::new(&experiment.instances, &puzzle, catalog)?;
         let runs = u128::from(source.count()) * u128::from(experiment.repeats) * competitors.len() as u128;
         if runs > MAX_RUNS.into() {
             return refuse(&format!(
@@ -53,8 +54,8 @@ impl Plan {
         Ok(Self { experiment, puzzle, is_built_in, source, competitors })
     }
 
-    pub fn runs(&self) -> u64 {
-        self.source.count() * u64::from(self.experiment.repeats) * self.competitors.len() as u64
+    pub fn seed(&self) -> Option<u64> {
+        self.experiment.seed
     }
 
     /// The outside programs that it would start, fit to show. Ask before running someone else's.
@@ -70,7 +71,7 @@ impl Plan {
     /// What reading the list of positions skipped.
     pub fn notes(&self) -> &[String] {
         match &self.source {
-            Source::File { list, .. } => &list.notes,
+            Source::File(list) => &list.notes,
             Source::Random { .. } => &[],
         }
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Folder;
 use super::journal::{Digest, Entry, read_lines};
+use super::{Folder, Shard};
 use crate::lab::RunRecord;
 use crate::lab::comparison::{Comparison, Entrant, Instance, Run, Swept};
 use crate::store::InputError;
@@ -168,8 +168,21 @@ impl Folder {
         found.ok_or_else(|| InputError::new("the run's record is no longer there").in_file(&self.path))
     }
 
-    /// Visits the text of each merged record, in order, until `visit` breaks.
-    pub fn each_record(&self, mut visit: impl FnMut(&str) -> ControlFlow<()>) -> Result<(), InputError> {
-        read_lines(&self.records_file(), 0, |line| Ok(visit(String::from_utf8_lossy(line.bytes).trim_end())))
+    /// Visits the text of each merged record, or of each of one shard's, in order, until `visit` breaks.
+    pub fn each_record(
+        &self,
+        shard: Option<Shard>,
+        mut visit: impl FnMut(&str) -> ControlFlow<()>,
+    ) -> Result<(), InputError> {
+        let (manifest, fingerprint) = (&self.manifest, self.manifest.fingerprint());
+        let slice = shard.map_or(0..manifest.runs(), |shard| shard.runs(manifest));
+        read_lines(&self.records_file(), 0, |line| {
+            Ok(match line.entry(manifest, &fingerprint)? {
+                Entry::Run(index, _) if slice.contains(&index) => {
+                    visit(String::from_utf8_lossy(line.bytes).trim_end())
+                }
+                _ => ControlFlow::Continue(()),
+            })
+        })
     }
 }

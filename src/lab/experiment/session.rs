@@ -10,12 +10,13 @@ use super::folder::Lock;
 use super::instances::Instance;
 use super::journal::{Entry, Journal, read_lines};
 use super::{Folder, Merged, Plan, Shard};
-use crate::lab::{Event, Lab, RunId, RunRecord, RunSpec};
+use crate::lab::{Event, Lab, RunId, RunRecord, RunSpec, Status};
 use crate::model::{derive_seed, seeded};
-use crate::store::InputError;
 use crate::store::text::duration;
+use crate::store::{InputError, excerpt};
 
 const TICK: Duration = Duration::from_millis(20);
+const MAX_NOTES: usize = 20;
 const QUEUED_PER_THREAD: usize = 8;
 
 /// What the front wants now. Runs under way at a pause or a stop are dropped, and later start
@@ -42,7 +43,9 @@ pub(crate) struct Progress {
 impl Progress {
     /// Empty until there is a rate to go by.
     pub fn time_left(&self) -> String {
-        let rounded = |seconds: f64| if seconds < 100.0 { format!("{:.0} s", seconds.ceil()) } else { duration(seconds) };
+        let rounded = |seconds: f64| {
+            if seconds < 100.0 { format!("{:.0} s", seconds.ceil()) } else { duration(seconds) }
+        };
         self.seconds_left.map(|seconds| format!("about {} left", rounded(seconds))).unwrap_or_default()
     }
 }
@@ -103,6 +106,7 @@ impl Session {
         let mut under_way: BTreeMap<RunId, Ticket> = BTreeMap::new();
         let mut pace = Pace::default();
         let mut said = BTreeSet::new();
+        let mut is_news = |note: &String| said.len() < MAX_NOTES && said.insert(note.clone());
         while progress.done < progress.total {
             let order = watch(&progress);
             progress.notes.clear();
@@ -119,6 +123,7 @@ impl Session {
                 match event {
                     Event::Finished(record) => {
                         let Some(ticket) = under_way.remove(&id) else { continue };
+                        progress.notes.extend(fault_of(&record).filter(&mut is_news));
                         self.store(*record, &ticket, &stamps)?;
                         progress.done += 1;
                         progress.preparing = None;
@@ -131,9 +136,7 @@ impl Session {
                             progress.preparing = sample.progress;
                         }
                     }
-                    Event::Note(note) if said.len() < 100 && said.insert(note.clone()) => {
-                        progress.notes.push(note)
-                    }
+                    Event::Note(note) if is_news(&note) => progress.notes.push(note),
                     _ => {}
                 }
             }
@@ -204,6 +207,16 @@ impl Session {
         self.journal.append(&record)?;
         self.done[ticket.index] = true;
         Ok(())
+    }
+}
+
+/// A fault that the user should hear of now, not only from the records.
+fn fault_of(record: &RunRecord) -> Option<String> {
+    let cause = &record.error.as_ref()?.message;
+    match record.status {
+        Status::Invalid => Some(format!("invalid position: {cause}")),
+        Status::Failed => Some(format!("{} failed: {cause}", excerpt(&record.solver))),
+        _ => None,
     }
 }
 

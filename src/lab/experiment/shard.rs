@@ -19,6 +19,15 @@ impl Shard {
         (1..=count).map(move |number| Self { number, count })
     }
 
+    /// Their numbers as Slurm writes them: `1-3,7`.
+    pub fn ranges(shards: &[Self]) -> String {
+        let range = |run: &[Self]| match run {
+            [first, .., last] => format!("{}-{}", first.number, last.number),
+            _ => run[0].number.to_string(),
+        };
+        shards.chunk_by(|a, b| a.number + 1 == b.number).map(range).collect::<Vec<_>>().join(",")
+    }
+
     /// The indexes of its runs. A round is never split, so paired runs share a machine.
     pub(super) fn runs(self, manifest: &Manifest) -> Range<usize> {
         let edge = |number: u32| {

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use super::file::shell_line;
 use super::folder::Lock;
 use super::{Folder, Shard};
+use crate::store::text::{MEGABYTE, read_text};
 use crate::store::{InputError, write_atomic};
 
 pub(crate) struct Request {
@@ -59,7 +60,7 @@ pub(crate) fn submit(folder: &Folder, request: &Request, unfinished: &[Shard]) -
     let (slices, threads) = (request.slices, request.threads);
     let arguments =
         format!("--allow-commands --threads {threads} --no-merge --shard \"$SLURM_ARRAY_TASK_ID/{slices}\"");
-    let array = job("slice", "%A_%a.log", arguments, vec![format!("--array={}", ranges(unfinished))])?;
+    let array = job("slice", "%A_%a.log", arguments, vec![format!("--array={}", Shard::ranges(unfinished))])?;
     let after = vec![format!("--dependency=afterany:{array}"), "--cpus-per-task=1".to_owned()];
     let merge = job("merge", "%j.log", "--merge".to_owned(), after).inspect_err(|_| {
         _ = output_of(Command::new("scancel").arg(&array));
@@ -78,18 +79,16 @@ impl Jobs {
         }
     }
 
+    /// What the merge job had to say of doubled and damaged records.
+    pub fn merge_notes(&self) -> Vec<String> {
+        let log = read_text(&self.logs.join(format!("{}.log", self.merge)), MEGABYTE).unwrap_or_default();
+        let is_about_records = |line: &&str| line.starts_with("note: ") && line.contains(".jsonl");
+        log.lines().filter(is_about_records).map(str::to_owned).collect()
+    }
+
     pub fn cancel(&self) -> Result<(), InputError> {
         output_of(Command::new("scancel").args([&self.merge, &self.array])).map(drop)
     }
-}
-
-/// Slice numbers as Slurm writes them: `1-3,7`.
-pub(crate) fn ranges(shards: &[Shard]) -> String {
-    let range = |run: &[Shard]| match run {
-        [first, .., last] => format!("{}-{}", first.number, last.number),
-        _ => run[0].number.to_string(),
-    };
-    shards.chunk_by(|a, b| a.number + 1 == b.number).map(range).collect::<Vec<_>>().join(",")
 }
 
 fn output_of(command: &mut Command) -> Result<String, InputError> {

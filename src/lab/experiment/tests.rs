@@ -46,7 +46,8 @@ fn the_sample_file_reads_writes_and_becomes_a_command() {
          --sweep improve=false,true --count 2 --turns 3..7:4 --time-limit 60 --max-nodes 100000 \
          --max-length 50 --set solving.memory=500 --measure length --seed 7 --out 'it'\\''s here'"
     );
-    assert_eq!(Plan::new(experiment, &catalog::standard()).unwrap().runs(), 12);
+    let plan = Plan::new(experiment, &catalog::standard()).unwrap();
+    assert_eq!((plan.source.count(), plan.competitors.len()), (4, 3));
 }
 
 #[test]

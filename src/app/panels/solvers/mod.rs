@@ -8,7 +8,7 @@ use egui::{Button, Checkbox, DragValue, Frame, Ui};
 use super::Panel;
 use crate::app::plan::{Plan, PlanLimits};
 use crate::app::theme::Tones;
-use crate::app::widgets::{command_button, edit_entries, hint, primary_button};
+use crate::app::widgets::{command_button, edit_entries, edit_solver, hint, primary_button};
 use crate::app::{Action, Actions, View};
 use crate::prefs::Command;
 use crate::settings::{Settings, SolverName};
@@ -171,17 +171,5 @@ fn card(info: &SolverInfo) -> String {
 fn solver_editor(ui: &mut Ui, info: &SolverInfo, name: &mut SolverName, view: &View) {
     ui.take_available_width();
     ui.weak(format!("{}: {}", info.id, info.summary));
-    let entries_of = |name: &str| view.puzzle.solver(name).map(|solver| solver.entries()).unwrap_or_default();
-    let (entries, defaults) = (entries_of(&name.to_string()), entries_of(info.id));
-    if entries.is_empty() {
-        ui.label("It has no settings.");
-    }
-    edit_entries(ui, "", &entries, &defaults, &mut |key, text| {
-        let mut edited = name.clone();
-        edited.set(key, text);
-        edited.settings.retain(|(key, text)| {
-            !defaults.iter().any(|default| (&default.key, &default.value) == (key, text))
-        });
-        view.puzzle.solver(&edited.to_string()).map(|_| *name = edited)
-    });
+    edit_solver(ui, view.puzzle, name);
 }
