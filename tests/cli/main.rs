@@ -3,8 +3,10 @@
 // A failed `unwrap` in a test's helper is a failed test, as it is in the test itself.
 #![allow(clippy::unwrap_used)]
 
+mod compare;
 mod harness;
 mod pyramid;
 mod render;
+mod slurm;
 mod solve;
 mod twisty;

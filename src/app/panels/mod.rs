@@ -1,9 +1,9 @@
 //! The panels. To add one: a file here, a line in [`all`], and its id in a layout of `layout.rs`.
 
 mod census;
+mod experiment;
 mod heuristics;
 mod inspect;
-mod experiment;
 mod inspectors;
 mod paint;
 mod preferences;

@@ -142,7 +142,7 @@ fn variants(
         }
         let mut name: SolverName = plain.solver.parse()?;
         name.set(&sweep.setting, &value);
-        let label = contestant.label().map(|label| format!("{label}, {}={value}", sweep.setting));
+        let label = contestant.label().map(|label| format!("{label} ({}={value})", sweep.setting));
         describe(name.to_string(), label, Some(SweptValue { family: plain.label.clone(), value }))
     };
     sweep.texts().into_iter().map(variant).collect()

@@ -54,7 +54,7 @@ fn the_sample_file_reads_writes_and_becomes_a_command() {
 fn a_faulty_experiment_is_refused_with_its_cause() {
     for (from, to, cause) in [
         ("version: 1", "version: 2", "update puzzlelab"),
-        ("repeats: 1", "repeat: 1", "line 12, column 3: unknown field `repeat`"),
+        ("repeats: 1", "repeat: 1", "line 11, column 3: unknown field `repeat`"),
         ("repeats: 1", "repeats: 1000000000", "over the limit of 10,000,000"),
         ("seconds: 60", "seconds: NaN", "time limit"),
         ("to: 7", "to: 2", "must rise"),
