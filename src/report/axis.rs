@@ -78,7 +78,7 @@ impl Axis {
                 });
                 multiples(low, high, step).into_iter().map(f64::log10).collect()
             }
-            _ if (high - low) * 3.0 <= room.max(5.0) => {
+            _ if (high - low) * 3.0 <= room.clamp(5.0, 7.0) => {
                 let within = |decade: f64| [1.0, 2.0, 5.0].map(|digit: f64| decade + digit.log10());
                 multiples(low.floor(), high, 1.0).into_iter().flat_map(within).collect()
             }

@@ -102,6 +102,15 @@ pub(super) fn warnings(all: &[Results], comparison: &Comparison) -> Vec<String> 
             "The folders have different instances. Paired tests use only those that they share.".to_owned(),
         );
     }
+    // A solver with no CPU time may have spent it where the platform does not tell.
+    let runs = comparison.runs().iter().filter(|run| run.cpu_seconds > run.seconds / 20.0);
+    let [wall, cpu] = runs.fold([0.0; 2], |[wall, cpu], run| [wall + run.seconds, cpu + run.cpu_seconds]);
+    if wall > 1.0 && wall > 1.5 * cpu {
+        let ratio = wall / cpu;
+        warnings.push(format!(
+            "The runs took {ratio:.1} times their CPU time. If the machine was busy, compare by CPU time."
+        ));
+    }
     if let refuted @ [first, ..] = &comparison.refuted()[..] {
         let (solver, instance) = (&comparison.entrants[first.entrant].label, first.instance.number);
         warnings.push(format!(

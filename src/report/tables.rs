@@ -74,23 +74,6 @@ impl Report {
                 Cell::number(percent, |percent| format!("{}%", (percent * 10.0 + 1e-9).floor() / 10.0))
             },
         );
-        table.optional(
-            "No solution",
-            "Runs that proved there is no solution, or none within the length limit.",
-            |row| count(row.finished - row.solved),
-        );
-        table.optional("Time-outs", "Runs that reached the time limit with no solution.", |row| {
-            count(row.timeout)
-        });
-        table.optional(
-            "Gave up",
-            "Runs that stopped with no solution and no proof, as at the node limit.",
-            |row| count(row.gave_up),
-        );
-        table.optional("Failed", "Runs that crashed, or whose answer did not replay.", |row| {
-            count(row.failed)
-        });
-        table.optional("Invalid", "Runs on a position that could not be read.", |row| count(row.invalid));
         table.times(
             "PAR2",
             "The mean search time, where an unfinished run costs twice the time limit.",
@@ -101,10 +84,6 @@ impl Report {
             "The median search time of all runs. It needs more than half to finish.",
             |row| row.median_seconds,
         );
-        table.times("Slowest", "The longest search that finished.", |row| row.slowest_seconds);
-        table.times("Median CPU", "The median CPU time, over all threads and child processes.", |row| {
-            row.median_cpu_seconds
-        });
         table.column("Median nodes", "Each solver has its own idea of a node: see the provenance.", |row| {
             rounded(row.median_nodes)
         });
@@ -123,6 +102,27 @@ impl Report {
         table.optional("Optimal", "Solutions that were proved shortest.", |row| count(row.optimal));
         table.optional("Mismatches", "The mean number of sides left unmatched.", |row| {
             decimal(row.mean_mismatches)
+        });
+        table.optional(
+            "No solution",
+            "Runs that proved there is no solution, or none within the length limit.",
+            |row| count(row.finished - row.solved),
+        );
+        table.optional("Time-outs", "Runs that reached the time limit with no solution.", |row| {
+            count(row.timeout)
+        });
+        table.optional(
+            "Gave up",
+            "Runs that stopped with no solution and no proof, as at the node limit.",
+            |row| count(row.gave_up),
+        );
+        table.optional("Failed", "Runs that crashed, or whose answer did not replay.", |row| {
+            count(row.failed)
+        });
+        table.optional("Invalid", "Runs on a position that could not be read.", |row| count(row.invalid));
+        table.times("Slowest", "The longest search that finished.", |row| row.slowest_seconds);
+        table.times("Median CPU", "The median CPU time, over all threads and child processes.", |row| {
+            row.median_cpu_seconds
         });
         table.times(
             "Set-up",

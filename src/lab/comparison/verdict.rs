@@ -137,7 +137,11 @@ impl Verdict {
             }
             Some(_) => format!("{} {advantage} than {}", names[ahead], names[behind]),
         };
-        let evidence = format!("{}, {}", test.name(), p_value(self.corrected_p));
+        let score = match test {
+            Test::Sign => format!(" on {} wins to {}", grouped(self.wins[ahead]), grouped(self.wins[behind])),
+            Test::Wilcoxon => String::new(),
+        };
+        let evidence = format!("{}{score}, {}", test.name(), p_value(self.corrected_p));
         let effect = match ratio {
             None => format!(" ({evidence})"),
             Some(ratio) => {

@@ -122,9 +122,11 @@ impl Manifest {
     }
 
     pub fn title(&self) -> String {
-        match &self.experiment.title {
-            title if title.is_empty() => format!("{}: {}", self.puzzle_title, self.instances_are),
-            title => title.clone(),
+        let labels: Vec<&str> = self.solvers.iter().map(|competitor| competitor.label.as_str()).collect();
+        match labels.join(" against ") {
+            _ if !self.experiment.title.is_empty() => self.experiment.title.clone(),
+            solvers if solvers.len() <= 80 => format!("{}: {solvers}", self.puzzle_title),
+            _ => format!("{}: a comparison of solvers", self.puzzle_title),
         }
     }
 

@@ -9,7 +9,8 @@ macro_rules! embed {
     };
 }
 
-const FILES: &[(&str, &str)] = &embed!("cube-solvers");
+const FILES: &[(&str, &str)] =
+    &embed!("heuristic-size", "cube-solvers", "exact-cover", "tile-orders", "local-search");
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|(name, _)| *name)

@@ -116,7 +116,9 @@ fn marks(axis: &Axis, input: &GridInput, room: f32) -> Vec<GridMark> {
 
 fn draw(canvas: &mut PlotUi, series: &Series, places: Vec<[f64; 2]>, tones: &Tones) {
     let colour = tones.series(series.style);
-    let line = |places: Vec<[f64; 2]>| Line::new("", places).allow_hover(false).color(colour).width(1.8);
+    let line = |places: Vec<[f64; 2]>| {
+        Line::new("", places).allow_band(false).allow_hover(false).color(colour).width(1.8)
+    };
     let dots = |places: Vec<[f64; 2]>, radius: f32, opacity: f32| {
         let shape = SHAPES[series.style % SHAPES.len()].0;
         Points::new("", places)

@@ -19,6 +19,11 @@ fn cell(ui: &mut Ui, text: RichText, is_text: bool) -> egui::Response {
     }
 }
 
+/// A long heading, on two lines.
+fn folded(heading: &str) -> String {
+    heading.replacen(' ', "\n", usize::from(heading.len() > 6))
+}
+
 /// A table that shows `rows` at a time, and scrolls sideways if it must.
 pub(super) fn small(ui: &mut Ui, table: &Table, rows: usize) {
     if table.rows.is_empty() {
@@ -30,11 +35,8 @@ pub(super) fn small(ui: &mut Ui, table: &Table, rows: usize) {
     };
     let width = |(index, column): (usize, &crate::report::Column)| {
         let longest = table.rows.iter().map(|row| row[index].shown()).max_by_key(|text| text.chars().count());
-        let heading = column.heading.split(' ').map(|word| measure(word.to_owned(), egui::TextStyle::Small));
-        heading
-            .fold(measure(longest.unwrap_or_default(), egui::TextStyle::Body), f32::max)
-            .min(MAX_NAME_WIDTH)
-            + 4.0
+        let heading = measure(folded(&column.heading), egui::TextStyle::Small);
+        heading.max(measure(longest.unwrap_or_default(), egui::TextStyle::Body)).min(MAX_NAME_WIDTH) + 4.0
     };
     let widths: Vec<f32> = table.columns.iter().enumerate().map(width).collect();
     let is_text: Vec<bool> = (0..widths.len()).map(|index| table.is_text(index)).collect();
@@ -42,7 +44,7 @@ pub(super) fn small(ui: &mut Ui, table: &Table, rows: usize) {
         .id_salt(table.id)
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::VisibleWhenNeeded);
     area.show(ui, |ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(5.0, 0.0);
+        ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
         let builder = TableBuilder::new(ui)
             .id_salt(table.id)
             .striped(true)
@@ -51,10 +53,7 @@ pub(super) fn small(ui: &mut Ui, table: &Table, rows: usize) {
         let builder = widths.iter().fold(builder, |builder, width| builder.column(Column::exact(*width)));
         let builder = builder.header(28.0, |mut row| {
             for (column, is_text) in table.columns.iter().zip(&is_text) {
-                let heading =
-                    RichText::new(column.heading.replacen(' ', "\n", usize::from(column.heading.len() > 6)))
-                        .small()
-                        .weak();
+                let heading = RichText::new(folded(&column.heading)).small().weak();
                 row.col(|ui| {
                     _ = cell(ui, heading, *is_text).on_hover_text(format!(
                         "{}\n\n{}",
@@ -91,12 +90,12 @@ pub(super) fn runs(
         RunColumn::Solver => Column::remainder().at_least(70.0).clip(true),
         RunColumn::Status => Column::exact(100.0),
         RunColumn::Nodes => Column::exact(80.0),
-        _ => Column::exact(62.0),
+        _ => Column::exact(54.0),
     };
     let mut clicked = None;
     ui.scope(|ui| {
         ui.set_min_height(height - 6.0);
-        ui.spacing_mut().item_spacing = egui::vec2(4.0, 0.0);
+        ui.spacing_mut().item_spacing = egui::vec2(10.0, 0.0);
         let builder = TableBuilder::new(ui).id_salt("runs").striped(true).sense(Sense::click());
         let builder = builder
             .cell_layout(Layout::left_to_right(Align::Center))
