@@ -4,6 +4,8 @@
 mod app;
 mod catalog;
 mod cli;
+#[cfg(test)]
+mod contract;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;

@@ -9,4 +9,5 @@ mod pyramid;
 mod render;
 mod slurm;
 mod solve;
+mod trust;
 mod twisty;

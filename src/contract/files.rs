@@ -1,0 +1,88 @@
+//! Saves and traces: every format, every stored version, and damage.
+
+use std::path::{Path, PathBuf};
+
+use glam::Quat;
+
+use super::{CATALOG, damaged, puzzles};
+use crate::lab::{AnyPuzzle, MoveStack, Save, SaveFormat, SavedCamera, Status, Trace};
+use crate::model::{Recipe, seeded};
+
+fn project(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// With a stage, a redo tail and a camera.
+fn sample_save(puzzle: &AnyPuzzle) -> Save {
+    let position = puzzle.random_position(Recipe::Walk(4), &mut seeded(1));
+    let mut stack = MoveStack::of_position(puzzle, position, "Scramble <\"é\">").unwrap();
+    stack.seek(1);
+    Save { stack, camera: Some(SavedCamera { world_from_view: Quat::from_rotation_y(0.3), zoom: 1.25 }) }
+}
+
+fn essence(save: &Save) -> String {
+    let (stack, puzzle) = (&save.stack, save.stack.puzzle());
+    let (start, moves) = (puzzle.format_state(stack.start()), puzzle.format_moves(stack.moves()));
+    format!("{:?}", (puzzle.source(), start, moves, stack.cursor(), stack.stages(), save.camera))
+}
+
+#[test]
+fn a_save_of_any_puzzle_survives_every_change_of_format() {
+    let folder = tempfile::tempdir().unwrap();
+    // Every ordered pair of formats comes side by side once.
+    let chain = [0, 0, 1, 0, 2, 0, 3, 1, 1, 2, 1, 3, 2, 2, 3, 3, 0].map(|index| SaveFormat::ALL[index]);
+    for puzzle in puzzles() {
+        let original = sample_save(&puzzle);
+        let last = chain.iter().fold(original.clone(), |save, format| {
+            let path = folder.path().join("save").with_extension(format.extension());
+            save.write(&path).unwrap();
+            Save::read(&CATALOG, &path).unwrap()
+        });
+        assert_eq!(essence(&last), essence(&original));
+    }
+}
+
+#[test]
+fn saves_of_version_1_and_the_examples_open() {
+    for format in SaveFormat::ALL {
+        let save = Save::read(&CATALOG, &project(&format!("tests/samples/save-1.{}", format.extension()))).unwrap();
+        let (stack, cube) = (&save.stack, save.stack.puzzle());
+        assert_eq!((cube.format_moves(stack.moves()), stack.cursor()), ("R U R' U' F2".to_owned(), 4));
+        assert_eq!((stack.stages()[0].is_action, save.camera.unwrap().zoom), (true, 1.5));
+    }
+    let examples: Vec<_> = std::fs::read_dir(project("saves")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(examples.len() >= 3);
+    examples.iter().filter(|path| SaveFormat::of(path).is_ok()).for_each(|path| _ = Save::read(&CATALOG, path).unwrap());
+}
+
+#[test]
+fn a_damaged_save_is_refused_or_still_agrees_with_itself() {
+    let mut rng = seeded(2);
+    for format in SaveFormat::ALL {
+        let whole = std::fs::read(project(&format!("tests/samples/save-1.{}", format.extension()))).unwrap();
+        let opens = |bytes: &[u8]| Save::decode(&CATALOG, bytes, format).is_ok();
+        assert!((0..whole.len() - 2).all(|length| !opens(&whole[..length])));
+        let refused = (0..500).filter(|_| !opens(&damaged(&whole, &mut rng))).count();
+        assert!(refused > 400, "{format:?}: {refused}");
+    }
+}
+
+#[test]
+fn a_trace_of_version_1_opens_whole_or_up_to_any_cut() {
+    let text = std::fs::read_to_string(project("tests/samples/trace-1.jsonl")).unwrap();
+    let whole = Trace::parse(&CATALOG, &text).unwrap();
+    assert_eq!((whole.record.status, whole.tree.root().nodes), (Status::Solved, whole.record.nodes));
+    assert!(whole.notes.is_empty() && whole.visit(whole.moments() - 1).unwrap().is_solution);
+    for length in (text.find('\n').unwrap()..text.len() - 1).step_by(7) {
+        let cut = Trace::parse(&CATALOG, &text[..length]).unwrap();
+        assert!(cut.notes[0].contains("cut off"));
+        assert!((0..cut.moments()).all(|moment| cut.visit(moment) == whole.visit(moment)));
+    }
+    let mut rng = seeded(3);
+    for _ in 0..1000 {
+        match Trace::parse(&CATALOG, &String::from_utf8_lossy(&damaged(text.as_bytes(), &mut rng))) {
+            Ok(trace) => assert!((0..trace.moments()).all(|moment| trace.visit(moment).is_some())),
+            Err(error) => assert!(error.line.is_some() || error.message.contains("empty")),
+        }
+    }
+}

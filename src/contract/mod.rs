@@ -1,0 +1,96 @@
+//! Tests over the whole catalog: whatever is registered there must pass them.
+
+mod debugger;
+mod deepening;
+mod files;
+mod pool;
+mod puzzles;
+mod solvers;
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use rand::Rng as _;
+
+use crate::lab::{AnyPuzzle, Catalog, Lab, Run, RunRecord, RunSpec};
+use crate::model::{Recipe, Rng, seeded};
+use crate::solver::{Control, External, TableCache};
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::catalog::standard);
+static CACHE: LazyLock<Arc<TableCache>> = LazyLock::new(|| Arc::new(TableCache::new(None)));
+
+/// Settings under which tables take moments to build.
+const LIGHT_SETTINGS: &[&str] = &["ida:patterns=small", "optimal:tables=tiny", "short:loops=10,beam=2"];
+/// Puzzles whose solvers are all tried on a smaller one of their family.
+const TOO_LARGE: &[&str] = &[
+    "pentultimate-plain",
+    "assembly-5x5x5",
+    "bedlam",
+    "tetris-cube",
+    "pentominoes-6x10",
+    "pentominoes-3x4x5",
+    "pyramid-great",
+];
+
+fn puzzles() -> impl Iterator<Item = AnyPuzzle> {
+    CATALOG.ids().map(|id| CATALOG.built_in(id).unwrap())
+}
+
+fn lab(threads: usize) -> Lab {
+    Lab::new(threads, CACHE.clone(), || {})
+}
+
+/// An easy task for every solver of every family.
+fn easy_specs() -> Vec<RunSpec> {
+    let mut specs = Vec::new();
+    for puzzle in puzzles().filter(|puzzle| !TOO_LARGE.contains(&puzzle.info().id.as_str())) {
+        let turns = if puzzle.info().starts_empty { 0 } else { 4 };
+        let input = puzzle.format_position(&puzzle.random_position(Recipe::Walk(turns), &mut seeded(3))).unwrap();
+        for info in puzzle.solvers().into_iter().filter(|info| info.id != External::ID) {
+            let light = LIGHT_SETTINGS.iter().find(|name| name.split(':').next() == Some(info.id));
+            specs.push(RunSpec::new(&puzzle, &input, *light.unwrap_or(&info.id)));
+        }
+    }
+    specs
+}
+
+/// Takes in the events of the lab's only run until `is_enough`, or until the run ends.
+fn follow(lab: &mut Lab, run: &mut Run, is_enough: impl Fn(&Run) -> bool) {
+    while !run.is_finished() && !is_enough(run) {
+        lab.wait(Duration::from_millis(1)).into_iter().for_each(|(_, event)| run.absorb(event));
+    }
+}
+
+fn finish(lab: &mut Lab, spec: &RunSpec, control: Control) -> Run {
+    let mut run = lab.start(spec.clone(), control);
+    follow(lab, &mut run, |_| false);
+    run
+}
+
+/// The record of a run that nobody watches.
+fn plain_record(lab: &mut Lab, spec: &RunSpec) -> RunRecord {
+    lab.submit(spec.clone());
+    loop {
+        if let Some((_, crate::lab::Event::Finished(record))) = lab.wait(Duration::from_secs(1)).pop() {
+            return *record;
+        }
+    }
+}
+
+/// A copy with a few bytes changed, dropped, doubled or cut off.
+fn damaged(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for _ in 0..rng.random_range(1..4) {
+        let at = rng.random_range(0..bytes.len().max(1));
+        match rng.random_range(0..6) {
+            _ if bytes.is_empty() => {}
+            0 => bytes.truncate(at),
+            1 => _ = bytes.remove(at),
+            2 => bytes.insert(at, bytes[at]),
+            3 => bytes[at] = rng.random(),
+            4 => _ = bytes.splice(at..at, *b"99999999999"),
+            _ => bytes[at] = bytes[rng.random_range(0..bytes.len())],
+        }
+    }
+    bytes
+}
