@@ -50,12 +50,18 @@ fn sources() -> Vec<Source> {
 impl Source {
     /// The words that follow `prefix`.
     fn names_after<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-        self.code.split(prefix).skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next())
+        self.code
+            .split(prefix)
+            .skip(1)
+            .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next())
     }
 }
 
 fn layer(module: &str) -> usize {
-    LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or_else(|| panic!("`{module}` has no layer"))
+    LAYERS
+        .iter()
+        .position(|layer| layer.contains(&module))
+        .unwrap_or_else(|| panic!("`{module}` has no layer"))
 }
 
 #[test]
@@ -63,7 +69,8 @@ fn imports_point_down() {
     for source in sources() {
         for used in source.names_after("crate::") {
             assert!(layer(used) >= layer(&source.place[0]), "{:?} uses {used}", source.place);
-            let may_use_puzzles = ["catalog", "api", "internals", "puzzles"].contains(&source.place[0].as_str());
+            let may_use_puzzles =
+                ["catalog", "api", "internals", "puzzles"].contains(&source.place[0].as_str());
             assert!(used != "puzzles" || may_use_puzzles, "{:?} uses a puzzle family", source.place);
         }
     }

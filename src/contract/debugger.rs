@@ -24,7 +24,8 @@ fn deepening(scramble: &str) -> RunSpec {
 #[test]
 fn watched_stepped_and_traced_runs_equal_a_plain_one() {
     let (mut lab, folder) = (lab(1), tempfile::tempdir().unwrap());
-    let essence = |record: &RunRecord| (record.status, record.nodes, record.solution.clone(), record.attempt.clone());
+    let essence =
+        |record: &RunRecord| (record.status, record.nodes, record.solution.clone(), record.attempt.clone());
     for mut spec in easy_specs() {
         spec.limits.nodes = Some(5_000);
         let plain = essence(&plain_record(&mut lab, &spec));
@@ -35,11 +36,16 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
         assert_eq!(essence(watched.record.as_ref().unwrap()), plain, "{} watched", spec.solver);
         assert!(is_opaque || watched.control.watch().tree.root().nodes == plain.1, "{}'s tree", spec.solver);
 
-        let mut stepped = lab.start(spec.clone(), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
+        let mut stepped =
+            lab.start(spec.clone(), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
         next_pause(&mut lab, &mut stepped);
         for step in [Step::Node, Step::Backtrack, Step::DepthOrPhase, Step::Node, Step::Solution] {
             if let Some(visit) = go(&mut lab, &mut stepped, Pace::Until(step)) {
-                assert!(spec.puzzle.after(&start, &visit.path).is_ok(), "{} shows an illegal path", spec.solver);
+                assert!(
+                    spec.puzzle.after(&start, &visit.path).is_ok(),
+                    "{} shows an illegal path",
+                    spec.solver
+                );
             }
         }
         assert_eq!(go(&mut lab, &mut stepped, Pace::Full), None);
@@ -57,7 +63,8 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
 #[test]
 fn each_step_stops_where_it_says() {
     let mut lab = lab(1);
-    let mut run = lab.start(deepening("R U"), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
+    let mut run =
+        lab.start(deepening("R U"), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
     assert_eq!(next_pause(&mut lab, &mut run).unwrap().number, 1);
     // Bound 0 has 1 node, and bound 1 has 1 + 9.
     let expected = [
@@ -72,7 +79,10 @@ fn each_step_stops_where_it_says() {
         assert_eq!((visit.number, visit.depth, visit.phase), place);
     }
     let solution = go(&mut lab, &mut run, Pace::Until(Step::Solution)).unwrap();
-    assert_eq!((solution.is_solution, run.spec.puzzle.format_moves(&solution.path)), (true, "U' R'".to_owned()));
+    assert_eq!(
+        (solution.is_solution, run.spec.puzzle.format_moves(&solution.path)),
+        (true, "U' R'".to_owned())
+    );
 }
 
 #[test]
@@ -85,5 +95,8 @@ fn breakpoints_pause_and_a_cancel_wakes_a_paused_run() {
     assert_eq!((deep.number, deep.depth), (1 + 10 + 91 + 4, 3));
     lab.cancel(run.id);
     follow(&mut lab, &mut run, |_| false);
-    assert_eq!(run.record.map(|record| (record.status, record.nodes)), Some((Status::Cancelled, deep.number)));
+    assert_eq!(
+        run.record.map(|record| (record.status, record.nodes)),
+        Some((Status::Cancelled, deep.number))
+    );
 }

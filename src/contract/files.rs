@@ -45,14 +45,19 @@ fn a_save_of_any_puzzle_survives_every_change_of_format() {
 #[test]
 fn saves_of_version_1_and_the_examples_open() {
     for format in SaveFormat::ALL {
-        let save = Save::read(&CATALOG, &project(&format!("tests/samples/save-1.{}", format.extension()))).unwrap();
+        let save =
+            Save::read(&CATALOG, &project(&format!("tests/samples/save-1.{}", format.extension()))).unwrap();
         let (stack, cube) = (&save.stack, save.stack.puzzle());
         assert_eq!((cube.format_moves(stack.moves()), stack.cursor()), ("R U R' U' F2".to_owned(), 4));
         assert_eq!((stack.stages()[0].is_action, save.camera.unwrap().zoom), (true, 1.5));
     }
-    let examples: Vec<_> = std::fs::read_dir(project("saves")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let examples: Vec<_> =
+        std::fs::read_dir(project("saves")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(examples.len() >= 3);
-    examples.iter().filter(|path| SaveFormat::of(path).is_ok()).for_each(|path| _ = Save::read(&CATALOG, path).unwrap());
+    examples
+        .iter()
+        .filter(|path| SaveFormat::of(path).is_ok())
+        .for_each(|path| _ = Save::read(&CATALOG, path).unwrap());
 }
 
 #[test]

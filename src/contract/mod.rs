@@ -45,7 +45,8 @@ fn easy_specs() -> Vec<RunSpec> {
     let mut specs = Vec::new();
     for puzzle in puzzles().filter(|puzzle| !TOO_LARGE.contains(&puzzle.info().id.as_str())) {
         let turns = if puzzle.info().starts_empty { 0 } else { 4 };
-        let input = puzzle.format_position(&puzzle.random_position(Recipe::Walk(turns), &mut seeded(3))).unwrap();
+        let input =
+            puzzle.format_position(&puzzle.random_position(Recipe::Walk(turns), &mut seeded(3))).unwrap();
         for info in puzzle.solvers().into_iter().filter(|info| info.id != External::ID) {
             let light = LIGHT_SETTINGS.iter().find(|name| name.split(':').next() == Some(info.id));
             specs.push(RunSpec::new(&puzzle, &input, *light.unwrap_or(&info.id)));

@@ -43,7 +43,8 @@ impl Solver<PocketCube> for Scripted {
 }
 
 fn spec(script: Script, alive: &Arc<()>) -> RunSpec {
-    let puzzle: AnyPuzzle = Family::new(PocketCube::new()).solver(Scripted { script, _alive: alive.clone() }).build();
+    let puzzle: AnyPuzzle =
+        Family::new(PocketCube::new()).solver(Scripted { script, _alive: alive.clone() }).build();
     RunSpec { threads: 2, ..RunSpec::new(&puzzle, "R", "scripted") }
 }
 
@@ -61,10 +62,19 @@ fn spin(probe: &mut Probe) -> Result<Proof, Halt> {
 fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
     let faulty: [Script; 5] = [
         |_, _| panic!("on purpose"),
-        |_, probe| probe.parallel(|probe, thread| if thread == 1 { panic!("on purpose") } else { spin(probe) }).map(|_| Proof::Nothing),
+        |_, probe| {
+            probe
+                .parallel(|probe, thread| if thread == 1 { panic!("on purpose") } else { spin(probe) })
+                .map(|_| Proof::Nothing)
+        },
         |cube, probe| probe.found(answer(cube, "U")).or(Ok(())).map(|()| Proof::Optimal),
         |cube, probe| probe.found(answer(cube, "R'")).map(|()| Proof::NoneWithin(4)),
-        |cube, probe| probe.found(answer(cube, "R'")).and_then(|()| probe.found(answer(cube, ""))).map(|()| Proof::Nothing),
+        |cube, probe| {
+            probe
+                .found(answer(cube, "R'"))
+                .and_then(|()| probe.found(answer(cube, "")))
+                .map(|()| Proof::Nothing)
+        },
     ];
     let mut lab = lab(2);
     for script in faulty {
@@ -75,7 +85,10 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
     let mut limited = spec(honest, &Arc::default());
     limited.limits.nodes = Some(12_345);
     let record = plain_record(&mut lab, &limited);
-    assert_eq!((record.status, record.length, record.optimal, record.nodes), (Status::Solved, Some(3), false, 12_345));
+    assert_eq!(
+        (record.status, record.length, record.optimal, record.nodes),
+        (Status::Solved, Some(3), false, 12_345)
+    );
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn damaged_positions_are_read_or_refused_with_a_cause() {
         let mut rng = seeded(2);
         let position = puzzle.random_position(Recipe::Walk(6), &mut rng);
         let end = puzzle.after(&position.start, &position.moves).unwrap();
-        for text in [puzzle.format_state(&end), puzzle.format_moves(&position.moves)].iter().cycle().take(300) {
+        for text in [puzzle.format_state(&end), puzzle.format_moves(&position.moves)].iter().cycle().take(300)
+        {
             match puzzle.state_of(&String::from_utf8_lossy(&damaged(text.as_bytes(), &mut rng))) {
                 Ok(state) => assert!(puzzle.state_of(&puzzle.format_state(&state)).is_ok()),
                 Err(error) => assert!(!error.message.is_empty()),
@@ -51,7 +52,8 @@ fn every_design_draws_with_its_own_meshes_and_palette() {
             assert!(pose.instances.iter().all(|instance| instance.mesh < meshes.len()));
             let vertices = meshes.iter().flat_map(|mesh| mesh.triangles.as_flattened());
             let net = puzzle.net(index, &position.start);
-            let mut slots = vertices.map(|vertex| vertex.slot).chain(net.polygons.iter().map(|polygon| polygon.slot));
+            let mut slots =
+                vertices.map(|vertex| vertex.slot).chain(net.polygons.iter().map(|polygon| polygon.slot));
             assert!(slots.all(|slot| usize::from(slot.0) < design.palette.len()), "{}", design.name);
         }
     }

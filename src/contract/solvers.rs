@@ -11,7 +11,10 @@ fn every_solver_solves_an_easy_task_or_says_that_it_gave_up() {
     for spec in easy_specs() {
         let record = plain_record(&mut lab, &spec);
         let is_baseline = spec.solver.starts_with("place-");
-        assert!(record.status == Status::Solved || is_baseline && record.status == Status::GaveUp, "{record:?}");
+        assert!(
+            record.status == Status::Solved || is_baseline && record.status == Status::GaveUp,
+            "{record:?}"
+        );
         assert!(!record.replay(&spec.puzzle).unwrap().1.moves.is_empty(), "{}", spec.solver);
         let by_depth: u64 = record.statistics.unwrap().depths().iter().map(|row| row.expanded).sum();
         let is_opaque = spec.validate().unwrap().info().opaque.is_some();
@@ -29,7 +32,10 @@ fn limits_hold_and_prove_nothing() {
             spec
         };
         let few_nodes = plain_record(&mut lab, &limited(|spec| spec.limits.nodes = Some(2)));
-        assert!(few_nodes.nodes <= 2 && matches!(few_nodes.status, Status::Solved | Status::GaveUp), "{few_nodes:?}");
+        assert!(
+            few_nodes.nodes <= 2 && matches!(few_nodes.status, Status::Solved | Status::GaveUp),
+            "{few_nodes:?}"
+        );
         let no_time = plain_record(&mut lab, &limited(|spec| spec.limits.seconds = Some(0.0)));
         assert!(matches!(no_time.status, Status::Solved | Status::Timeout), "{no_time:?}");
         let too_short = plain_record(&mut lab, &limited(|spec| spec.limits.length = Some(1)));

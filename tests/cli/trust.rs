@@ -65,7 +65,8 @@ mod unix {
     fn a_full_disk_loses_no_save_and_stops_no_solve() {
         let sandbox = Sandbox::new();
         sandbox.write("out.json", "precious");
-        let convert = sandbox.command(&format!("convert {} out.json", project_file("tests/samples/save-1.bc")));
+        let convert =
+            sandbox.command(&format!("convert {} out.json", project_file("tests/samples/save-1.bc")));
         assert_eq!(on_a_full_disk(convert, 100).status.code(), Some(2));
         assert_eq!(sandbox.read("out.json"), "precious");
 
