@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec};
+use crate::lab::position_list::PositionList;
+use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec, Save, SaveFormat, Trace};
 use crate::model::{Generator, Recipe, derive_seed, seeded};
+use crate::prefs::Preferences;
+use crate::settings::Settings;
 use crate::solver::{Control, Goal, Surroundings, TableCache};
 use crate::store::folders::Folders;
+use crate::store::text;
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::catalog::standard);
 static CACHE: LazyLock<Arc<TableCache>> =
@@ -132,4 +136,25 @@ pub fn pentultimate_loop_files() -> Vec<(&'static str, String)> {
     let find = crate::puzzles::pentultimate::solvers::regenerate_loop_files;
     crate::solver::prepare_only(&surroundings, Default::default(), |probe| find(&CACHE, probe))
         .expect("no limit to meet")
+}
+
+/// Gives `file` to one of the readers of users' input, and says whether it was accepted.
+pub fn read(reader: u8, file: &[u8]) -> bool {
+    const PUZZLES: [&str; 5] = ["cube", "cube-2x2x2", "pentultimate", "soma", "pyramid-pocket"];
+    let text = || text::decode(file);
+    let puzzle = |index: u8| CATALOG.built_in(PUZZLES[usize::from(index)]);
+    let save = |index: u8| Save::decode(&CATALOG, file, SaveFormat::ALL[usize::from(index)]);
+    let outcome = match reader % 14 {
+        index @ 0..5 => text().and_then(|text| puzzle(index)?.state_of(&text).map(drop)),
+        index @ 5..9 => save(index - 5).map(drop),
+        9 => CATALOG.read(file, None).map(drop),
+        10 => text().and_then(|text| PositionList::parse(&text, &puzzle(0)?).map(drop)),
+        11 => text().and_then(|text| Trace::parse(&CATALOG, &text).map(drop)),
+        12 => text().and_then(|text| puzzle(0)?.solver(&text).map(drop)),
+        _ => text().and_then(|text| {
+            let (key, value) = text.split_once('=').unwrap_or_default();
+            Preferences::default().assign(key, value)
+        }),
+    };
+    outcome.is_ok()
 }

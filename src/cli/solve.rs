@@ -181,7 +181,7 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
     let moves = record.replay(puzzle)?.1.moves;
     let others = puzzle.other_lengths(&moves).into_iter();
     let others: String = others.map(|(unit, length)| format!(", {length} {unit}")).collect();
-    let optimal = if record.optimal { ", optimal" } else { "" };
+    let optimal = if record.optimal && !puzzle.info().starts_empty { ", optimal" } else { "" };
     let comment = format!("// {length} {}{optimal}{others} ({cost})", puzzle.info().length_unit);
     Ok(format!("{}  {comment}", puzzle.format_moves(&moves)).trim_start().to_owned())
 }
