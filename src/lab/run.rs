@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AnyPuzzle, Event, RunId, RunRecord};
-use crate::solver::{Checked, Control, Goal, Limits, Statistics};
+use crate::solver::{Checked, Control, Goal, Limits, Pace, Statistics};
 
 /// All that decides a run's result.
 #[derive(Clone)]
@@ -88,6 +88,10 @@ impl Run {
                 self.record = Some(*record);
             }
         }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        !self.is_finished() && self.control.watch().pace == Pace::Paused
     }
 
     pub fn is_finished(&self) -> bool {

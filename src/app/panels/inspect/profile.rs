@@ -64,8 +64,8 @@ fn column(ui: &mut Ui, run: &Run, chosen: &mut Option<(RunId, usize)>, view: &Vi
         return;
     }
     section(ui, &format!("Depths of {}", phase.map_or("all phases", |phase| &phase.name)));
-    sideways(ui, "depths", |ui| depth_table(ui, &rows, &statistics.cut_causes));
     depth_chart(&rows, &statistics.cut_causes).show(ui, CHART_HEIGHT, actions);
+    sideways(ui, "depths", |ui| depth_table(ui, &rows, &statistics.cut_causes));
     let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]).collect();
     let trace = Trace { name: "sampled node".to_owned(), colour: 0, mark: Mark::Joined, points };
     Chart::new("Depth against time", ("time (s)", Scale::Linear), ("depth", Scale::Whole), vec![trace]).show(
@@ -125,19 +125,23 @@ fn phase_table(ui: &mut Ui, run: &Run, chosen: &mut Option<(RunId, usize)>) {
 }
 
 fn depth_table(ui: &mut Ui, rows: &[DepthRow], causes: &[String]) {
+    let has_cut = |(cause, _): &(usize, &String)| rows.iter().any(|row| row.cut.get(*cause) > Some(&0));
+    let causes: Vec<(usize, &String)> = causes.iter().enumerate().filter(has_cut).collect();
+    let count = |ui: &mut Ui, count: u64| _ = ui.label(compact(count as f64)).on_hover_text(grouped(count));
     header(ui, "depth", "As the solver counts it.");
     header(ui, "expanded", "Nodes expanded at this depth.");
     header(ui, "generated", "Their children: those expanded next, and those cut.");
-    causes.iter().for_each(|cause| header(ui, &format!("cut: {cause}"), "Children dropped for this cause."));
     header(ui, "branching", "Nodes expanded at the next depth for each at this one.");
+    for (_, name) in &causes {
+        header(ui, &format!("cut:\n{name}"), "Children dropped for this cause.");
+    }
     ui.end_row();
     for (depth, row) in rows.iter().enumerate().filter(|(_, row)| **row != DepthRow::default()) {
-        let next = rows.get(depth + 1).map_or(0, |next| next.expanded);
         ui.label(depth.to_string());
-        for count in [row.expanded, generated(rows, depth)].iter().chain(row.cut.iter().take(causes.len())) {
-            ui.label(compact(*count as f64)).on_hover_text(grouped(count));
-        }
-        ui.label(ratio(next, row.expanded));
+        count(ui, row.expanded);
+        count(ui, generated(rows, depth));
+        ui.label(ratio(rows.get(depth + 1).map_or(0, |next| next.expanded), row.expanded));
+        causes.iter().for_each(|(cause, _)| count(ui, row.cut[*cause]));
         ui.end_row();
     }
 }

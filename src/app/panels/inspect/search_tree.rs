@@ -17,7 +17,7 @@ use crate::store::text::{grouped, size};
 
 /// Narrower subtrees are drawn as one.
 const LEAST_WIDTH: f32 = 2.0;
-const MAX_ROW_HEIGHT: f32 = 30.0;
+const MAX_ROW_HEIGHT: f32 = 56.0;
 const LABEL_HEIGHT: f32 = 11.0;
 /// The width of the depth axis.
 const MARGIN: f32 = 26.0;

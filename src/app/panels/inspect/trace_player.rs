@@ -75,7 +75,7 @@ impl TracePlayer {
             let jumps = [
                 ("Back", "One node back.", before.checked_sub(1)),
                 ("Forward", "One node on.", Some(before + 1).filter(|next| *next <= last)),
-                ("Next solution", "The next solution in the trace.", trace.next_solution(before)),
+                ("To solution", "The next solution in the trace.", trace.next_solution(before)),
             ];
             for (name, help, target) in jumps {
                 if ui.add_enabled(target.is_some(), Button::new(name)).on_hover_text(help).clicked() {

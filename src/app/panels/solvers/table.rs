@@ -91,6 +91,7 @@ fn status_of(run: &Run, tones: &Tones) -> (String, Color32) {
         Some(status @ Status::Cancelled) => (status.to_string(), tones.weak),
         Some(status) => (status.to_string(), tones.warning),
         None if run.statistics.progress.is_some() => ("tables".to_owned(), tones.link),
+        None if run.is_paused() => ("paused".to_owned(), tones.warning),
         None if run.started => ("running".to_owned(), tones.link),
         None => ("waiting".to_owned(), tones.weak),
     }

@@ -1,0 +1,48 @@
+//! Stepping a search, and replaying a trace.
+
+use std::path::Path;
+
+use super::Bench;
+use crate::app::Action;
+
+fn preview_path(bench: &Bench) -> Option<String> {
+    let workspace = bench.workspace();
+    Some(workspace.player.stack().puzzle().format_moves(&workspace.display.preview.as_ref()?.path))
+}
+
+#[test]
+fn a_search_is_stepped_to_its_solution_and_let_go() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube-2x2x2");
+    bench.set_position("R U F");
+    bench.click("Inspect");
+    bench.click("Start paused");
+    bench.wait_for(|bench| bench.shows("Node 1, at depth 0"));
+    assert_eq!(preview_path(&bench).unwrap(), "");
+    bench.click("Node");
+    bench.wait_for(|bench| bench.shows("Node 2, at depth 1"));
+    assert_eq!(preview_path(&bench).unwrap(), "F'");
+    assert!(bench.shows("paused") && bench.shows("Every node is recorded"));
+    bench.click("Solution");
+    bench.wait_for(|bench| bench.shows("A solution, after node"));
+    assert_eq!(preview_path(&bench).unwrap(), "F' U' R'");
+    bench.click("Full speed");
+    bench.wait_for(|bench| bench.shows("Start paused"));
+    assert_eq!(preview_path(&bench), None);
+    bench.act(Action::ShowPanel("profile"));
+    assert!(bench.shows("effective branching"));
+}
+
+#[test]
+fn a_trace_opens_on_its_own_puzzle_and_scrubs_both_ways() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.act(Action::OpenFile(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/trace-1.jsonl")));
+    bench.wait_for(|bench| bench.shows("Node 1, at depth 0") && preview_path(bench).is_some());
+    bench.click("To solution");
+    assert_eq!(preview_path(&bench).unwrap(), "R' F' U' R'");
+    bench.click("Back");
+    assert!(bench.shows("Node ") && !bench.shows("A solution, after"));
+    bench.click("Close trace");
+    assert_eq!(preview_path(&bench), None);
+}
