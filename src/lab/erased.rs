@@ -43,7 +43,7 @@ pub(crate) trait ErasedPuzzle: Send + Sync {
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError>;
     fn move_name(&self, mv: Move) -> String;
     fn format_moves(&self, moves: &[Move]) -> String;
-    fn length(&self, moves: &[Move]) -> u32;
+
     fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)>;
 
     fn solution_json(&self, moves: &[Move], end: &AnyState) -> Value;

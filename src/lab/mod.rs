@@ -24,7 +24,7 @@ pub(crate) use erased::{AnyPuzzle, AnySolver, AnyState};
 pub(crate) use family::Family;
 use move_names::MoveNames;
 pub(crate) use pool::{Event, Lab, RunId};
-pub(crate) use record::{RecordError, RunRecord, Status};
+pub(crate) use record::{RunRecord, Status};
 pub(crate) use run::{Run, RunSpec};
 pub(crate) use save::{Save, SaveFormat, SavedCamera};
 pub(crate) use stack::MoveStack;

@@ -91,10 +91,6 @@ impl Lab {
         }
     }
 
-    pub fn cache(&self) -> &Arc<TableCache> {
-        &self.workshop.cache
-    }
-
     /// Queues a run. A spec that cannot be run gets an `invalid` record like any other.
     pub fn submit(&mut self, spec: RunSpec) -> RunId {
         self.queue(spec, Arc::default())

@@ -13,6 +13,8 @@ use crate::store::InputError;
 /// How long a wait lasts before it looks for a cancel.
 const PATIENCE: Duration = Duration::from_millis(20);
 
+type News = (RunId, Event);
+
 pub(super) struct Job {
     pub id: RunId,
     pub control: Arc<Control>,
@@ -34,8 +36,8 @@ pub(super) struct Workshop {
     pub jobs: Mutex<Receiver<Arc<Job>>>,
     pub seats: Mutex<Seats>,
     pub seat_freed: Condvar,
-    pub results: Sender<(RunId, Event)>,
-    pub telemetry: (Sender<(RunId, Event)>, Receiver<(RunId, Event)>),
+    pub results: Sender<News>,
+    pub telemetry: (Sender<News>, Receiver<News>),
     pub cache: Arc<TableCache>,
     pub wake: Box<dyn Fn() + Send + Sync>,
 }
