@@ -56,6 +56,6 @@ fn a_refused_call_leaves_the_old_picture() {
         .refused("did you mean `SuperIcosahedron`");
     sandbox.run("render cube --size 100000 --out a.svg").refused("16 to 8192");
     sandbox.run("render cube --move 'R U' --out a.svg").refused("one move");
-    sandbox.run("render pyramid-simple '1@A1 2@B1:1' --solved --out a.svg").exits(1);
+    sandbox.run("render pyramid-simple '1@A1 2@B1:0' --solved --out a.svg").exits(1);
     assert_eq!(sandbox.read("a.svg"), "old");
 }

@@ -4,6 +4,7 @@ mod debugger;
 mod files;
 mod panels;
 mod solving;
+mod tiles;
 mod transformations;
 mod twisty;
 

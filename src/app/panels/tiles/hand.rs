@@ -61,7 +61,11 @@ impl Hand {
         let picture = table.tray.piece(piece);
         let response = ui.interact(rect, Id::unique(("loose tile", piece)), Sense::drag());
         let response = response.accessible_name(format!("Tile {}", picture.name));
-        if response.drag_started_by(PointerButton::Primary) {
+        // Not `drag_started`: on a slow frame the pointer has left so small a widget before egui looks.
+        let pressed_at =
+            ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
+        let is_uncovered = |at: Pos2| ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
+        if pressed_at.is_some_and(|at| response.interact_rect.contains(at) && is_uncovered(at)) {
             self.pick_up(piece, table, view);
         }
         if self.0.as_ref().is_some_and(|carried| carried.piece == piece) {
@@ -136,7 +140,7 @@ impl Hand {
             let help = format!(
                 "Tile {tile} on {place}. Click to turn it, right-click to turn it back, or drag it away."
             );
-            response.on_hover_cursor(CursorIcon::Grab).on_hover_text(help);
+            response.on_hover_cursor(CursorIcon::Grab).on_hover_text_at_pointer(help);
         }
     }
 

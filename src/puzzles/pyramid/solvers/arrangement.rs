@@ -45,11 +45,13 @@ pub(super) struct Arrangement<'a> {
     /// By place and side: the pattern that the neighbour there asks for.
     wanted: Vec<[Pattern; 3]>,
     pub mismatches: usize,
+    /// The place that was last worked on, if any was.
+    latest: Option<usize>,
 }
 
 impl<'a> Arrangement<'a> {
     pub fn new(ground: &'a Ground<'a>, laid: Vec<Laid>, probe: &mut Probe) -> Self {
-        let mut board = Self { ground, wanted: vec![[0; 3]; laid.len()], laid, mismatches: 0 };
+        let mut board = Self { ground, wanted: vec![[0; 3]; laid.len()], laid, mismatches: 0, latest: None };
         let places = 0..board.laid.len();
         places.clone().for_each(|place| board.write(place, board.laid[place]));
         board.mismatches = places.map(|place| board.clashes(place, board.laid[place])).sum::<usize>() / 2;
@@ -114,6 +116,7 @@ impl<'a> Arrangement<'a> {
             }
             first = self.ground.random_place(rng);
         }
+        self.latest = Some(first);
         let second = self.ground.random_place(rng);
         let (before, mismatches) = ([self.laid[first], self.laid[second]], self.mismatches);
         if first == second {
@@ -145,13 +148,16 @@ impl<'a> Arrangement<'a> {
         }
     }
 
-    fn moves(&self) -> Vec<Move> {
-        self.ground.free.iter().map(|&place| Step::Add { place, laid: self.laid[place] }.into()).collect()
+    /// The moves that lay this board, with the tile of `last` laid last.
+    fn moves(&self, last: Option<usize>) -> Vec<Move> {
+        let places = self.ground.free.iter().copied().filter(|place| Some(*place) != last).chain(last);
+        places.map(|place| Step::Add { place, laid: self.laid[place] }.into()).collect()
     }
 
     /// Counts this board as a node, and keeps it if it is the `best` so far.
     pub fn visit(&self, best: &mut Self, probe: &mut Probe) -> Result<(), Halt> {
-        probe.expand(self.ground.free.len(), || self.moves())?;
+        // A path's last move is where the heat map counts the node.
+        probe.expand(self.ground.free.len(), || self.moves(self.latest))?;
         if self.mismatches < best.mismatches {
             best.clone_from(self);
         }
@@ -161,10 +167,10 @@ impl<'a> Arrangement<'a> {
     /// Hands in the best board of a search that has ended, or been halted. Failure proves nothing.
     pub fn conclude(&self, end: Result<(), Halt>, probe: &mut Probe) -> Result<Proof, Halt> {
         if self.mismatches == 0 {
-            probe.found(Solution::new(self.moves()))?;
+            probe.found(Solution::new(self.moves(None)))?;
             return Ok(Proof::Nothing);
         }
-        probe.attempted(Solution::new(self.moves()));
+        probe.attempted(Solution::new(self.moves(None)));
         end?;
         Err(Halt::GaveUp(format!("on the best board that it reached, {}", mismatches_text(self.mismatches))))
     }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::model::{Puzzle, Recipe, seeded};
+use crate::model::{Generator, Puzzle, Recipe, seeded};
 use crate::puzzles::pyramid::tests::{bundled, uniform};
 use crate::puzzles::pyramid::{Board, Laid, Pattern};
 use crate::settings::Settings;
@@ -144,7 +144,7 @@ fn estimates_cover_the_known_counts() {
         outcome.statistics.estimate.unwrap()
     };
     assert_eq!((estimate(&simple, "2").mean, estimate(&simple, "2").standard_error), (12.0, 0.0));
-    let pocket = estimate(&pocket, "2");
+    let pocket = estimate(&pocket, "10");
     assert!((pocket.mean - 1044.0).abs() <= 4.0 * pocket.standard_error, "{pocket:?}");
     let great = estimate(&great, "15");
     assert!((1.5e11..3.5e11).contains(&great.mean), "{great:?}");
@@ -162,7 +162,7 @@ fn only_the_exhaustive_solvers_call_a_position_unsolvable() {
         tile.sides = [side; 3];
     }
     for (puzzle, start, needs_search) in
-        [(&simple, "1@A1 2@B1:1", false), (&unpaired, "", false), (&loners, "", true)]
+        [(&simple, "1@A1 2@B1:0", false), (&unpaired, "", false), (&loners, "", true)]
     {
         let start = puzzle.state_of(start).unwrap();
         for outcome in exhaustive_runs(limited, puzzle, &start) {
@@ -204,17 +204,27 @@ fn without_local_improvement_the_population_gains_and_then_stalls() {
 }
 
 #[test]
-fn generated_sets_of_every_mask_width_have_a_solution() {
-    // Long sides leave few wrong tiles, so that even the large sets take no time.
-    for (size, segments) in [(1, 4), (2, 4), (3, 4), (4, 8), (5, 8), (9, 8)] {
-        let puzzle = uniform(size, segments, 7);
-        let limits = Limits { nodes: Some(20_000_000), ..Limits::default() };
+fn generated_sets_have_a_solution() {
+    let [simple, ..] = bundled();
+    for size in [1, 2, 3, 4, 8] {
+        let puzzle = Pyramid::read(&simple.generate(size, 1).unwrap()).unwrap();
         assert!(
-            Trial { limits, ..Trial::default() }
-                .run(&Propagate::default(), &puzzle, &puzzle.initial())
-                .best
-                .is_some(),
+            Trial::default().run(&Propagate::default(), &puzzle, &puzzle.initial()).best.is_some(),
             "size {size}"
         );
+    }
+}
+
+#[test]
+fn masks_of_every_width_make_the_same_search_as_scanning() {
+    let limited = Trial { limits: Limits { nodes: Some(600), ..Limits::default() }, ..Trial::default() };
+    for (size, segments) in [(2, 4), (3, 4), (4, 4), (6, 2), (8, 4), (9, 5), (17, 6)] {
+        let puzzle = uniform(size, segments, 7);
+        let [masks, scanning] = [
+            limited.run(&Propagate::default(), &puzzle, &puzzle.initial()),
+            limited.run(&Scanning::only_valid(), &puzzle, &puzzle.initial()),
+        ];
+        assert_eq!(masks.statistics.phases[0].depths, scanning.statistics.phases[0].depths, "size {size}");
+        assert_eq!(masks.statistics.counters, scanning.statistics.counters);
     }
 }
