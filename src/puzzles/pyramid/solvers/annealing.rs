@@ -6,9 +6,9 @@ use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
-const MISMATCHES: Curve = Curve { name: "mismatches", x: "exchanges tried", y: "mismatched edges" };
+const MISMATCHES: Curve = Curve { name: "mismatches", x: "exchanges tried", y: "mismatches" };
 const FEWEST: Curve = Curve { name: "fewest mismatches", ..MISMATCHES };
-const ACCEPTANCE: Curve = Curve { name: "acceptance rate", y: "part of exchanges kept", ..MISMATCHES };
+const ACCEPTANCE: Curve = Curve { name: "acceptance rate", y: "acceptance rate", ..MISMATCHES };
 /// The temperature changes, and the curves get a point, after this many tries for each free place.
 const TRIES_PER_PLACE: u64 = 16;
 

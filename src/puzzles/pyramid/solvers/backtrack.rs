@@ -4,7 +4,7 @@ use super::partial::Partial;
 use super::{ADDED, REMOVED, TURNED};
 use crate::solver::{Halt, Probe};
 
-/// The one cause of a cut: a way of laying a loose tile that does not match a neighbour.
+/// The one cause of a cut: a tile that does not match a neighbour.
 pub(super) const MISMATCH: usize = 0;
 
 pub(super) fn cut_causes() -> Vec<String> {
@@ -21,6 +21,11 @@ pub(super) trait Chooser {
 
     /// The next way to try on that place. The turns of one kind come together.
     fn next(&mut self, board: &Partial) -> Option<usize>;
+
+    /// How many children a blind chooser would have tried under the tile just laid, had that matched.
+    fn unseen_children(&self, _board: &Partial) -> u64 {
+        0
+    }
 }
 
 /// Visits every board that extends the present one, which is left as it was unless the search is halted.
@@ -47,7 +52,7 @@ pub(super) fn search<C: Chooser>(
             probe.count(ADDED, u64::from(!is_turn));
             probe.count(REMOVED, u64::from(!is_turn && lying.is_some()));
             if C::IS_BLIND && !board.fits(depth, way) {
-                probe.cut(depth + 1, MISMATCH, 1);
+                probe.cut(depth + 1, MISMATCH, chooser.unseen_children(board));
             } else if board.is_full() {
                 on_solution(board, probe)?;
             } else {

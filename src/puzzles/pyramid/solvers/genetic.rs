@@ -12,9 +12,9 @@ use crate::puzzles::pyramid::{Laid, Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
-const BEST_FITNESS: Curve = Curve { name: "best fitness", x: "generation", y: "matching edges" };
+const BEST_FITNESS: Curve = Curve { name: "best fitness", x: "generation", y: "fitness" };
 const MEAN_FITNESS: Curve = Curve { name: "mean fitness", ..BEST_FITNESS };
-const DIVERSITY: Curve = Curve { name: "diversity", x: "generation", y: "part of places that differ" };
+const DIVERSITY: Curve = Curve { name: "diversity", x: "generation", y: "diversity" };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Genetic {

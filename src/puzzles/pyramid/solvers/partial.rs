@@ -99,6 +99,18 @@ impl<'a> Partial<'a> {
         pairs.all(|(wanted, shown)| wanted == ANY || wanted == Wanted::from(shown))
     }
 
+    /// The kind of the last tile laid, if that was the last of its kind.
+    #[inline]
+    pub fn spent_kind(&self) -> Option<usize> {
+        self.path.last().map(|way| usize::from(*way) / 3).filter(|kind| self.stock[*kind] == 0)
+    }
+
+    /// How many of a kind's turns look different.
+    #[inline]
+    pub fn ways_of(&self, kind: usize) -> u32 {
+        if self.ways[3 * kind + 1].is_repeat { 1 } else { 3 }
+    }
+
     #[inline]
     pub fn push(&mut self, way: usize) {
         for (entry, mate) in self.decides[self.depth()].into_iter().zip(self.ways[way].mates) {

@@ -122,11 +122,9 @@ impl<const WORDS: usize> Chooser for Masks<WORDS> {
     fn enter(&mut self, board: &Partial) -> u64 {
         let depth = board.depth();
         let Level { mut loose, mut loose_count, .. } = self.levels[depth.saturating_sub(1)];
-        if let Some(kind) = board.path.last().map(|way| usize::from(*way) / 3)
-            && board.stock[kind] == 0
-        {
+        if let Some(kind) = board.spent_kind() {
             loose[3 * kind / WAYS_PER_WORD] &= !(0b111 << (3 * kind % WAYS_PER_WORD));
-            loose_count -= if board.ways[3 * kind + 1].is_repeat { 1 } else { 3 };
+            loose_count -= board.ways_of(kind);
         }
         let [first, second, third] = board.wanted(depth).map(|wanted| &self.showing[usize::from(wanted)]);
         let untried: [u64; WORDS] =

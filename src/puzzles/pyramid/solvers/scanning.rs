@@ -68,32 +68,45 @@ impl Solver<Pyramid> for Scanning {
     }
 }
 
-/// For each depth, the ways still to try there, the next one last.
 #[derive(Default)]
-struct Lists<const IS_BLIND: bool>(Vec<Vec<u16>>);
+struct List {
+    /// The next one last.
+    untried: Vec<u16>,
+    first_length: usize,
+}
+
+/// The ways to try at each depth.
+#[derive(Default)]
+struct Lists<const IS_BLIND: bool>(Vec<List>);
 
 impl<const IS_BLIND: bool> Chooser for Lists<IS_BLIND> {
     const IS_BLIND: bool = IS_BLIND;
 
     fn enter(&mut self, board: &Partial) -> u64 {
         let depth = board.depth();
-        self.0.resize_with(self.0.len().max(depth + 1), Vec::new);
+        self.0.resize_with(self.0.len().max(depth + 1), List::default);
         let list = &mut self.0[depth];
-        list.clear();
+        list.untried.clear();
         let mut ruled_out = 0;
         for kind in (0..board.stock.len()).rev().filter(|kind| board.stock[*kind] > 0) {
             for way in (3 * kind..3 * kind + 3).rev().filter(|way| !board.ways[*way].is_repeat) {
                 if IS_BLIND || board.fits(depth, way) {
-                    list.push(way as u16);
+                    list.untried.push(way as u16);
                 } else {
                     ruled_out += 1;
                 }
             }
         }
+        list.first_length = list.untried.len();
         ruled_out
     }
 
     fn next(&mut self, board: &Partial) -> Option<usize> {
-        self.0[board.depth()].pop().map(usize::from)
+        self.0[board.depth()].untried.pop().map(usize::from)
+    }
+
+    fn unseen_children(&self, board: &Partial) -> u64 {
+        let spent = board.spent_kind().map_or(0, |kind| board.ways_of(kind));
+        self.0[board.depth() - 1].first_length as u64 - u64::from(spent)
     }
 }
