@@ -9,6 +9,8 @@ use crate::scene::{Hit, Instance, Label, Mesh, Pose};
 
 /// How far under the surface a label may lie and still count as on it.
 const LABEL_DEPTH: f32 = 0.05;
+/// How far from the middle an outer piece's centre lies, give or take the margin round the unit ball.
+const TYPICAL_REACH: f32 = 0.65;
 
 /// A design's meshes with the box round each. Build it once per design.
 #[derive(Clone, Debug, Default)]
@@ -146,11 +148,11 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// Moves each piece out from the middle, and shrinks the whole so that it still fits the unit ball.
+/// Moves each piece out from the middle, and shrinks the whole so that it stays in view.
 struct Explosion {
-    amount: f32,
-    /// The sum of each piece's instances' centres, and their number.
-    centres: HashMap<u32, (Vec3, f32)>,
+    /// How far each piece moves.
+    shifts: HashMap<u32, Vec3>,
+    scale: f32,
 }
 
 impl Explosion {
@@ -163,14 +165,14 @@ impl Explosion {
                 *count += 1.0;
             }
         }
-        Self { amount, centres }
+        let shifts = centres.into_iter().map(|(piece, (sum, count))| (piece, sum / count * amount)).collect();
+        // Fixed by the amount alone, so that the picture does not pulse as pieces come and go.
+        Self { shifts, scale: (1.0 + TYPICAL_REACH * amount).recip() }
     }
 
     fn of(&self, piece: Option<u32>) -> Affine3A {
-        let centre =
-            piece.and_then(|piece| self.centres.get(&piece)).map_or(Vec3::ZERO, |(sum, count)| *sum / *count);
-        Affine3A::from_scale(Vec3::splat((1.0 + self.amount).recip()))
-            * Affine3A::from_translation(centre * self.amount)
+        let shift = piece.and_then(|piece| self.shifts.get(&piece)).copied().unwrap_or_default();
+        Affine3A::from_scale(Vec3::splat(self.scale)) * Affine3A::from_translation(shift)
     }
 }
 
