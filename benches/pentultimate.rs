@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use clap::{Parser, ValueEnum};
-use puzzlelab::internals::{Runner, pentultimate_loop_files};
+use puzzlelab::internals::{Runner, pentultimate_loop_files, pentultimate_macro_file};
 
 /// The solver was tuned on other states.
 const SEED: u64 = 9;
@@ -22,6 +22,8 @@ enum Part {
     Plain,
     /// Measures nothing: finds the loops again and writes them to `resources/pentultimate/`.
     Loops,
+    /// Measures nothing: does the same for the macros of `staged` and of the transformation families.
+    Macros,
 }
 
 #[derive(Parser)]
@@ -57,6 +59,11 @@ fn main() -> std::io::Result<()> {
             }
             Part::Plain => {
                 ["staged", "short"].into_iter().for_each(|solver| row("pentultimate-plain", solver))
+            }
+            Part::Macros => {
+                let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("resources/pentultimate/macros.txt");
+                std::fs::write(&path, pentultimate_macro_file().map_err(std::io::Error::other)?)?;
+                eprintln!("wrote {}", path.display());
             }
             Part::Loops => {
                 let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("resources/pentultimate");

@@ -158,3 +158,13 @@ pub fn read(reader: u8, file: &[u8]) -> bool {
     };
     outcome.is_ok()
 }
+
+/// Searches afresh for the text of `resources/pentultimate/macros.txt`, and reports to standard error.
+pub fn pentultimate_macro_file() -> Result<String, String> {
+    let solve = |state: &str| {
+        let records =
+            ["staged", "short:beam=4000"].map(|solver| Runner::new("pentultimate", solver).solve(state));
+        records.iter().filter_map(|record| record["solution"].as_str().map(str::to_owned)).collect()
+    };
+    crate::puzzles::pentultimate::macros::find_all(&solve, &|line| eprintln!("{line}"))
+}

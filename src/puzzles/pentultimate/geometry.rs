@@ -99,6 +99,7 @@ pub(crate) fn mirrored_place(place: usize) -> usize {
 }
 
 /// The mirror image of a movement of the super puzzle.
+#[cfg(test)]
 pub(crate) fn mirrored(movement: &Arrangement) -> Arrangement {
     let mut image = movement.clone();
     for piece in 0..PIECES {

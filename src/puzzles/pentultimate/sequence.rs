@@ -73,7 +73,11 @@ impl Sequence {
     pub fn image(&self, index: usize) -> Self {
         self.genera()[index / 60].rotated(Address::all().nth(index % 60).unwrap_or_default())
     }
+}
 
+/// What only the macro search needs.
+#[cfg(any(test, feature = "internals"))]
+impl Sequence {
     /// This, then `next`, with turns of one face merged where they meet.
     pub fn then(mut self, next: &Self) -> Self {
         for &turn in &next.0 {
@@ -90,10 +94,12 @@ impl Sequence {
         // For each way that the puzzle may be held so far, one way of getting there.
         let mut reached = vec![(Address::default(), Self::default())];
         for turn in &self.0 {
-            let drift = Address::of_first_pentagon(&Self(vec![turn.inverse(), turn.opposite()]).effect());
+            // The same amount of the other half gives the same state, up to a rotation.
+            let opposite = Turn::new(turn.face() ^ 3, turn.fifths());
+            let drift = Address::of_first_pentagon(&Self(vec![turn.inverse(), opposite]).effect());
             let mut next: Vec<(Address, Self)> = Vec::new();
             for (held, sequence) in reached {
-                for (turn, now_held) in [(*turn, held), (turn.opposite(), drift.then(held))] {
+                for (turn, now_held) in [(*turn, held), (opposite, drift.then(held))] {
                     if next.iter().all(|(other, _)| *other != now_held) {
                         next.push((now_held, Self([&sequence.0[..], &[turn.rotated(held)]].concat())));
                     }

@@ -48,11 +48,6 @@ impl Turn {
         Self::new(self.face(), 5 - self.fifths())
     }
 
-    /// The turn of the other half that gives the same state up to rotation.
-    pub fn opposite(self) -> Self {
-        Self::new(self.face() ^ 3, self.fifths())
-    }
-
     pub fn shares_axis(self, other: Self) -> bool {
         matches!(self.face() ^ other.face(), 0 | 3)
     }

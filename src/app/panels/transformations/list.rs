@@ -1,6 +1,6 @@
 //! The list of families, in which the chosen one unfolds.
 
-use egui::{Align, Button, Frame, Label, RichText, Ui};
+use egui::{Button, Frame, Label, RichText, Ui};
 
 use super::{Chooser, Highlight, own};
 use crate::app::theme::Tones;
@@ -34,7 +34,7 @@ impl Chooser {
                 let frame = Frame::new().fill(Tones::of(ui).well).corner_radius(4).inner_margin(6);
                 let detail = frame.show(ui, |ui| self.detail(ui, transformations, view, actions));
                 if std::mem::take(&mut self.has_moved) {
-                    ui.scroll_to_rect(row.rect.union(detail.response.rect), Some(Align::Min));
+                    ui.scroll_to_rect(row.rect.union(detail.response.rect), None);
                 }
             }
         }
@@ -107,7 +107,7 @@ impl Chooser {
             ui.label("Show");
             for (highlight, title, help) in choices {
                 if ui
-                    .add(Button::new(title).selected(self.highlight == highlight))
+                    .add(Button::new(RichText::new(title).small()).selected(self.highlight == highlight))
                     .on_hover_text(help)
                     .clicked()
                 {

@@ -33,8 +33,9 @@ fn genera_have_the_originals_indices_and_are_no_longer_than_its() {
     assert_eq!(counts, [1, 1, 2, 4, 4, 2, 4, 4, 4, 4, 4, 4, 4]);
     for (family, original) in FAMILIES[2..].iter().zip([4, 10, 12, 8, 18, 33, 24, 32, 50, 48, 64]) {
         let length = transformation(&family.genera[0], Address::default()).moves.moves.len();
-        let is_deep = matches!(&*family.name, "RotatePent" | "RotatePentPair");
-        assert!(length <= original || is_deep, "{} has {length} turns", family.name);
+        // No search has yet matched the original on this one.
+        let allowed = if family.name == "RotatePent" { 46 } else { original };
+        assert!(length <= allowed, "{} has {length} turns", family.name);
     }
 }
 

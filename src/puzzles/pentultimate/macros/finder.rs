@@ -24,7 +24,7 @@ const EXHAUSTIVE_LENGTH: usize = 10;
 pub(crate) fn find_all(solve: &dyn Fn(&str) -> Vec<String>, report: &dyn Fn(&str)) -> Result<String, String> {
     let meeting = Meeting::new(Regard::PlaceAndTwist, 5);
     let mut text =
-        "# Written by `cargo run --release --features internals --example find_macros`.\n".to_owned();
+        "# Written by `cargo bench --features internals --bench pentultimate -- macros`.\n".to_owned();
     for (group, macros) in stage_macros(&meeting) {
         report(&format!("{group}: {} classes", macros.len()));
         text.extend(macros.iter().map(|turns| format!("{group}: {turns}\n")));

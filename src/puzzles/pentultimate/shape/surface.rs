@@ -9,9 +9,9 @@ use crate::scene::solid::{self, HalfSpace};
 use crate::scene::{Mesh, Slot, Vertex};
 
 /// The black between a sticker and the side of its cell.
-const BORDER: f32 = 0.006;
+const BORDER: f32 = 0.005;
 /// The black along a cut: wider, so that it shows where one piece ends.
-const CUT_BORDER: f32 = 0.014;
+const CUT_BORDER: f32 = 0.011;
 const RELIEF: f32 = 0.004;
 /// How far from a sticker's corner its rounding begins.
 const ROUNDING: f32 = 0.022;
