@@ -5,6 +5,7 @@
 
 mod compare;
 mod harness;
+mod pentultimate;
 mod pyramid;
 mod render;
 mod slurm;

@@ -46,7 +46,11 @@ fn an_own_family_is_kept_highlighted_made_as_one_action_and_drawn_by_randomize()
     assert!(bench.shows("column 5"));
     bench.fill("Family turns", "[A, B] // one; two");
     add(&mut bench);
-    assert_eq!(bench.workspace().display.look.highlighted.len(), 19);
+    assert_eq!(
+        bench.workspace().display.look.highlighted.len(),
+        6 + 10,
+        "the pentagons and triangles that it moves"
+    );
     drop(bench);
 
     let mut bench = Bench::open(home.path(), "pentultimate");
