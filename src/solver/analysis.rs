@@ -82,7 +82,7 @@ pub(crate) struct HeuristicStudy {
 
 impl HeuristicStudy {
     /// Enough for means within a few per cent, in a few seconds.
-    pub const NODES_PER_BOUND: u64 = 1_500_000;
+    pub const NODES_PER_BOUND: u64 = 1_000_000;
 }
 
 impl IterationCost {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 
 use super::Gatherer;
+use super::lines::filler;
 use crate::store::InputError;
 
 /// The whole file, or the WCIF object inside it.
@@ -44,7 +45,8 @@ struct ScrambleSet<'a> {
 struct Scramble<'a>(#[serde(borrow)] Cow<'a, str>);
 
 pub(super) fn is_export(text: &str) -> bool {
-    text.trim_start().starts_with('{') && (text.contains("\"wcif\"") || text.contains("\"events\""))
+    let first = text.lines().find(|line| filler(line).is_none()).unwrap_or_default();
+    first.trim_start().starts_with('{') && (text.contains("\"wcif\"") || text.contains("\"events\""))
 }
 
 pub(super) fn read(text: &str, list: &mut Gatherer) -> Result<(), InputError> {

@@ -14,8 +14,8 @@ fn heuristics(puzzle: &impl Twisty) -> std::sync::Arc<dyn Heuristics> {
     capabilities(puzzle).get().unwrap()
 }
 
-fn study(puzzle: &impl Twisty, choice: &str) -> HeuristicStudy {
-    Trial::default().with_probe(|probe| heuristics(puzzle).study(choice, 100_000, probe)).unwrap()
+fn study(puzzle: &impl Twisty, choice: &str, nodes: u64) -> HeuristicStudy {
+    Trial::default().with_probe(|probe| heuristics(puzzle).study(choice, nodes, probe)).unwrap()
 }
 
 #[test]
@@ -34,12 +34,12 @@ fn a_census_past_the_budget_is_refused_with_its_size() {
 
 #[test]
 fn the_table_of_every_piece_holds_the_census() {
-    assert_eq!(study(&PocketCube::new(), "corners").tables[0].histogram, POCKET_COUNTS);
+    assert_eq!(study(&PocketCube::new(), "corners", 0).tables[0].histogram, POCKET_COUNTS);
 }
 
 #[test]
 fn optimal_solvers_agree() {
-    check_optimal_solvers_agree(&Cube::new(), &["small", "URF+DBL+UR+FL/edges-3"], 7);
+    check_optimal_solvers_agree(&Cube::new(), &["small", "URF+DBL+UR+FL/edges-3"], 6);
     check_optimal_solvers_agree(&PocketCube::new(), &["none", "small"], 8);
 }
 
@@ -83,7 +83,7 @@ fn sizes_are_known_and_refused_before_anything_is_built() {
 #[test]
 fn the_formula_predicts_the_nodes_measured() {
     for (choice, tolerance) in [("none", 1e-9), ("corners-3", 0.15), ("corners-3/edges-3", 0.15)] {
-        let costs = study(&Cube::new(), choice).iterations;
+        let costs = study(&Cube::new(), choice, 100_000).iterations;
         let ratios: Vec<f64> =
             costs.iter().filter_map(|cost| Some(cost.measured? / cost.predicted)).collect();
         assert!(

@@ -202,7 +202,7 @@ impl<const N: usize> Shape for SizedCube<N> {
     }
 
     fn resting_views(&self) -> Vec<Quat> {
-        let onto_urf = Quat::from_rotation_y(0.56) * Quat::from_rotation_x(-0.47);
+        let onto_urf = Quat::from_rotation_y(0.6) * Quat::from_rotation_x(-0.55);
         self.rotations().iter().map(|held| Quat::from_mat3(&rotation_of(held, 0)) * onto_urf).collect()
     }
 

@@ -57,8 +57,11 @@ impl Pattern {
             let run = |first: usize, count: usize| Self {
                 slots: orbit.slots.clone().skip(first).take(count).collect(),
             };
+            // With no twists, every entry has to be ranked on its own while the table is built.
+            let entry_cost = if orbit.twists == 1 { 10 } else { 1 };
             let all = orbit.slots.len();
-            let count = (1..=all).rev().find(|count| run(0, *count).entries(space) <= most_entries);
+            let count =
+                (1..=all).rev().find(|count| run(0, *count).entries(space) <= most_entries / entry_cost);
             let tables =
                 |count: usize| (0..all).step_by(count).map(move |first| run(first.min(all - count), count));
             count.into_iter().flat_map(tables).take(TABLES_PER_ORBIT).collect::<Vec<_>>()

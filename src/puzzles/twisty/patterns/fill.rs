@@ -157,7 +157,7 @@ impl<'a> Block<'a> {
         self.ranking.place(place_rank, &mut self.state);
         let ranks = self.ranking.children(&self.state);
         for (lane, target) in self.targets[..self.move_count].iter_mut().enumerate() {
-            *target = (ranks.places[lane] as usize * size, self.split[ranks.twists[lane] as usize]);
+            *target = (ranks.places.get(lane) * size, self.split[ranks.twists.get(lane)]);
         }
     }
 }

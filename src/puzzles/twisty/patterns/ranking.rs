@@ -23,8 +23,8 @@ struct Successors {
 }
 
 pub(super) struct Ranks {
-    pub places: [u32; LANES],
-    pub twists: [u32; LANES],
+    pub places: Numerals,
+    pub twists: Numerals,
 }
 
 /// The tracked pieces of one orbit.
@@ -76,35 +76,32 @@ impl Ranking {
 
     #[inline(always)]
     pub fn index(&self, ranks: &Ranks, lane: usize) -> usize {
-        ranks.places[lane] as usize * self.twist_count + ranks.twists[lane] as usize
+        ranks.places.get(lane) * self.twist_count + ranks.twists.get(lane)
     }
 
     /// The ranks of the state that each move makes from `state`.
     #[inline(always)]
     pub fn children(&self, state: &[u8]) -> Ranks {
-        let mut ranks = Ranks { places: [0; LANES], twists: [0; LANES] };
-        let mut taken = [[0; LANES]; MAX_PLACE_DIGITS];
+        let (mut place_ranks, mut twist_ranks) = (Numerals::EMPTY, Numerals::EMPTY);
         for part in &self.parts {
-            let of = |slot: &usize| &self.successors[usize::from(state[*slot])];
-            // A place's digit counts the free places below it.
-            let place_digits =
-                part.slots.iter().zip(&part.place_radices).enumerate().map(|(count, (slot, radix))| {
-                    let places = of(slot).places;
-                    let mut digits = places;
-                    for earlier in &taken[..count] {
-                        digits = std::array::from_fn(|lane| {
-                            digits[lane].wrapping_sub((earlier[lane] < places[lane]).into())
-                        });
+            let of = |slot: usize| &self.successors[usize::from(state[slot])];
+            for (count, radix) in part.place_radices.iter().enumerate() {
+                // A place's digit counts the free places below it.
+                let places = &of(part.slots[count]).places;
+                let mut digits = *places;
+                for earlier in &part.slots[..count] {
+                    let taken = &of(*earlier).places;
+                    for lane in 0..LANES {
+                        digits[lane] = digits[lane].wrapping_sub((taken[lane] < places[lane]).into());
                     }
-                    taken[count] = places;
-                    (digits.map(i8::cast_unsigned), *radix)
-                });
-            append_digits(&mut ranks.places, place_digits);
-            let twist_digits =
-                part.slots.iter().zip(&part.twist_radices).map(|(slot, radix)| (of(slot).twists, *radix));
-            append_digits(&mut ranks.twists, twist_digits);
+                }
+                place_ranks.append(bytemuck::cast(digits), *radix);
+            }
+            for (count, radix) in part.twist_radices.iter().enumerate() {
+                twist_ranks.append(of(part.slots[count]).twists, *radix);
+            }
         }
-        ranks
+        Ranks { places: place_ranks, twists: twist_ranks }
     }
 
     /// Puts the tracked pieces, untwisted, at the places that `rank` stands for.
@@ -130,22 +127,34 @@ impl Ranking {
     }
 }
 
-/// Works in 16 bits for as long as the digits fit, since narrow products are much cheaper.
-#[inline(always)]
-fn append_digits(ranks: &mut [u32; LANES], digits: impl Iterator<Item = ([u8; LANES], usize)>) {
-    let mut flush = |run: &[u16; LANES], scale: usize| {
-        *ranks =
-            std::array::from_fn(|lane| ranks[lane].wrapping_mul(scale as u32).wrapping_add(run[lane].into()));
-    };
-    let (mut run, mut scale) = ([0_u16; LANES], 1);
-    for (digit, radix) in digits {
-        if scale * radix > 1 << 16 {
-            flush(&run, scale);
-            (run, scale) = ([0; LANES], 1);
-        }
-        run =
-            std::array::from_fn(|lane| run[lane].wrapping_mul(radix as u16).wrapping_add(digit[lane].into()));
-        scale *= radix;
+/// A number in each lane, built digit by digit. Narrow products are much cheaper, so the digits
+/// gather in 16 bits for as long as they fit.
+pub(super) struct Numerals {
+    high: [u32; LANES],
+    low: [u16; LANES],
+    /// The product of the radices of the digits in `low`.
+    scale: usize,
+}
+
+impl Numerals {
+    const EMPTY: Self = Self { high: [0; LANES], low: [0; LANES], scale: 1 };
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> usize {
+        (self.high[lane] as usize).wrapping_mul(self.scale).wrapping_add(self.low[lane].into())
     }
-    flush(&run, scale);
+
+    #[inline(always)]
+    fn append(&mut self, digits: [u8; LANES], radix: usize) {
+        if self.scale * radix > 1 << 16 {
+            for lane in 0..LANES {
+                self.high[lane] = self.get(lane) as u32;
+            }
+            (self.low, self.scale) = ([0; LANES], 1);
+        }
+        for (low, digit) in self.low.iter_mut().zip(&digits) {
+            *low = low.wrapping_mul(radix as u16).wrapping_add((*digit).into());
+        }
+        self.scale *= radix;
+    }
 }

@@ -17,7 +17,7 @@ use crate::solver::{
 use crate::store::InputError;
 
 /// Fewer starts make too rough a mean. More are not needed.
-const STARTS: std::ops::RangeInclusive<u64> = 20..=20_000;
+const STARTS: std::ops::RangeInclusive<u64> = 20..=5_000;
 
 impl Heuristics for Space {
     fn pieces(&self) -> Vec<(&'static str, Vec<String>)> {
