@@ -1,6 +1,6 @@
 //! Which pieces each pattern database tracks, as users write it: `medium`, `corners/UR+UF+edges-3`.
 
-use super::super::space::{MovingOrbit, Space};
+use crate::puzzles::twisty::space::{MovingOrbit, Space};
 use crate::solver::{MAX_CUT_CAUSES, PatternPlan};
 use crate::store::{excerpt, suggestion};
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::super::space::Space;
 use super::Pattern;
 use super::fill::{FAR, distance, fill};
 use super::ranking::{OWN_LANE, Ranking};
+use crate::puzzles::twisty::space::Space;
 use crate::search::move_space::{MoveSet, each_move};
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 

@@ -3,8 +3,8 @@
 //! A move does the same to every entry that has the pieces in the same places: it sends them to one
 //! other block of entries, and adds one fixed twist to each piece. So ranking is done once a block.
 
-use super::super::space::Space;
 use super::ranking::{LANES, OWN_LANE, Ranking};
+use crate::puzzles::twisty::space::Space;
 use crate::search::move_space::MoveSpace;
 use crate::solver::{Halt, Probe};
 

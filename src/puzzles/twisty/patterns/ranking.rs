@@ -3,8 +3,8 @@
 //! An entry's index is `place_rank * twist_count + twist_rank`. The loops over lanes have a fixed
 //! length and no branch, so the compiler turns them into vector code on any processor.
 
-use super::super::space::Space;
 use super::Pattern;
+use crate::puzzles::twisty::space::Space;
 use crate::search::move_space::MoveSet;
 
 /// One lane for each move.

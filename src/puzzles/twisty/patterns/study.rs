@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::super::Ida;
-use super::super::space::Space;
 use super::choice::PRESETS;
 use super::database::Database;
 use super::{Pattern, PatternHeuristic, Walk, joint_shares, patterns_within_budget};
 use crate::model::Move;
+use crate::puzzles::twisty::Ida;
+use crate::puzzles::twisty::space::Space;
 use crate::search::ida::{measured_nodes, predicted_nodes};
 use crate::search::move_space::{MoveSpace, Problem};
 use crate::settings::SolverName;

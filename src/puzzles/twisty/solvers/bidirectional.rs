@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::super::Twisty;
-use super::super::space::Space;
+use crate::puzzles::twisty::Twisty;
+use crate::puzzles::twisty::space::Space;
 use crate::search::bidirectional::{self, COUNTERS, CUTS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::super::Twisty;
-use super::super::patterns::{COUNTERS, Pattern, PatternHeuristic};
-use super::super::space::Space;
+use crate::puzzles::twisty::Twisty;
+use crate::puzzles::twisty::patterns::{COUNTERS, Pattern, PatternHeuristic};
+use crate::puzzles::twisty::space::Space;
 use crate::search::ida;
 use crate::settings::{Form, Settings, SolverName};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
