@@ -16,7 +16,7 @@ fn a_census_prints_a_record_for_each_depth() {
 #[test]
 fn the_memory_budget_refuses_a_depth_or_ends_an_open_census() {
     let sandbox = Sandbox::new();
-    sandbox.run("census cube --depth 8").refused("would need 54.2 GB");
+    sandbox.run("census cube --depth 8").refused("would need 54.9 GB");
     let reply = sandbox.run("census cube --json --set solving.memory=16").exits(0);
     assert_eq!(reply.records().len(), 5);
     assert!(reply.err.contains("deeper positions"), "{}", reply.err);

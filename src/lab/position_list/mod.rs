@@ -56,6 +56,7 @@ enum Remark {
     NoScramble,
     OtherEvent,
     Ragged,
+    Spanning,
 }
 
 struct Tally {
@@ -72,6 +73,7 @@ impl Remark {
             Self::NoScramble => ("skipped", "line", " with no scramble"),
             Self::OtherEvent => ("skipped", "scramble", " for another puzzle's event"),
             Self::Ragged => ("check", "row", " whose cells do not match the header"),
+            Self::Spanning => ("read", "row", " with a quoted cell of several lines"),
         };
         let (plural, first) = if *count == 1 { ("", "") } else { ("s", "first on ") };
         format!("{verb} {} {thing}{plural}{rest} ({first}line {first_line})", grouped(count))

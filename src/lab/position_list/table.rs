@@ -77,6 +77,9 @@ pub(super) fn read(text: &str, header: &Header, list: &mut Gatherer) -> Result<(
             continue;
         }
         let whole = rows.read(&mut row)?;
+        if whole.trim_end().contains('\n') {
+            list.remark(Remark::Spanning, line);
+        }
         let cell = |column: usize| trimmed(row.get(column).unwrap_or_default());
         let is_too_long = (header.names.len()..row.len()).any(|column| !cell(column).is_empty());
         if is_too_long || row.len() <= header.names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) {

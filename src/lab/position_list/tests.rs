@@ -51,7 +51,12 @@ fn cstimer_sessions() {
     let notes = ["skipped 3 header lines (first on line 1)", "skipped 1 blank line (line 3)", empty];
     check(CSTIMER_TEXT, &[(5, "R U2 F'"), (6, "B2 L'"), (7, "[R, U]")], &notes);
     let empty = "skipped 1 line with no scramble (line 7)";
-    let notes = ["skipped 1 header line (line 1)", "skipped 2 blank lines (first on line 4)", empty];
+    let notes = [
+        "skipped 1 header line (line 1)",
+        "skipped 2 blank lines (first on line 4)",
+        empty,
+        "read 1 row with a quoted cell of several lines (line 2)",
+    ];
     check(CSTIMER_CSV, &[(2, "R U2 F'"), (5, "B2 L'")], &notes);
 }
 
