@@ -4,9 +4,8 @@ use super::Axis;
 use super::table::one_line;
 use crate::settings::Colour;
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for black and a
-/// darker yellow, so that all show on light and dark.
-const PALETTE: [u32; 8] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x858585, 0xb5a800];
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a yellow dark enough for paper.
+const PALETTE: [u32; 8] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x8a7f00, 0x222222];
 const MAX_NAME_CHARS: usize = 48;
 
 pub(crate) fn series_colour(style: usize) -> Colour {

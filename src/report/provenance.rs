@@ -69,10 +69,10 @@ pub(super) fn warnings(all: &[Results], comparison: &Comparison) -> Vec<String> 
     let mut warnings = Vec::new();
     for results in all {
         let name = results.folder.name();
-        if results.damaged_lines > 0 {
+        if results.damaged_lines() > 0 {
             warnings.push(format!(
                 "{name} has {} damaged lines, which are left out.",
-                grouped(results.damaged_lines)
+                grouped(results.damaged_lines())
             ));
         }
     }

@@ -7,7 +7,9 @@ use crate::app::Action;
 
 fn open_experiment(home: &Path, solvers: &str, instances: &str) -> Bench {
     let path = home.join("mine.json5");
-    let text = format!("{{title: 'Mine', puzzle: 'cube-2x2x2', instances: {instances}, solvers: [{solvers}], seed: 3}}");
+    let text = format!(
+        "{{title: 'Mine', puzzle: 'cube-2x2x2', instances: {instances}, solvers: [{solvers}], seed: 3}}"
+    );
     std::fs::write(&path, text).unwrap();
     let mut bench = Bench::open(home, "cube");
     bench.click("Compare");
@@ -19,7 +21,11 @@ fn open_experiment(home: &Path, solvers: &str, instances: &str) -> Bench {
 #[test]
 fn an_experiment_runs_and_a_row_leads_to_its_solution() {
     let home = tempfile::tempdir().unwrap();
-    let mut bench = open_experiment(home.path(), "'bidirectional', 'ida:patterns=none'", "{count: 2, turns: {from: 2, to: 3}}");
+    let mut bench = open_experiment(
+        home.path(),
+        "'bidirectional', 'ida:patterns=none'",
+        "{count: 2, turns: {from: 2, to: 3}}",
+    );
     bench.click("Run");
     bench.wait_for(|bench| bench.shows("mine-1: 8 runs on 4 random walks") && bench.shows("Cannot tell"));
     for tab in ["Scatter", "By depth", "Lengths", "Length, time", "Tests", "Provenance", "Runs"] {
@@ -40,7 +46,11 @@ fn a_program_starts_only_once_allowed_and_a_cancel_can_be_resumed() {
     let home = tempfile::tempdir().unwrap();
     let [started, go] = ["started", "go"].map(|name| home.path().join(name));
     let script = format!("touch {}; [ -e {} ] || sleep 600; sed -u s/.*//", started.display(), go.display());
-    let mut bench = open_experiment(home.path(), &format!("'external:command=sh -c \"{script}\"'"), "{count: 2, turns: 0}");
+    let mut bench = open_experiment(
+        home.path(),
+        &format!("'external:command=sh -c \"{script}\"'"),
+        "{count: 2, turns: 0}",
+    );
     bench.click("Run");
     bench.wait_for(|bench| bench.shows("Run these programs?"));
     bench.click("Do not run");

@@ -1,6 +1,7 @@
 //! The workbench driven through egui_kittest, with no display and no GL.
 
 mod debugger;
+mod experiments;
 mod files;
 mod panels;
 mod solving;

@@ -8,7 +8,7 @@ use egui_plot::{
 use super::compact;
 use crate::app::Actions;
 use crate::app::theme::Tones;
-use crate::store::InputError;
+use crate::store::{InputError, csv_text};
 
 /// Longer traces are thinned to about this many points for drawing. Export has them all.
 const MAX_DRAWN: usize = 2_000;
@@ -185,7 +185,8 @@ impl Chart {
 
     fn draw(&self, plot: &mut egui_plot::PlotUi, trace: &Trace, colour: Color32) {
         let points = self.drawn(trace);
-        let line = |points: Vec<[f64; 2]>| Line::new(&trace.name, points).color(colour).width(1.8);
+        let line =
+            |points: Vec<[f64; 2]>| Line::new(&trace.name, points).allow_band(false).color(colour).width(1.8);
         let shape = SHAPES[trace.colour % SHAPES.len()];
         let markers =
             |points: Vec<[f64; 2]>| Points::new(&trace.name, points).color(colour).shape(shape).radius(3.0);
@@ -217,20 +218,12 @@ impl Chart {
     }
 
     fn csv(&self) -> Result<Vec<u8>, InputError> {
-        // A spreadsheet would run a cell that begins like a formula.
-        let text = |cell: &str| {
-            if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-                format!("'{cell}")
-            } else {
-                cell.to_owned()
-            }
-        };
         let failure = |cause: csv::Error| InputError::new(cause.to_string());
         let mut table = csv::Writer::from_writer(Vec::new());
-        table.write_record(["series", &self.x, &self.y].map(text)).map_err(failure)?;
+        table.write_record(["series", &self.x, &self.y].map(csv_text)).map_err(failure)?;
         for trace in &self.traces {
             for [x, y] in &trace.points {
-                table.write_record([text(&trace.name), x.to_string(), y.to_string()]).map_err(failure)?;
+                table.write_record([csv_text(&trace.name), x.to_string(), y.to_string()]).map_err(failure)?;
             }
         }
         table.into_inner().map_err(|cause| InputError::new(cause.to_string()))

@@ -3,8 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-
-use xxhash_rust::xxh3::xxh3_64;
+use std::time::SystemTime;
 
 use super::journal::{Digest, Entry, read_lines};
 use super::{Folder, Shard};
@@ -19,11 +18,28 @@ pub(crate) struct Results {
     pub folder: Folder,
     runs: Vec<Run>,
     seen: Vec<bool>,
-    /// For each file, the start and the hash of the last line read.
-    bookmarks: HashMap<PathBuf, (u64, u64)>,
+    bookmarks: HashMap<PathBuf, Bookmark>,
     pub cpu_models: BTreeSet<String>,
     pub builds: BTreeSet<String>,
-    pub damaged_lines: usize,
+}
+
+/// How far a file has been read.
+struct Bookmark {
+    file: FileIdentity,
+    offset: u64,
+    damaged_lines: usize,
+}
+
+/// Its time of creation and its inode, where the platform has them.
+type FileIdentity = (Option<SystemTime>, Option<u64>);
+
+fn identity(path: &Path) -> FileIdentity {
+    let metadata = std::fs::metadata(path).ok();
+    #[cfg(unix)]
+    let inode = metadata.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+    #[cfg(not(unix))]
+    let inode = None;
+    (metadata.and_then(|metadata| metadata.created().ok()), inode)
 }
 
 impl Results {
@@ -31,13 +47,17 @@ impl Results {
         let folder = Folder::open(path)?;
         let (runs, bookmarks, cpu_models, builds) = Default::default();
         let seen = vec![false; folder.manifest.runs()];
-        let mut results = Self { folder, runs, seen, bookmarks, cpu_models, builds, damaged_lines: 0 };
+        let mut results = Self { folder, runs, seen, bookmarks, cpu_models, builds };
         results.refresh()?;
         Ok(results)
     }
 
     pub fn done(&self) -> usize {
         self.runs.len()
+    }
+
+    pub fn damaged_lines(&self) -> usize {
+        self.bookmarks.values().map(|bookmark| bookmark.damaged_lines).sum()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -48,28 +68,23 @@ impl Results {
     pub fn refresh(&mut self) -> Result<bool, InputError> {
         let (before, fingerprint) = (self.done(), self.folder.manifest.fingerprint());
         for path in self.folder.journals() {
-            let mut start = 0;
-            if let Some(&(offset, hash)) = self.bookmarks.get(&path) {
-                // If a merge has rewritten the file, it is read again from the top.
-                read_lines(&path, offset, |line| {
-                    start = if xxh3_64(line.bytes) == hash { line.span.end } else { 0 };
-                    Ok(ControlFlow::Break(()))
-                })?;
-            }
-            let mut bookmark = None;
-            read_lines(&path, start, |line| {
+            // If a merge has replaced the file, it is read again from the top.
+            let file = identity(&path);
+            let kept = self.bookmarks.remove(&path).filter(|bookmark| bookmark.file == file);
+            let mut bookmark = kept.unwrap_or(Bookmark { file, offset: 0, damaged_lines: 0 });
+            read_lines(&path, bookmark.offset, |line| {
                 match line.entry(&self.folder.manifest, &fingerprint)? {
                     Entry::Run(index, digest) => self.add(index, digest),
-                    Entry::Damaged => self.damaged_lines += 1,
+                    Entry::Damaged => bookmark.damaged_lines += 1,
                     Entry::Nothing => {}
                 }
                 if !line.is_whole() {
                     return Ok(ControlFlow::Break(()));
                 }
-                bookmark = Some((line.span.start, xxh3_64(line.bytes)));
+                bookmark.offset = line.span.end;
                 Ok(ControlFlow::Continue(()))
             })?;
-            self.bookmarks.extend(bookmark.map(|bookmark| (path, bookmark)));
+            self.bookmarks.insert(path, bookmark);
         }
         Ok(self.done() > before)
     }

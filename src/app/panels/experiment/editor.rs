@@ -14,6 +14,7 @@ use crate::lab::AnyPuzzle;
 use crate::lab::experiment::{Budget, Contestant, Experiment, Instances, Sweep, Turns};
 use crate::model::fresh_seed;
 use crate::settings::{Entry, Kind, Settings, SolverName};
+use crate::solver::SolverInfo;
 use crate::store::{InputError, write_atomic};
 
 #[derive(Default)]
@@ -100,10 +101,11 @@ impl Editor {
         if experiment.solvers.is_empty()
             || experiment.solvers.iter().any(|one| puzzle.solver(one.solver()).is_err())
         {
-            let needs_no_program =
-                |id: &&str| puzzle.solver(id).is_ok_and(|solver| solver.info().id != "external");
-            let ids = puzzle.solvers().into_iter().map(|info| info.id).filter(needs_no_program);
-            experiment.solvers = ids.take(2).map(|id| Contestant::Plain(id.to_owned())).collect();
+            // An exhaustive search is no match for a quick one, nor the other way round.
+            let all = puzzle.solvers();
+            let is_peer = |info: &&SolverInfo| info.goals.is_empty() == all[0].goals.is_empty();
+            let peers = all.iter().filter(is_peer).take(2);
+            experiment.solvers = peers.map(|info| Contestant::Plain(info.id.to_owned())).collect();
             experiment.instances =
                 Instances { count: Some(Instances::DEFAULT_COUNT), ..Instances::default() };
             (experiment.sweep, self.unfolded) = (None, None);

@@ -17,6 +17,7 @@ use crate::app::theme::Tones;
 use crate::app::widgets::hint;
 use crate::app::{Action, Actions, View};
 use crate::lab::comparison::Measure;
+use crate::lab::experiment::Folder;
 use crate::report::{PlotFormat, Report, Table, TableFormat};
 use crate::store::text::grouped;
 use follower::{Follower, Query, Snapshot};
@@ -68,7 +69,7 @@ impl Panel for Reader {
     fn open(&mut self, opened: &Opened, view: &View, actions: &mut Actions) -> bool {
         let is_part =
             ["runs.jsonl", "runs.csv", "provenance.json"].iter().any(|name| opened.path.ends_with(name));
-        if !opened.is_folder && !is_part {
+        if !Folder::holds_results(opened.path.parent().filter(|_| is_part).unwrap_or(&opened.path)) {
             return false;
         }
         self.query = Query { folders: vec![opened.path.clone()], ..Query::default() };
@@ -229,7 +230,7 @@ impl Reader {
                 let is_complete = provenance.done == total;
                 if !is_complete
                     && ui
-                        .small_button("Set-up")
+                        .small_button("Its experiment")
                         .on_hover_text("Open its experiment, from where it can be resumed.")
                         .clicked()
                 {
