@@ -45,7 +45,7 @@ impl Report {
         Self {
             title: manifest.map(|manifest| manifest.title()).unwrap_or_default(),
             description: manifest.map(|manifest| manifest.experiment.description.clone()).unwrap_or_default(),
-            warnings: provenance::warnings(all, &comparison),
+            warnings: provenance::warnings(all, &comparison, measure),
             provenance: all.iter().map(Provenance::of).collect(),
             ..Self::of(comparison, measure)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::lab::comparison::Comparison;
+use crate::lab::comparison::{Comparison, Measure};
 use crate::lab::experiment::{Folder, Results};
 use crate::store::text::{duration, grouped, size};
 
@@ -65,7 +65,7 @@ impl Provenance {
     }
 }
 
-pub(super) fn warnings(all: &[Results], comparison: &Comparison) -> Vec<String> {
+pub(super) fn warnings(all: &[Results], comparison: &Comparison, measure: Measure) -> Vec<String> {
     let mut warnings = Vec::new();
     for results in all {
         let name = results.folder.name();
@@ -105,7 +105,7 @@ pub(super) fn warnings(all: &[Results], comparison: &Comparison) -> Vec<String> 
     // A solver with no CPU time may have spent it where the platform does not tell.
     let runs = comparison.runs().iter().filter(|run| run.cpu_seconds > run.seconds / 20.0);
     let [wall, cpu] = runs.fold([0.0; 2], |[wall, cpu], run| [wall + run.seconds, cpu + run.cpu_seconds]);
-    if wall > 1.0 && wall > 1.5 * cpu {
+    if measure == Measure::Time && wall > 1.0 && wall > 1.5 * cpu {
         let ratio = wall / cpu;
         warnings.push(format!(
             "The runs took {ratio:.1} times their CPU time. If the machine was busy, compare by CPU time."

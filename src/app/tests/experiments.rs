@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Bench;
 use crate::app::Action;
+use crate::app::layout::LAYOUTS;
 
 fn open_experiment(home: &Path, solvers: &str, instances: &str) -> Bench {
     let path = home.join("mine.json5");
@@ -12,7 +13,7 @@ fn open_experiment(home: &Path, solvers: &str, instances: &str) -> Bench {
     );
     std::fs::write(&path, text).unwrap();
     let mut bench = Bench::open(home, "cube");
-    bench.click("Compare");
+    bench.act(Action::Layout(LAYOUTS.iter().find(|layout| layout.name == "Compare").unwrap()));
     bench.act(Action::OpenFile(path));
     bench.wait_for(|bench| bench.shows("Random walks") && bench.shows("Shortest"));
     bench

@@ -36,6 +36,7 @@ fn damaged(bytes: &[u8], seed: u64) -> Vec<u8> {
 #[test]
 fn the_sample_file_reads_writes_and_becomes_a_command() {
     let experiment = Experiment::parse(SAMPLE).unwrap();
+    assert_eq!(Experiment::parse(&SAMPLE.replace("100000", "1e5")).unwrap(), experiment);
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, experiment.to_file().unwrap()).unwrap();
     assert!(Experiment::is_file(file.path()) && !Experiment::is_text("{name: 'solvers', pieces: []}"));
@@ -57,6 +58,7 @@ fn a_faulty_experiment_is_refused_with_its_cause() {
         ("repeats: 1", "repeat: 1", "line 11, column 3: unknown field `repeat`"),
         ("repeats: 1", "repeats: 1000000000", "over the limit of 10,000,000"),
         ("seconds: 60", "seconds: NaN", "time limit"),
+        ("count: 2", "count: 2.5", "not a whole number"),
         ("to: 7", "to: 2", "must rise"),
         ("to: 7", "to: 4000000000", "at most 100,000 turns"),
         ("{ from: 3, to: 7, step: 4 }", "[3, 7]", "{from, to, step}"),

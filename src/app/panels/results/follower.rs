@@ -12,6 +12,7 @@ use crate::report::{Plot, Report, RunColumn, Table};
 use crate::store::InputError;
 
 const LEAST_REST: Duration = Duration::from_millis(500);
+const MOST_REST: Duration = Duration::from_secs(3);
 /// Rest for this many times as long as the last analysis took, to leave the processor to the runs.
 const REST_FACTOR: u32 = 10;
 
@@ -95,7 +96,7 @@ fn follow(mut query: Query, inbox: &Receiver<Query>, send: impl Fn(Result<Snapsh
             Err(error) => send(Err(error)),
         }
         let next = match may_grow {
-            true => inbox.recv_timeout((started.elapsed() * REST_FACTOR).max(LEAST_REST)),
+            true => inbox.recv_timeout((started.elapsed() * REST_FACTOR).clamp(LEAST_REST, MOST_REST)),
             false => inbox.recv().map_err(Into::into),
         };
         is_new_query = next.is_ok();

@@ -63,6 +63,14 @@ pub(super) fn show(
             }
         });
 
+    // A plot learns the room that its axes take only by being drawn.
+    let frame = *shown.transform.frame();
+    if ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or(shown.response.id.with("frame"), egui::Rect::NOTHING), frame)
+    }) != frame
+    {
+        ui.ctx().request_repaint();
+    }
     let transform = &shown.transform;
     let ring = |at: [f64; 2], colour: Color32| {
         let painter = ui.painter().with_clip_rect(*transform.frame());
