@@ -202,5 +202,6 @@ fn judge<P: Puzzle>(answer: &str, task: &Task<'_, P>, probe: &mut Probe) -> Resu
     Ok(Proof::Nothing)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;

@@ -292,7 +292,7 @@ impl Setup {
 /// A name for the experiment's file or folder.
 fn stem(experiment: &Experiment) -> String {
     let puzzle = Path::new(&experiment.puzzle).file_stem().unwrap_or_default().to_string_lossy();
-    let name = if experiment.title.is_empty() { &*puzzle } else { &experiment.title }.to_lowercase();
+    let name = if experiment.title.is_empty() { &puzzle[..] } else { &experiment.title }.to_lowercase();
     let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem: String = words.take(4).collect::<Vec<_>>().join("-").chars().take(40).collect();
     if stem.is_empty() { "experiment".to_owned() } else { stem }
