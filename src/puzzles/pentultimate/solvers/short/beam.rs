@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::expansion::{Bars, Expander};
-use super::frontier::{Candidate, Frontier, Lineage, MAX_LENGTH, NO_PARENT, fingerprint};
+use super::frontier::{Candidate, Frontier, Lineage, NO_PARENT, fingerprint};
 use super::index::Lists;
 use super::insertion::Draft;
-use super::job::Job;
+use super::job::{Job, MAX_LENGTH};
 use super::stock::Skeleton;
 use super::vector::Kernel;
 use super::{CUT_SCORE, CUT_SIGNATURE, LOOPS_COMPARED};
@@ -19,8 +19,10 @@ const BAR_MARGIN: i32 = 50;
 const BAR_FLOOR: i32 = 400;
 /// The score that one turn is worth.
 const CREDIT: i32 = 40;
-/// Words are expanded only if an insertion of this cost would still beat the best solution.
-const LAST_STEP: usize = 1;
+/// A word has next to no chance of beating the best solution unless its score is under this, and
+/// so much more for each turn to spare.
+const HOPE: i32 = 300;
+const HOPE_PER_TURN: i32 = 45;
 
 pub(super) struct Pass<'a> {
     pub job: &'a Job,
@@ -47,7 +49,7 @@ struct Round<'a> {
 
 impl Pass<'_> {
     pub fn run(&self, probe: &mut Probe) -> Result<(), Halt> {
-        probe.phase(&format!("beam {}", self.width));
+        probe.phase(&format!("Beam of {}", self.width));
         let mut frontier = Frontier::new(self.width);
         for (source, Skeleton { score, word }) in (0..).zip(self.skeletons) {
             let fingerprint = fingerprint(&self.job.left_by(word), self.seed);
@@ -58,19 +60,24 @@ impl Pass<'_> {
             );
         }
         let (mut frontier, mut lineages) = (Mutex::new(frontier), Vec::new());
-        for bucket in (0..MAX_LENGTH).take_while(|bucket| bucket + LAST_STEP < self.job.best().min(100)) {
+        for bucket in (0..MAX_LENGTH).take_while(|bucket| bucket + 1 < self.job.bound()) {
             let waiting = frontier.get_mut().unwrap_or_else(PoisonError::into_inner);
-            let words = waiting.take(bucket);
-            let Some(worst) = words.last() else { continue };
+            let mut words = waiting.take(bucket);
+            let is_full = words.len() >= self.width - self.width / 8;
+            let worst = words.last().map_or(0, |word| word.score);
+            words.retain(|word| word.score < self.hope(bucket));
+            if words.is_empty() {
+                continue;
+            }
             // Longer words will have to beat the descendants of these, so their bars can fall now.
-            if words.len() == self.width {
+            if is_full {
                 for (bar, turns) in waiting.bars[bucket..].iter_mut().zip(0..).take(15) {
-                    *bar = (*bar).min((worst.score + BAR_MARGIN - BAR_SLOPE * turns).max(BAR_FLOOR));
+                    *bar = (*bar).min((worst + BAR_MARGIN - BAR_SLOPE * turns).max(BAR_FLOOR));
                 }
             }
             lineages.extend(words.iter().map(|word| word.lineage));
             let deadline = self.deadline.map(|end| {
-                let buckets_left = self.job.best().min(64).saturating_sub(bucket).max(4);
+                let buckets_left = self.job.bound().min(64).saturating_sub(bucket).max(4);
                 probe.seconds() + (end - probe.seconds()) * 2.0 / buckets_left as f64
             });
             let round = Round {
@@ -84,6 +91,11 @@ impl Pass<'_> {
             probe.parallel(|probe, _| self.expand(&round, probe))?;
         }
         Ok(())
+    }
+
+    /// The score that a word of this length must be under to be worth expanding.
+    fn hope(&self, bucket: usize) -> i32 {
+        HOPE + HOPE_PER_TURN * (self.job.bound() as i32 - 1 - bucket as i32)
     }
 
     fn expand(&self, round: &Round<'_>, probe: &mut Probe) -> Result<(), Halt> {
@@ -112,11 +124,11 @@ impl Pass<'_> {
                 let bucket = length.max(round.bucket + 1);
                 (bucket, CREDIT * (bucket - length).min(3) as i32)
             };
-            let best = self.job.best();
+            let best = self.job.bound();
             let bars: Bars = std::array::from_fn(|cost| match placed(length + cost) {
                 _ if length + cost >= best => 0,
                 (bucket, _) if bucket + 1 >= best => 1,
-                (bucket, credit) => bars[bucket].saturating_add(credit),
+                (bucket, credit) => bars[bucket].min(self.hope(bucket)) + credit,
             });
             let effort = expander.expand(&draft, &self.job.left_by(&draft.word), &bars);
             probe.count(LOOPS_COMPARED, effort.compared);
@@ -130,7 +142,7 @@ impl Pass<'_> {
                         self.lists.variants[child.variant as usize].word(),
                     );
                     self.job.submit(&spare, probe)?;
-                } else {
+                } else if child.length < best {
                     let (bucket, credit) = placed(child.length);
                     offers.push((
                         bucket,

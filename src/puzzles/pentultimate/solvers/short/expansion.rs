@@ -1,17 +1,21 @@
 //! Finds the insertions into one word that are good enough for the beam.
 
 use super::context::{LEVELS, deeper, standardize};
-use super::group::{GROUP, Symmetry};
-use super::index::{Lists, pair_lists};
+use super::group::{GROUP, Step, Symmetry};
+use super::index::{Lists, exact_list, pair_lists};
 use super::insertion::Draft;
 use super::score::{UNIT, score};
 use super::triangles::Triangles;
 use super::vector::{Allowance, COSTS, Kernel, LANES, Signature, prefetch};
 
 /// Cycles lower a score, so a child may have this much more wrong than its bar suggests.
-const CYCLE_SLACK: i32 = 70;
+const CYCLE_SLACK: i32 = 25;
 /// Loops that disturb more triangles than this beyond the wrong ones are passed over.
 const MOST_BROKEN: usize = 2;
+/// No loop that is listed by its whole effect disturbs more triangles than this.
+const MOST_FINISHED: usize = 6;
+/// How many lists ahead their starts are fetched into the cache.
+const FETCH_AHEAD: usize = 32;
 
 /// For each cost, the score that a child must be under.
 pub(super) type Bars = [i32; COSTS];
@@ -37,6 +41,8 @@ struct Cut {
     context_count: usize,
     /// Where its pairs' lists end among those of all cuts.
     pairs_end: usize,
+    /// The same for its lines.
+    lines_end: usize,
 }
 
 /// One thread's working space.
@@ -45,8 +51,8 @@ pub(super) struct Expander<'a> {
     kernel: Kernel,
     cuts: Vec<Cut>,
     pairs: Vec<u32>,
-    /// The lines of the cut in hand and of the next, which are on their way to the cache.
-    lines: [Vec<u32>; 2],
+    /// The lines that the cuts are compared with, cut after cut.
+    lines: Vec<u32>,
     passed: Vec<u32>,
     /// The cut, variant and cost of each loop whose signature passed.
     hits: Vec<(u8, u32, u8)>,
@@ -67,7 +73,7 @@ impl<'a> Expander<'a> {
             kernel,
             cuts: Vec::new(),
             pairs: Vec::new(),
-            lines: Default::default(),
+            lines: Vec::new(),
             passed: Vec::new(),
             hits: Vec::new(),
             spliced: Draft::default(),
@@ -82,24 +88,21 @@ impl<'a> Expander<'a> {
         allowance[COSTS - 1] = 0;
         self.survey(&draft.word, left);
         let widest = (left.wrong() + MOST_BROKEN) as u8;
-        let mut compared = 0;
+        self.lines.clear();
+        (0..self.cuts.len()).for_each(|cut| self.gather(cut, widest));
         self.hits.clear();
-        self.gather(0, widest);
-        for cut in 0..self.cuts.len() {
-            self.lines.swap(0, 1);
-            if cut + 1 < self.cuts.len() {
-                self.gather(cut + 1, widest);
-            }
-            let known = self.passed.len();
+        let mut start = 0;
+        for (cut, Cut { signature, lines_end, .. }) in self.cuts.iter().enumerate() {
             self.kernel.sift(
                 self.lists.lines,
-                &self.lines[0],
-                self.cuts[cut].signature,
+                &self.lines[start..],
+                lines_end - start,
+                *signature,
                 &allowance,
                 &mut self.passed,
             );
-            compared += (self.lines[0].len() * LANES) as u64;
-            for lane in self.passed.drain(known..) {
+            start = *lines_end;
+            for lane in self.passed.drain(..) {
                 prefetch(&self.lists.lanes[lane as usize]);
                 self.hits.push((
                     cut as u8,
@@ -113,12 +116,13 @@ impl<'a> Expander<'a> {
             prefetch(&self.lists.variants[*lane as usize]);
         }
         self.judge(draft, bars, &allowance);
-        Effort { compared, scored: self.hits.len() as u64 }
+        Effort { compared: (self.lines.len() * LANES) as u64, scored: self.hits.len() as u64 }
     }
 
     /// Works out every cut's residue and lists.
-    fn survey(&mut self, word: &[u8], left: &Triangles) {
+    fn survey(&mut self, word: &[Step], left: &Triangles) {
         let (group, disturbed) = (&*GROUP, left.disturbed());
+        let may_finish = left.wrong() <= MOST_FINISHED;
         self.cuts.clear();
         self.pairs.clear();
         let mut prefix = Triangles::SOLVED;
@@ -126,10 +130,12 @@ impl<'a> Expander<'a> {
             let (symmetry, form) = standardize(word, cut);
             let names = &group.symmetries[usize::from(symmetry)].triangles;
             let (residue, places) = left.renamed(disturbed, |corner| names[usize::from(prefix.send(corner))]);
-            pair_lists(form, &residue, places, |list| {
-                prefetch(&self.lists.starts[list]);
-                self.pairs.push(list as u32);
-            });
+            let signature = residue.signature(places);
+            let mut look_up = |list: usize| self.pairs.push(list as u32);
+            pair_lists(form, &residue, places, false, &mut look_up);
+            if may_finish {
+                look_up(exact_list(form, signature));
+            }
             let (mut contexts, mut context_count) = ([form as u32; LEVELS], 1);
             let mut ahead = group.image(symmetry, word[cut..].iter().copied().take(LEVELS));
             let mut last = ahead.next().unwrap_or(0);
@@ -137,7 +143,6 @@ impl<'a> Expander<'a> {
                 contexts[context_count] = deeper(contexts[context_count - 1] as usize, last, step) as u32;
                 (context_count, last) = (context_count + 1, step);
             }
-            let signature = residue.signature(places);
             self.cuts.push(Cut {
                 prefix,
                 symmetry,
@@ -146,6 +151,7 @@ impl<'a> Expander<'a> {
                 contexts,
                 context_count,
                 pairs_end: self.pairs.len(),
+                lines_end: 0,
             });
             if let Some(step) = word.get(cut) {
                 prefix = prefix.moved(&group.steps[usize::from(*step)].triangles);
@@ -155,8 +161,7 @@ impl<'a> Expander<'a> {
 
     /// Lists a cut's lines, leaving out those whose loops disturb more than `widest` triangles.
     fn gather(&mut self, index: usize, widest: u8) {
-        let (cut, lists, lines) = (&self.cuts[index], &self.lists, &mut self.lines[1]);
-        lines.clear();
+        let (cut, lists, lines) = (&self.cuts[index], &self.lists, &mut self.lines);
         for context in &cut.contexts[..cut.context_count] {
             lines.extend(
                 lists
@@ -165,7 +170,10 @@ impl<'a> Expander<'a> {
             );
         }
         let pairs_start = index.checked_sub(1).map_or(0, |before| self.cuts[before].pairs_end);
-        for list in &self.pairs[pairs_start..cut.pairs_end] {
+        for (at, list) in self.pairs[..cut.pairs_end].iter().enumerate().skip(pairs_start) {
+            if let Some(later) = self.pairs.get(at + FETCH_AHEAD) {
+                prefetch(&lists.starts[*later as usize]);
+            }
             // Most lists are short. Writing four and dropping the excess spares a mispredicted branch.
             let (range, known) = (lists.lines_of(*list as usize), lines.len());
             lines.extend_from_slice(&[range.start, range.start + 1, range.start + 2, range.start + 3]);
@@ -174,7 +182,7 @@ impl<'a> Expander<'a> {
             }
             lines.truncate(known + range.len());
         }
-        lines.iter().for_each(|line| prefetch(&lists.lines[*line as usize]));
+        self.cuts[index].lines_end = lines.len();
     }
 
     /// Keeps the hits that are as good as their signatures promised.

@@ -4,10 +4,8 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::job::MAX_LENGTH;
 use super::triangles::Triangles;
-
-/// No word in the beam is this long.
-pub(super) const MAX_LENGTH: usize = 128;
 
 /// How a word was made: a loop put into its parent or, with no parent, a skeleton.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

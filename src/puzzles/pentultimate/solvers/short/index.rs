@@ -2,7 +2,7 @@
 //!
 //! A loop that costs few turns must match the turns around the cut, so it is listed under that
 //! context. A dearer loop must put several triangles right, so it is listed under each pair of
-//! its triangles' movements.
+//! its triangles' movements. The dearest are listed under their whole effect.
 
 use std::ops::Range;
 
@@ -12,15 +12,17 @@ use super::context::CONTEXTS;
 use super::filing::Filing;
 use super::group::{CORNERS, Step};
 use super::triangles::{PLACES, Triangles, members};
-use super::vector::{LANES, Line};
+use super::vector::{LANES, Line, Signature};
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
 /// The most turns in a filed loop.
-pub(super) const LONGEST: usize = 19;
+pub(super) const LONGEST: usize = 15;
 /// Pairs are taken only within each half of the places: of any three triangles, two share a half.
 const HALF: usize = PLACES / 2;
 const PAIR_LISTS: usize = PLACES * HALF / 2 * CORNERS * CORNERS;
-pub(super) const LISTS: usize = CONTEXTS + 2 * PAIR_LISTS;
+const EXACT_BITS: u32 = 18;
+const FIRST_EXACT_LIST: usize = CONTEXTS + 2 * PAIR_LISTS;
+pub(super) const LISTS: usize = FIRST_EXACT_LIST + (2 << EXACT_BITS);
 
 /// One way to write a loop.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,10 +34,10 @@ pub(super) struct Variant {
 }
 
 impl Variant {
-    pub fn new(effect: Triangles, word: &[Step]) -> Self {
+    pub fn new(effect: Triangles, word: impl Iterator<Item = Step>) -> Self {
         let mut steps = [0; LONGEST];
-        steps[..word.len()].copy_from_slice(word);
-        Self { effect, length: word.len() as u8, steps }
+        let length = steps.iter_mut().zip(word).map(|(slot, step)| *slot = step).count() as u8;
+        Self { effect, length, steps }
     }
 
     pub fn word(&self) -> &[Step] {
@@ -44,18 +46,35 @@ impl Variant {
 }
 
 /// Gives `visit` the list of each pair of an effect's movements, at a cut of standard form `form`.
+/// With `is_sparse` the pairs overlap as little as they can.
 #[inline(always)]
-pub(super) fn pair_lists(form: usize, effect: &Triangles, disturbed: u32, mut visit: impl FnMut(usize)) {
+pub(super) fn pair_lists(
+    form: usize,
+    effect: &Triangles,
+    disturbed: u32,
+    is_sparse: bool,
+    mut visit: impl FnMut(usize),
+) {
     for (half, places) in [disturbed & ((1 << HALF) - 1), disturbed >> HALF].into_iter().enumerate() {
         let base = CONTEXTS + form * PAIR_LISTS + half * PAIR_LISTS / 2;
         let (mut earlier, corners) = ([0; HALF], &effect.0[half * HALF..][..HALF]);
         for (count, place) in members(places).enumerate() {
             let corner = usize::from(corners[place]);
             let own = base + place * place.saturating_sub(1) / 2 * CORNERS * CORNERS + corner;
-            earlier[..count].iter().for_each(|other| visit(own + other));
+            let partners = match is_sparse {
+                false => count,
+                true => count.min(usize::from(count % 2 == 1 || places >> place == 1)),
+            };
+            earlier[count - partners..count].iter().for_each(|other| visit(own + other));
             earlier[count] = (place * CORNERS + corner) * CORNERS;
         }
     }
+}
+
+/// The list of the dearest loops that have this signature.
+#[inline]
+pub(super) fn exact_list(form: usize, signature: Signature) -> usize {
+    FIRST_EXACT_LIST + (form << EXACT_BITS) + signature.hash(EXACT_BITS)
 }
 
 pub(super) struct Index {

@@ -43,7 +43,7 @@ impl Draft {
     }
 
     /// Becomes `source` with the inverse of a loop at `cut`.
-    pub fn undo_loop(&mut self, source: &Self, cut: usize, word: &[Step]) {
+    fn undo_loop(&mut self, source: &Self, cut: usize, word: &[Step]) {
         self.reset(&[]);
         self.word.extend(&source.word[..cut]);
         self.origins.extend(&source.origins[..cut]);

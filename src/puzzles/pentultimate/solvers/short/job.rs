@@ -10,6 +10,9 @@ use crate::puzzles::pentultimate::geometry::{Address, SUPER};
 use crate::puzzles::twisty::Arrangement;
 use crate::solver::{Halt, Probe};
 
+/// No word in the search is this long.
+pub(super) const MAX_LENGTH: usize = 128;
+
 pub(super) struct Job {
     /// With the whole puzzle rotated so that pentagon 0 is at home.
     pub start: Movement,
@@ -29,7 +32,7 @@ impl Job {
             start,
             moves: GROUP.turns.iter().map(|turn| turn.rotated(held).to_move()).collect(),
             max_length,
-            best: AtomicUsize::new(usize::MAX),
+            best: AtomicUsize::new(MAX_LENGTH),
         }
     }
 
@@ -49,7 +52,12 @@ impl Job {
     }
 
     /// The length of the shortest solution so far, even if that is over the limit.
-    pub fn best(&self) -> usize {
+    pub fn best(&self) -> Option<usize> {
+        Some(self.bound()).filter(|length| *length < MAX_LENGTH)
+    }
+
+    /// Only words shorter than this are of interest.
+    pub fn bound(&self) -> usize {
         self.best.load(Relaxed)
     }
 

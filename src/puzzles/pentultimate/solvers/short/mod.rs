@@ -3,7 +3,7 @@
 mod beam;
 mod context;
 mod expansion;
-mod fallback;
+
 mod filing;
 mod frontier;
 mod group;
@@ -16,6 +16,8 @@ mod schedule;
 mod score;
 mod skeletons;
 mod stock;
+#[cfg(test)]
+mod tests;
 mod triangles;
 mod vector;
 
@@ -23,26 +25,24 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::fallback::ThreeCycles;
 use self::filing::Filing;
 use self::index::Index;
 #[cfg(feature = "internals")]
 pub(crate) use self::loop_files::finder::regenerate_loop_files;
 use self::skeletons::Skeletons;
+use super::Staged;
 use crate::model::Puzzle;
 use crate::puzzles::pentultimate::Pentultimate;
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, TableKey, Task};
 
-const CUT_FILTER: usize = 0;
-const CUT_SIGNATURE: usize = 1;
-const CUT_SCORE: usize = 2;
-const FILTER_PROBES: usize = 0;
-const SKELETONS: usize = 1;
-const LOOPS_COMPARED: usize = 2;
-
-/// At least the bytes of the index and the three-cycles, for the memory budget.
-const LOOP_BYTES: u64 = 200_000_000;
+// These follow the causes and the counter of `staged`, which gives the first answer.
+const CUT_FILTER: usize = 2;
+const CUT_SIGNATURE: usize = 3;
+const CUT_SCORE: usize = 4;
+const FILTER_PROBES: usize = 1;
+const SKELETONS: usize = 2;
+const LOOPS_COMPARED: usize = 3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Short {
@@ -54,7 +54,7 @@ pub(crate) struct Short {
 
 impl Default for Short {
     fn default() -> Self {
-        Self { width: 500, loop_length: 14, widens: true, uses_vectors: true }
+        Self { width: 450, loop_length: 14, widens: true, uses_vectors: true }
     }
 }
 
@@ -73,7 +73,8 @@ impl Settings for Short {
 
 pub(crate) struct Tables {
     skeletons: Arc<Skeletons>,
-    loops: Arc<(Index, ThreeCycles)>,
+    index: Arc<Index>,
+    staged: <Staged as Solver<Pentultimate>>::Tables,
 }
 
 impl Solver<Pentultimate> for Short {
@@ -86,8 +87,12 @@ impl Solver<Pentultimate> for Short {
             proves: "That a solution is shortest, always up to 9 turns and usually up to 12; nothing about longer ones.",
             node: "a word whose next turns are tried, or in the beam a word whose insertions are tried",
             parallel: true,
-            cuts: ["pentagon filter", "too few triangles match", "score"].map(str::to_owned).to_vec(),
-            counters: &["filter look-ups", "skeletons", "loops compared"],
+            cuts: [
+                Staged::default().info().cuts,
+                ["pentagon filter", "too few triangles match", "score"].map(str::to_owned).to_vec(),
+            ]
+            .concat(),
+            counters: &["macros tried", "filter look-ups", "skeletons", "loops compared"],
             ..SolverInfo::default()
         }
     }
@@ -96,16 +101,13 @@ impl Solver<Pentultimate> for Short {
         let (id, is_plain) = (puzzle.info().id, puzzle.is_plain());
         let skeletons = Skeletons::shared(puzzle, cache, probe)?;
         let name = format!("short-loops-{}", self.loop_length);
-        let loops = cache.shared(&format!("{id} {name}"), LOOP_BYTES, probe, |probe| {
-            let mut words = loop_files::shipped(is_plain);
-            words.retain(|word| word.len() <= self.loop_length);
-            let key = TableKey { definition_hash: xxh3_64(&words.concat()), ..TableKey::new(&id, &name, 1) };
-            Ok((
-                Index::open(&key, cache, probe, |probe| Filing::new(&words, probe))?,
-                ThreeCycles::new(&words),
-            ))
+        let most_bytes = if self.loop_length > 12 { 250_000_000 } else { 100_000_000 };
+        let index = cache.shared(&format!("{id} {name}"), most_bytes, probe, |probe| {
+            let words = loop_files::shipped(is_plain);
+            let key = TableKey { definition_hash: xxh3_64(&words.concat()), ..TableKey::new(&id, &name, 2) };
+            Index::open(&key, cache, probe, |probe| Filing::new(&words, self.loop_length, probe))
         })?;
-        Ok(Tables { skeletons, loops })
+        Ok(Tables { skeletons, index, staged: Staged::default().prepare(puzzle, cache, probe)? })
     }
 
     fn solve(

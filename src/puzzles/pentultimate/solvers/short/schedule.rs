@@ -7,16 +7,17 @@ use super::vector::Kernel;
 use super::{Short, Tables};
 use crate::model::derive_seed;
 use crate::puzzles::pentultimate::Pentultimate;
-use crate::solver::{Halt, Probe, Proof, Task};
+use crate::puzzles::pentultimate::solvers::Staged;
+use crate::solver::{Halt, Probe, Proof, Solver, Task};
 
-pub(super) const MAX_WIDTH: usize = 200_000;
+pub(super) const MAX_WIDTH: usize = 100_000;
 /// The beam's memory for each unit of its width.
 const BYTES_PER_WIDTH: u64 = 3_000;
 /// The width of the pass that gives the first good answer.
 const QUICK_WIDTH: usize = 16;
-/// The skeleton nodes that come before it.
-const QUICK_NODES: u64 = 60_000;
-/// The search for skeletons grows with the beam, by this many nodes for each unit of its width.
+/// The search for skeletons advances by this many nodes when it is asked for no more than one.
+const INSTALMENT: u64 = 2_000;
+/// It grows with the beam, by this many nodes for each unit of its width.
 const SKELETON_NODES_PER_WIDTH: u64 = 500;
 /// Solutions up to this length are always proved shortest.
 const ALWAYS_PROVED: usize = 9;
@@ -40,28 +41,25 @@ pub(super) fn solve(
     if max_length <= tables.skeletons.depth() + SETTLED_PAST_FILTER {
         run.stock.extend(max_length, u64::MAX, probe)?;
     } else {
-        run.first_answer(probe)?;
-        match task.limits.seconds.filter(|_| settings.widens) {
-            Some(limit) => run.fill_time(limit, probe)?,
-            None => {
-                run.pass(settings.width, None, probe)?;
-                for factor in [4, 16] {
-                    if (1..=NEAR_MISS).contains(&job.best().saturating_sub(max_length)) {
-                        run.pass((factor * settings.width).min(run.affordable_width(probe)), None, probe)?;
-                    }
-                }
+        run.stock.extend(ALWAYS_PROVED, INSTALMENT, probe)?;
+        if job.best().is_none() {
+            // The wait for a skeleton has a long tail, and `staged` has none.
+            match Staged::default().solve(task, &tables.staged, probe) {
+                Ok(_) | Err(Halt::GaveUp(_)) => {}
+                Err(halt) => return Err(halt),
             }
         }
+        run.search(settings, task.limits.seconds.filter(|_| settings.widens), max_length, probe)?;
     }
     match job.best() {
-        _ if run.stock.length > max_length && job.best() > max_length => {
-            Ok(Proof::NoneWithin(max_length as u32))
+        Some(best) if best <= max_length => {
+            Ok(if run.stock.proves_best() { Proof::Optimal } else { Proof::Nothing })
         }
-        best if best > max_length => Err(Halt::GaveUp(format!(
-            "the shortest solution found has {best} turns, over the limit of {max_length}; a wider `beam` or a time limit searches longer"
+        _ if run.stock.length > max_length => Ok(Proof::NoneWithin(max_length as u32)),
+        Some(best) => Err(Halt::GaveUp(format!(
+            "its best solution has {best} turns, over the limit of {max_length}; a wider `beam` or a time limit searches longer"
         ))),
-        _ if run.stock.proves_best() => Ok(Proof::Optimal),
-        _ => Ok(Proof::Nothing),
+        None => Ok(Proof::Nothing),
     }
 }
 
@@ -77,36 +75,48 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn first_answer(&mut self, probe: &mut Probe) -> Result<(), Halt> {
-        // In small instalments, so that even a tight node limit is likely to leave an answer.
-        for _ in 0..100 {
-            if self.stock.skeletons.is_empty() {
-                self.stock.extend(usize::MAX, QUICK_NODES / 20, probe)?;
+    fn search(
+        &mut self,
+        settings: &Short,
+        time_limit: Option<f64>,
+        max_length: usize,
+        probe: &mut Probe,
+    ) -> Result<(), Halt> {
+        while self.stock.skeletons.is_empty() {
+            self.stock.extend(usize::MAX, INSTALMENT, probe)?;
+        }
+        if time_limit.is_some() || settings.width > 4 * QUICK_WIDTH {
+            self.beam(QUICK_WIDTH, None, probe)?;
+        }
+        self.stock.extend(ALWAYS_PROVED, u64::MAX, probe)?;
+        if let Some(limit) = time_limit {
+            return self.fill_time(limit, probe);
+        }
+        for factor in [1, 4, 16] {
+            self.pass((factor * settings.width).min(MAX_WIDTH), None, probe)?;
+            // A very narrow beam can die out.
+            if self.job.best().is_some_and(|best| !(1..=NEAR_MISS).contains(&best.saturating_sub(max_length)))
+            {
+                break;
             }
         }
-        self.stock.secure_one(QUICK_NODES, probe)?;
-        self.job.submit(&self.tables.loops.1.finish(self.job, &self.stock.skeletons[0].word)?, probe)?;
-        self.stock.extend(ALWAYS_PROVED, QUICK_NODES, probe)?;
-        self.beam(QUICK_WIDTH, None, probe)?;
-        self.stock.extend(ALWAYS_PROVED, u64::MAX, probe)
+        Ok(())
     }
 
     /// Widens eightfold while there is time for that and more, then gives one pass the rest.
     fn fill_time(&mut self, limit: f64, probe: &mut Probe) -> Result<(), Halt> {
         let mut width = 4 * QUICK_WIDTH;
         while !self.stock.proves_best() {
+            let affordable =
+                (self.widest as u64 + probe.memory_left() / BYTES_PER_WIDTH).min(MAX_WIDTH as u64);
+            width = width.min(affordable as usize).max(QUICK_WIDTH);
             let started = probe.seconds();
             self.pass(width, Some(limit), probe)?;
             probe.poll()?;
             let fitting = width as f64 * (limit - probe.seconds()) / (probe.seconds() - started);
             width = if fitting > 64.0 * width as f64 { 8 * width } else { fitting as usize };
-            width = width.min(self.affordable_width(probe)).max(QUICK_WIDTH);
         }
         Ok(())
-    }
-
-    fn affordable_width(&self, probe: &Probe) -> usize {
-        (self.widest as u64 + probe.memory_left() / BYTES_PER_WIDTH).min(MAX_WIDTH as u64) as usize
     }
 
     fn pass(&mut self, width: usize, deadline: Option<f64>, probe: &mut Probe) -> Result<(), Halt> {
@@ -120,7 +130,7 @@ impl Run<'_> {
         }
         probe.reserve("the beam", width.saturating_sub(self.widest) as u64 * BYTES_PER_WIDTH)?;
         (self.widest, self.passes) = (self.widest.max(width), self.passes + 1);
-        let (lists, seed) = (self.tables.loops.0.lists(), derive_seed(self.seed, &[self.passes]));
+        let (lists, seed) = (self.tables.index.lists(), derive_seed(self.seed, &[self.passes]));
         Pass {
             job: self.job,
             skeletons: &self.stock.skeletons,

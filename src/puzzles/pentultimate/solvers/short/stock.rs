@@ -36,30 +36,18 @@ impl<'a> Stock<'a> {
 
     /// Whether the best solution is known to be a shortest one: every solution is a skeleton.
     pub fn proves_best(&self) -> bool {
-        self.job.best() <= self.length
+        self.job.bound() <= self.length
     }
 
     /// Goes on until about `nodes` are spent or all skeletons up to `longest` are seen.
     pub fn extend(&mut self, longest: usize, mut nodes: u64, probe: &mut Probe) -> Result<(), Halt> {
-        probe.phase("skeletons");
+        probe.phase("Skeletons");
         while nodes > 0 && self.length <= longest && !self.proves_best() {
             nodes = nodes.saturating_sub(self.work(nodes, probe)?);
             if self.stems_done >= self.stem_count() && !self.proves_best() {
                 (self.length, self.stems_done) = (self.length + 1, 0);
                 probe.lower_bound(self.length as u32);
             }
-        }
-        Ok(())
-    }
-
-    /// Makes sure of one skeleton. A very symmetric state may have none at a length that takes
-    /// long to exhaust, so this samples each length in turn.
-    pub fn secure_one(&mut self, nodes: u64, probe: &mut Probe) -> Result<(), Halt> {
-        let mut scout = Self { length: self.length, ..Self::new(self.job, self.tables) };
-        while self.skeletons.is_empty() {
-            (scout.length, scout.stems_done) = (scout.length + 1, 0);
-            scout.work(nodes, probe)?;
-            self.skeletons.append(&mut scout.skeletons);
         }
         Ok(())
     }
@@ -90,7 +78,7 @@ impl<'a> Stock<'a> {
         let found = probe.parallel(|probe, _| {
             let mut collector =
                 Collector { job: self.job, probe, nodes: 0, found: Vec::new(), bar: i32::MAX };
-            while spent.load(Relaxed) < nodes && self.job.best() > self.length {
+            while spent.load(Relaxed) < nodes && self.job.bound() > self.length {
                 let number = next.fetch_add(1, Relaxed);
                 if number >= count {
                     break;

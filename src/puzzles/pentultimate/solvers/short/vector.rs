@@ -14,10 +14,17 @@ const PLANE: u32 = (1 << 20) - 1;
 pub(super) type Allowance = [u8; COSTS];
 
 /// Three planes of 20 bits, end to end.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Signature([u32; 2]);
 
 impl Signature {
+    /// Its top `bits` after mixing.
+    #[inline]
+    pub fn hash(self, bits: u32) -> usize {
+        ((u64::from(self.0[0]) << 32 | u64::from(self.0[1])).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> (64 - bits)) as usize
+    }
+
     /// Records that `piece`, which is wrong, goes to `corner`.
     #[inline]
     pub fn add(&mut self, piece: usize, corner: u8) {
@@ -72,12 +79,14 @@ impl Kernel {
         Self::PORTABLE
     }
 
-    /// Appends `LANES * line + lane` for each loop of the `chosen` lines that passes.
+    /// Appends `LANES * line + lane` for each loop of the first `count` of the `chosen` lines that
+    /// passes. The lines after them are fetched ahead.
     #[inline]
     pub fn sift(
         self,
         lines: &[Line],
         chosen: &[u32],
+        count: usize,
         state: Signature,
         allowance: &Allowance,
         passed: &mut Vec<u32>,
@@ -85,18 +94,29 @@ impl Kernel {
         if self.has_avx2 {
             // SAFETY: `has_avx2` is set only where the processor was seen to have it.
             #[cfg(target_arch = "x86_64")]
-            return unsafe { sift_avx2(lines, chosen, state, allowance, passed) };
+            return unsafe { sift_avx2(lines, chosen, count, state, allowance, passed) };
         }
-        for index in chosen {
-            let line = &lines[*index as usize];
+        for (index, line) in fetching(lines, chosen, count) {
             let differences: [u32; LANES] = std::array::from_fn(|lane| {
                 let (low, high) = (line.0[0][lane] ^ state.0[0], line.0[1][lane] ^ state.0[1]);
                 ((low | low >> 20 | high << 12 | high >> 8) & PLANE).count_ones()
             });
             let passes = |lane: usize| differences[lane] < u32::from(allowance[line.cost(lane)]);
-            push_lanes(*index, (0..LANES).map(|lane| u32::from(passes(lane)) << lane).sum(), passed);
+            push_lanes(index, (0..LANES).map(|lane| u32::from(passes(lane)) << lane).sum(), passed);
         }
     }
+}
+
+/// Nearly every line misses the cache, so each is asked for while earlier ones are compared.
+#[inline(always)]
+fn fetching<'a>(lines: &'a [Line], chosen: &'a [u32], count: usize) -> impl Iterator<Item = (u32, &'a Line)> {
+    const AHEAD: usize = 24;
+    chosen[..count].iter().enumerate().map(move |(at, index)| {
+        if let Some(later) = chosen.get(at + AHEAD) {
+            prefetch(&lines[*later as usize]);
+        }
+        (*index, &lines[*index as usize])
+    })
 }
 
 #[inline(always)]
@@ -109,15 +129,22 @@ fn push_lanes(line: u32, mut lanes: u32, passed: &mut Vec<u32>) {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn sift_avx2(lines: &[Line], chosen: &[u32], state: Signature, allowance: &Allowance, passed: &mut Vec<u32>) {
+fn sift_avx2(
+    lines: &[Line],
+    chosen: &[u32],
+    count: usize,
+    state: Signature,
+    allowance: &Allowance,
+    passed: &mut Vec<u32>,
+) {
     use std::arch::x86_64::*;
 
     let twice = |bytes: [u8; 16]| bytemuck::cast::<_, __m256i>([bytes; 2]);
     let (allowance, bit_counts) =
         (twice(*allowance), twice([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]));
     let state = state.0.map(|word| _mm256_set1_epi32(word as i32));
-    for index in chosen {
-        let [low, high] = lines[*index as usize].0.map(bytemuck::cast::<_, __m256i>);
+    for (index, line) in fetching(lines, chosen, count) {
+        let [low, high] = line.0.map(bytemuck::cast::<_, __m256i>);
         // Only the lowest byte of each lane matters from here on.
         let allowed = _mm256_shuffle_epi8(allowance, _mm256_srli_epi32::<28>(high));
         let (low, high) = (_mm256_xor_si256(low, state[0]), _mm256_xor_si256(high, state[1]));
@@ -133,7 +160,7 @@ fn sift_avx2(lines: &[Line], chosen: &[u32], state: Signature, allowance: &Allow
         let bytes = _mm256_add_epi8(bytes, _mm256_srli_epi32::<16>(bytes));
         let differences = _mm256_add_epi8(bytes, _mm256_srli_epi32::<8>(bytes));
         let passes = _mm256_slli_epi32::<24>(_mm256_cmpgt_epi8(allowed, differences));
-        push_lanes(*index, _mm256_movemask_ps(_mm256_castsi256_ps(passes)) as u32, passed);
+        push_lanes(index, _mm256_movemask_ps(_mm256_castsi256_ps(passes)) as u32, passed);
     }
 }
 

@@ -1,0 +1,175 @@
+//! Tests of `short`, most with its smallest index.
+
+use rand::Rng as _;
+
+use super::group::{GROUP, STEPS, SYMMETRIES, Step};
+use super::loop_files::{finder, shipped};
+use super::skeletons::Skeletons;
+use super::triangles::Triangles;
+use super::{Short, loops};
+use crate::model::{Puzzle, Recipe, seeded};
+use crate::puzzles::pentultimate::{PENTAGONS, Pentultimate, TRIANGLES};
+use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::solver::trial::{CACHE, Trial};
+use crate::solver::{Halt, Limits, Outcome, Proof};
+
+const SMALL: Short = Short { width: 12, loop_length: 10, widens: true, uses_vectors: true };
+
+fn both() -> [Pentultimate; 2] {
+    [Pentultimate::new(), Pentultimate::plain()]
+}
+
+fn scrambled(puzzle: &Pentultimate, recipe: Recipe, seed: u64) -> Arrangement {
+    let position = puzzle.random_position(recipe, &mut seeded(seed));
+    puzzle.after(&position.start, &position.moves).unwrap()
+}
+
+fn limited(limits: Limits, puzzle: &Pentultimate, start: &Arrangement) -> Outcome {
+    Trial { limits, ..Trial::default() }.run(&SMALL, puzzle, start)
+}
+
+fn length(outcome: &Outcome) -> u32 {
+    outcome.best.as_ref().unwrap_or_else(|| panic!("{:?}", outcome.end)).length
+}
+
+#[test]
+fn a_words_image_has_the_image_of_its_effect() {
+    for word in shipped(true).iter().step_by(97) {
+        let effect = loops::effect(word);
+        for symmetry in 0..SYMMETRIES {
+            let image: Vec<Step> = GROUP.image(symmetry as u8, word.iter().copied()).collect();
+            let names = &GROUP.symmetries[symmetry].triangles;
+            assert_eq!(
+                loops::effect(&image),
+                effect.renamed(effect.disturbed(), |corner| names[usize::from(corner)]).0
+            );
+        }
+    }
+    assert_eq!((GROUP.openings().len(), super::context::standard_forms().len()), (8, 2));
+}
+
+#[test]
+fn triangle_effects_form_a_group() {
+    let mut rng = seeded(1);
+    for _ in 0..100 {
+        let [a, b] = [(); 2].map(|()| [(); 9].map(|()| rng.random_range(0..STEPS as Step)));
+        let (first, second) = (Triangles::SOLVED.after(a), Triangles::SOLVED.after(b));
+        assert_eq!(first.then(&second), first.after(b));
+        assert_eq!(first.then(&first.inverse()), Triangles::SOLVED);
+        assert_eq!(first.cycles().map(|(length, _)| length).sum::<usize>(), first.wrong());
+    }
+}
+
+#[test]
+fn shipped_loops_restore_the_pentagons_and_the_short_ones_are_found_again() {
+    for puzzle in both() {
+        let mut words = shipped(puzzle.is_plain());
+        for word in words.iter().step_by(7) {
+            let moves: Vec<_> = word.iter().map(|step| GROUP.turns[usize::from(*step)].to_move()).collect();
+            let end = puzzle.after(&puzzle.initial(), &moves).unwrap();
+            let rotations = crate::puzzles::pentultimate::Address::all()
+                .map(|held| puzzle.orbits().compose(&end, held.effect()));
+            let is_home = |state: &Arrangement, piece: usize| {
+                (usize::from(state.places[piece]), state.twists[piece]) == (piece, 0)
+            };
+            let upright =
+                { rotations }.find(|state| { PENTAGONS }.all(|piece| is_home(state, piece))).unwrap();
+            assert_eq!(
+                TRIANGLES.filter(|piece| !is_home(&upright, *piece)).count(),
+                loops::effect(word).wrong()
+            );
+        }
+        words.retain(|word| word.len() <= 10);
+        let found = Trial::default()
+            .with_probe(|probe| finder::find(&*Skeletons::shared(&puzzle, &CACHE, probe)?, 10, probe));
+        assert_eq!(found.unwrap(), words);
+    }
+}
+
+#[test]
+fn uniform_states_get_short_solutions_however_they_are_held() {
+    for (puzzle, most) in both().iter().zip([72, 62]) {
+        for seed in 0..3 {
+            let start = scrambled(puzzle, Recipe::Uniform, seed);
+            let start = puzzle.after(&start, &puzzle.parse_moves("B E2 A'").unwrap()).unwrap();
+            let outcome = Trial::default().run(&SMALL, puzzle, &start);
+            assert!(length(&outcome) <= most && !outcome.is_optimal(), "{}", length(&outcome));
+            assert!(outcome.statistics.improvements.len() > 1);
+            assert_eq!(outcome.statistics.cut_causes[super::CUT_FILTER], "pentagon filter");
+            assert_eq!(outcome.statistics.counters[super::FILTER_PROBES].0, "filter look-ups");
+
+            let solution = outcome.best.unwrap().solution;
+            assert!(solution.stages.iter().flat_map(|stage| stage.moves.clone()).eq(0..solution.moves.len()));
+            assert!(solution.stages.iter().any(|stage| stage.label.starts_with("Insertion")));
+        }
+    }
+}
+
+#[test]
+fn runs_repeat_and_both_kernels_agree() {
+    let puzzle = Pentultimate::new();
+    let start = scrambled(&puzzle, Recipe::Uniform, 1);
+    let [vector, portable] = [true, false].map(|uses_vectors| {
+        let outcome = Trial::default().run(&Short { uses_vectors, ..SMALL }, &puzzle, &start);
+        (outcome.best.unwrap().solution, outcome.statistics.depths())
+    });
+    assert_eq!(vector, portable);
+    assert!(length(&Trial { threads: 3, ..Trial::default() }.run(&SMALL, &puzzle, &start)) <= 72);
+}
+
+#[test]
+fn short_scrambles_are_solved_in_the_fewest_turns() {
+    for (puzzle, deepest) in both().iter().zip([9, 8]) {
+        for turns in 0..=deepest {
+            let outcome =
+                Trial::default().run(&SMALL, puzzle, &scrambled(puzzle, Recipe::Walk(turns), turns as u64));
+            assert_eq!(outcome.end, Ok(Proof::Optimal));
+            // There are no shortcuts up to four turns: the census counts 24 * 20^(n - 1) states.
+            assert!((turns.min(4)..=turns).contains(&(length(&outcome) as usize)));
+        }
+    }
+}
+
+#[test]
+fn no_skeleton_is_missed() {
+    let mut rng = seeded(2);
+    for puzzle in both() {
+        for turns in (0..60).map(|round| round % 8) {
+            let start = scrambled(&puzzle, Recipe::Walk(turns), rng.random());
+            assert!(
+                length(&limited(Limits { length: Some(turns as u32), ..Limits::default() }, &puzzle, &start))
+                    <= turns as u32
+            );
+        }
+    }
+}
+
+#[test]
+fn states_with_solved_pentagons_are_solved() {
+    let puzzle = Pentultimate::new();
+    let cycle = puzzle.state_of("C D2 C' G J2 C' J2' C G' D2'").unwrap();
+    let outcome = Trial::default().run(&SMALL, &puzzle, &cycle);
+    assert!(length(&outcome) == 10 && outcome.is_optimal());
+
+    let mut twisted = puzzle.initial();
+    twisted.twists[12..14].copy_from_slice(&[1, 2]);
+    assert!(length(&Trial::default().run(&SMALL, &puzzle, &twisted)) <= 30);
+}
+
+#[test]
+fn limits_end_in_a_proof_an_answer_or_a_reason() {
+    let puzzle = Pentultimate::new();
+    let start = scrambled(&puzzle, Recipe::Uniform, 1);
+    let within = |length| limited(Limits { length: Some(length), ..Limits::default() }, &puzzle, &start);
+    assert_eq!(within(9).end, Ok(Proof::NoneWithin(9)));
+    assert!(matches!(within(30).end, Err(Halt::GaveUp(cause)) if cause.contains("limit of 30")));
+    assert!(length(&within(80)) <= 80);
+
+    let stopped = limited(Limits { nodes: Some(20_000), ..Limits::default() }, &puzzle, &start);
+    assert!(stopped.end == Err(Halt::NodeLimit) && stopped.best.is_some());
+    assert_eq!(
+        limited(Limits { seconds: Some(0.3), ..Limits::default() }, &puzzle, &start).end,
+        Err(Halt::TimeLimit)
+    );
+    assert!(length(&Trial::default().run(&Short { width: 1, ..SMALL }, &puzzle, &start)) < 128);
+}
