@@ -77,6 +77,8 @@ impl Files {
     ) -> Self {
         let (catalog, path) = (catalog.clone(), keeper::session_path(folders));
         let read = move |_: &_| {
+            // Loaded now, the list of puzzles opens at once.
+            catalog.ids().for_each(|id| _ = catalog.built_in(id));
             keeper::read_or_set_aside(&path, |path| Save::read(&catalog, path)).map(Done::Session)
         };
         recent.truncate(MAX_RECENT);
@@ -238,7 +240,8 @@ pub(super) fn save_request(folders: &Folders, save: Save) -> FileRequest {
 
 fn glance(path: PathBuf) -> Result<Opened, InputError> {
     let (is_folder, mut head) = (path.is_dir(), Vec::new());
-    if !is_folder {
+    // A pipe can be read only once.
+    if path.is_file() {
         let read = std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
         read.map_err(|cause| InputError::io("read", &path, &cause))?;
     }

@@ -88,6 +88,16 @@ impl Plan {
         }
     }
 
+    /// If no ticked solver can meet the goal, the first that can is ticked.
+    pub fn set_goal(&mut self, goal: Goal, puzzle: &AnyPuzzle) {
+        self.goal = goal;
+        let first_able =
+            puzzle.solvers().iter().position(|info| goal == Goal::One || info.goals.contains(&goal));
+        if let Some(index) = first_able.filter(|_| self.ticked(puzzle).is_empty()) {
+            self.entrants[index].is_ticked = true;
+        }
+    }
+
     /// The ticked solvers that can meet the goal.
     pub fn ticked(&self, puzzle: &AnyPuzzle) -> Vec<&SolverName> {
         let pairs = self.entrants.iter().zip(puzzle.solvers());

@@ -10,7 +10,7 @@ mod transformations;
 mod twisty;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use eframe::App;
@@ -33,7 +33,9 @@ pub(crate) struct Bench(pub Harness<'static, Shell>);
 impl Bench {
     /// On a built-in puzzle, with everything stored under `home`.
     pub fn open(home: &Path, puzzle: &str) -> Self {
-        let (folders, catalog) = (Folders::under(home.to_owned()), Arc::new(crate::catalog::standard()));
+        static CATALOG: LazyLock<Arc<crate::lab::Catalog>> =
+            LazyLock::new(|| crate::catalog::standard().into());
+        let (folders, catalog) = (Folders::under(home.to_owned()), CATALOG.clone());
         let (preferences, notes) = Preferences::load(&folders);
         let puzzle = catalog.built_in(puzzle).unwrap();
         let launch = Launch { catalog, folders, preferences, notes, file: None };

@@ -45,7 +45,10 @@ pub(crate) fn edit_entries(
                 let id = refusal_id.with(&entry.key);
                 let editor =
                     ui.label_inputs_by(label.inner.id, |ui| editor(ui, id, entry, editor_width, &mut edit));
-                editor.on_hover_text(&help);
+                // A field that is left goes back to its value, so its refusal no longer applies.
+                if editor.on_hover_text(&help).lost_focus() {
+                    ui.data_mut(|data| data.remove::<Option<String>>(refusal_id));
+                }
                 if let Some(default) = default.filter(|default| default.value != entry.value) {
                     let reset =
                         ui.add(Button::new("⟲").frame(false)).accessible_name(format!("Reset {}", entry.key));

@@ -128,7 +128,9 @@ impl Solvers {
                 for (goal, name, help) in
                     GOALS.into_iter().filter(|(goal, ..)| *goal == Goal::One || is_offered(*goal))
                 {
-                    ui.selectable_value(&mut plan.goal, goal, name).on_hover_text(help);
+                    if ui.selectable_label(plan.goal == goal, name).on_hover_text(help).clicked() {
+                        plan.set_goal(goal, view.puzzle);
+                    }
                 }
                 ui.add_space(6.0);
             }
