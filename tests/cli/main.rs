@@ -12,3 +12,5 @@ mod slurm;
 mod solve;
 mod trust;
 mod twisty;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;
