@@ -59,7 +59,8 @@ impl Dock {
             main: pane_at(self.state.main_surface(), NodeIndex::root()),
             floating: self.state.iter_surfaces_indexed().filter_map(floating).collect(),
             dormant: self.dormant.clone(),
-            ..LayoutV1::of(self.named)
+            version: LayoutV1::VERSION,
+            name: self.named.name.to_owned(),
         }
     }
 

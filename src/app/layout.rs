@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::{InputError, json};
 
+/// In a window of fewer points than this, a column's lower area joins the upper one as tabs.
+const LEAST_SPLIT_HEIGHT: f32 = 560.0;
+
 /// One of the five areas that a named layout fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Area {
@@ -55,7 +58,7 @@ pub(crate) static LAYOUTS: [NamedLayout; 4] = [
     NamedLayout {
         name: "Inspect",
         purpose: "Pause a search, step it, and see where its time goes.",
-        columns: [0.25, 0.36],
+        columns: [0.25, 0.385],
         rows: [0.55, 0.5],
         areas: &[
             (Area::Left, &["viewport"]),
@@ -86,19 +89,23 @@ impl NamedLayout {
         self.areas.iter().copied().find(|(_, ids)| ids.contains(&id))
     }
 
-    pub(super) fn tree(&self) -> Pane {
-        let tabs = |wanted: Area| {
-            let areas = self.areas.iter().filter(|(area, _)| *area == wanted);
+    fn tree(&self, height: f32) -> Pane {
+        let tabs = |wanted: &[Area]| {
+            let areas = self.areas.iter().filter(|(area, _)| wanted.contains(area));
             Pane::Tabs {
                 ids: areas.flat_map(|(_, ids)| *ids).map(|id| (*id).to_owned()).collect(),
                 active: 0,
             }
         };
         let split = |stacked, fraction, panes| Pane::Split { stacked, fraction, panes: Box::new(panes) };
-        let left = split(true, self.rows[0], [tabs(Area::Left), tabs(Area::LowerLeft)]);
-        let right = split(true, self.rows[1], [tabs(Area::Right), tabs(Area::LowerRight)]);
+        let column = |fraction, upper, lower| match height >= LEAST_SPLIT_HEIGHT {
+            true => split(true, fraction, [tabs(&[upper]), tabs(&[lower])]),
+            false => tabs(&[upper, lower]),
+        };
+        let left = column(self.rows[0], Area::Left, Area::LowerLeft);
+        let right = column(self.rows[1], Area::Right, Area::LowerRight);
         let middle_share = 1.0 - self.columns[1] / (1.0 - self.columns[0]);
-        split(false, self.columns[0], [left, split(false, middle_share, [tabs(Area::Centre), right])])
+        split(false, self.columns[0], [left, split(false, middle_share, [tabs(&[Area::Centre]), right])])
     }
 }
 
@@ -167,8 +174,9 @@ pub(super) struct LayoutV1 {
 impl LayoutV1 {
     pub const VERSION: u32 = 1;
 
-    pub fn of(named: &NamedLayout) -> Self {
-        let (name, main) = (named.name.to_owned(), Some(named.tree()));
+    /// A named layout, as it suits a window of that `height`.
+    pub fn of(named: &NamedLayout, height: f32) -> Self {
+        let (name, main) = (named.name.to_owned(), Some(named.tree(height)));
         Self { version: Self::VERSION, name, main, floating: Vec::new(), dormant: Vec::new() }
     }
 

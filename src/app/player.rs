@@ -111,3 +111,26 @@ impl Player {
         turn / action.map_or(1, |action| action.moves.len()) as f64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transformation_takes_its_turns_time_unless_all_take_the_same() {
+        let cube = crate::catalog::standard().built_in("cube").unwrap();
+        let mut action = Solution::default();
+        action.push_group("trigger", true, Solution::new(cube.parse_moves("R U R' U'").unwrap()));
+        for (one_duration, shown) in [(false, 0.5), (true, 2.0)] {
+            let (mut player, speed) = (
+                Player::new(MoveStack::new(&cube, cube.initial())),
+                Speed { one_duration, ..Speed::default() },
+            );
+            player.push(action.clone()).unwrap();
+            player.advance(0.125, &speed);
+            assert_eq!(player.shown, shown);
+            player.advance(1.0, &speed);
+            assert!(!player.is_moving() && player.frame().1.is_none());
+        }
+    }
+}

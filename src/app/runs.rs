@@ -77,12 +77,19 @@ impl Runs {
         self.list.iter().any(|run| !run.is_finished())
     }
 
-    /// Its solver, numbered if an earlier run has the same.
+    /// Its solver and goal, numbered if an earlier run has the same.
     pub fn label(&self, run: &Run) -> String {
+        let RunSpec { solver, goal, .. } = &run.spec;
+        let asked = match goal {
+            Goal::One => "",
+            Goal::All => " (all)",
+            Goal::Count => " (count)",
+            Goal::Estimate => " (estimate)",
+        };
         let earlier = self.list.iter().take_while(|other| other.id != run.id);
-        match earlier.filter(|other| other.spec.solver == run.spec.solver).count() {
-            0 => run.spec.solver.clone(),
-            twins => format!("{} #{}", run.spec.solver, twins + 1),
+        match earlier.filter(|other| (&other.spec.solver, &other.spec.goal) == (solver, goal)).count() {
+            0 => format!("{solver}{asked}"),
+            twins => format!("{solver}{asked} #{}", twins + 1),
         }
     }
 
@@ -248,11 +255,19 @@ impl Runs {
     }
 }
 
+/// Whether a listing or a count has run to its end.
+pub(crate) fn is_complete(run: &Run) -> bool {
+    run.record
+        .as_ref()
+        .and_then(|record| record.extra.get("complete"))
+        .is_some_and(|complete| *complete == true)
+}
+
 /// The listing that would go further than a run did, unless there is no more to find.
 fn continuation(run: &Run) -> Option<RunSpec> {
-    let is_complete = run.record.as_ref()?.extra.get("complete").is_some_and(|complete| *complete == true);
     let wanted = (2 * run.solutions.len()).min(Run::MAX_SOLUTIONS);
     let mut spec = RunSpec { goal: Goal::All, threads: 1, ..run.spec.clone() };
     spec.limits.solutions = Some(wanted as u64);
-    (!is_complete && wanted > run.solutions.len() && spec.validate().is_ok()).then_some(spec)
+    (run.is_finished() && !is_complete(run) && wanted > run.solutions.len() && spec.validate().is_ok())
+        .then_some(spec)
 }

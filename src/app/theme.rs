@@ -120,8 +120,16 @@ pub(super) fn install(context: &Context) {
         style.spacing.tooltip_width = 380.0;
         style.spacing.combo_height = 420.0;
         style.spacing.window_margin = Margin::same(8);
-        style.spacing.scroll =
-            egui::style::ScrollStyle { bar_width: 8.0, ..egui::style::ScrollStyle::thin() };
+        style.spacing.scroll = egui::style::ScrollStyle {
+            bar_width: 8.0,
+            floating_width: 4.0,
+            foreground_color: true,
+            dormant_handle_opacity: 0.3,
+            dormant_background_opacity: 0.0,
+            active_handle_opacity: 0.45,
+            interact_handle_opacity: 0.7,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.35;
     });

@@ -11,13 +11,11 @@ mod look;
 pub(crate) mod picture;
 mod preferred;
 mod shading;
-#[cfg(feature = "gui")]
-mod sketch;
+
 mod stage;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use look::{Look, Tint};
 pub(crate) use shading::Light;
-#[cfg(feature = "gui")]
-pub(crate) use sketch::sketch;
+
 pub(crate) use stage::{Drawn, Meshes, Stage};

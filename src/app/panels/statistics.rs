@@ -105,6 +105,8 @@ fn charts(view: &View, scale: Scale) -> Vec<(String, Chart)> {
             ),
         ),
     ];
+    // Every solution of a puzzle that is assembled is as long as any other.
+    charts.truncate(if view.puzzle.info().starts_empty { 2 } else { 3 });
     for (colour, run) in runs() {
         for series in &run.statistics.series {
             let title = title_of(&format!("{} by {}", series.y, series.x));
@@ -130,6 +132,9 @@ fn nodes(run: &Run) -> Vec<[f64; 2]> {
     let mut points: Vec<[f64; 2]> =
         samples.chain([[run.statistics.seconds, run.statistics.nodes as f64]]).collect();
     points.retain(|[seconds, _]| *seconds > 0.0);
+    if !points.is_empty() {
+        points.insert(0, [0.0, 0.0]);
+    }
     points.dedup();
     points
 }

@@ -106,7 +106,11 @@ impl Shell {
             Action::ShowPanel(_) => {}
             Action::ClosePanel(id) => self.dock.close(id),
             Action::Layout(named) => {
-                self.dock = Dock::new(LayoutV1::of(named), &applies(&self.panels, workspace.puzzle()))
+                // A new scale takes a frame to apply.
+                let height = context.content_rect().height() * context.zoom_factor()
+                    / workspace.preferences.appearance.scale as f32;
+                self.dock =
+                    Dock::new(LayoutV1::of(named, height), &applies(&self.panels, workspace.puzzle()));
             }
             Action::Notify(text) => self.notices.push(text, false),
             Action::Fail(error) => return Err(error),

@@ -67,10 +67,11 @@ impl Shell {
         let recent =
             keeper::read_recent(&launch.folders).map_err(|error| actions.push(error)).unwrap_or(None);
         if layout.is_none() {
-            actions.push(Action::ShowPanel("start"));
+            // The window's size is known only once it draws.
+            actions.0.splice(..0, [Action::Layout(&LAYOUTS[0]), Action::ShowPanel("start")]);
         }
         let panels = panels::all();
-        let layout = layout.unwrap_or_else(|| LayoutV1::of(&LAYOUTS[0]));
+        let layout = layout.unwrap_or_else(|| LayoutV1::of(&LAYOUTS[0], f32::INFINITY));
         let dock = Dock::new(layout, &applies(&panels, puzzle));
         Self {
             dock,
@@ -112,7 +113,7 @@ impl Shell {
     fn animate(&mut self, context: &Context) {
         let Workspace { player, display, preferences, .. } = &mut self.workspace;
         let now = context.time();
-        let seconds = self.animated_at.map_or(0.0, |then| (now - then).clamp(0.0, 0.25));
+        let seconds = self.animated_at.map_or(0.0, |then| (now - then).clamp(0.0, 1.0));
         player.advance(seconds, &preferences.speed);
         display.advance(seconds as f32);
         self.animated_at = (player.is_moving() || display.is_gliding()).then_some(now);

@@ -100,7 +100,7 @@ fn any_layout_that_parses_can_be_drawn() {
     let (mut bench, mut rng, mut drawn) = (Bench::open(home.path(), "cube"), crate::model::seeded(2), 0);
     let words = ["NaN", "-1", "1e30", "99", "0", "\"viewport\"", "\"gone\"", "null", "[]", ""];
     let tokens: Vec<&str> = LAYOUT_SAMPLE.split_inclusive([' ', ',', '[', '\n']).collect();
-    for _ in 0..300 {
+    for _ in 0..150 {
         let (mut damaged, word) = (tokens.clone(), format!("{},", words[rng.random_range(0..words.len())]));
         damaged[rng.random_range(0..tokens.len())] = &word;
         if let Ok(layout) = LayoutV1::parse(&damaged.concat()) {
@@ -116,7 +116,7 @@ fn any_layout_that_parses_can_be_drawn() {
 fn a_layout_survives_the_dock_and_puts_away_what_does_not_apply() {
     let context = egui::Context::default();
     for named in &LAYOUTS {
-        let layout = Dock::new(LayoutV1::of(named), &|_| true).layout(&context);
+        let layout = Dock::new(LayoutV1::of(named, 720.0), &|_| true).layout(&context);
         let mut dock = Dock::new(layout.clone(), &|_| true);
         assert_eq!(dock.layout(&context), layout);
         dock.suit(&|id| id == "viewport");

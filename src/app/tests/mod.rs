@@ -66,17 +66,19 @@ impl Bench {
 
     /// kittest never calls the input hook, so this does.
     pub fn send(&mut self, event: Event) {
-        let (context, mut input) =
-            (self.0.ctx.clone(), RawInput { events: vec![event], ..RawInput::default() });
+        self.send_all(vec![event]);
+    }
+
+    fn send_all(&mut self, events: Vec<Event>) {
+        let (context, mut input) = (self.0.ctx.clone(), RawInput { events, ..RawInput::default() });
         self.0.state_mut().raw_input_hook(&context, &mut input);
         self.0.input_mut().events.extend(input.events);
         self.0.run_steps(2);
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
-        for pressed in [true, false] {
-            self.send(Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers });
-        }
+        let event = |pressed| Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers };
+        self.send_all(vec![event(true), event(false)]);
     }
 
     /// Replaces the text of the field of that name.
@@ -97,7 +99,7 @@ impl Bench {
         let deadline = Instant::now() + Duration::from_secs(120);
         while !is_done(self) {
             assert!(Instant::now() < deadline, "it never came");
-            std::thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(100));
             self.0.step();
         }
         self.0.run_steps(2);

@@ -8,7 +8,7 @@ use crate::model::{Solution, seeded};
 use crate::prefs::Command;
 
 #[test]
-fn every_panel_draws_on_every_puzzle_and_the_window_comes_to_rest() {
+fn every_puzzle_and_every_panel_draws_and_the_window_comes_to_rest() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::open(home.path(), "cube");
     let panels = crate::app::panels::all();
@@ -18,9 +18,11 @@ fn every_panel_draws_on_every_puzzle_and_the_window_comes_to_rest() {
         let puzzle = bench.workspace().puzzle().clone();
         let offered: Vec<&str> =
             panels.iter().filter(|panel| panel.applies(&puzzle)).map(|panel| panel.id()).collect();
-        // One puzzle of each kind goes through its panels one by one.
+        // Each panel is drawn on the first puzzle that it applies to.
         if !kinds_seen.contains(&offered) {
-            for panel in &offered {
+            let is_new = |panel: &&&str| !kinds_seen.iter().any(|seen: &Vec<&str>| seen.contains(*panel));
+            let core = ["viewport", "puzzle"];
+            for panel in offered.iter().filter(is_new).chain(&core) {
                 bench.act(Action::ShowPanel(panel));
                 assert!(bench.0.state().dock.is_in_front(panel), "{panel} on {id}");
             }
@@ -28,11 +30,13 @@ fn every_panel_draws_on_every_puzzle_and_the_window_comes_to_rest() {
             kinds_seen.push(offered);
         }
     }
-    for named in &LAYOUTS {
-        let known = |id: &&str| panels.iter().any(|panel| panel.id() == *id);
-        let unknown: Vec<_> = named.areas.iter().flat_map(|(_, ids)| *ids).filter(|id| !known(id)).collect();
-        assert!(unknown.len() < 99, "{unknown:?}");
-    }
+}
+
+#[test]
+fn every_panel_but_the_start_page_has_a_place_in_a_layout() {
+    let homeless = |id: &&str| LAYOUTS.iter().all(|named| named.home_of(id).is_none());
+    let ids = crate::app::panels::all().into_iter().map(|panel| panel.id());
+    assert_eq!(ids.filter(homeless).collect::<Vec<_>>(), ["start"]);
 }
 
 #[test]

@@ -89,3 +89,20 @@ fn randomize_follows_its_preferences() {
     }
     assert!(bench.shows("Not solved"));
 }
+
+#[test]
+fn a_packing_is_browsed_then_counted_from_the_same_start() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "soma");
+    bench.act(Action::SetPreference("speed.turn".to_owned(), "0".to_owned()));
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| bench.shows("✔ Solved"));
+    let first = bench.moves_made();
+    bench.click("Next solution");
+    bench.wait_for(|bench| bench.shows("of at least 2") && !bench.workspace().runs.is_busy());
+    assert!(bench.shows("✔ Solved") && bench.moves_made() != first);
+    bench.click("Count");
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| bench.shows("counts are exact"));
+    assert!(bench.shows("11,520") && bench.shows("480") && bench.shows("240"));
+}

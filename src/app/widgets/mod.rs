@@ -3,12 +3,10 @@
 mod chart;
 mod net;
 mod settings;
-mod thumbnail;
 
 pub(crate) use chart::{Chart, Mark, Scale, Trace};
 pub(crate) use net::{NetView, outlined_text};
 pub(crate) use settings::{edit_entries, edit_solver, title_of};
-pub(crate) use thumbnail::thumbnail;
 
 use egui::{Button, Color32, ProgressBar, Response, RichText, Ui};
 

@@ -12,7 +12,7 @@ const SLIDER_SPAN: f64 = 5000.0;
 
 /// `field_of_view` as "Field of view".
 pub(crate) fn title_of(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if matches!(letter, '_' | '-') { ' ' } else { letter });
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn edit_entries(
             let help = help_of(entry, default);
             let title = match entry.kind {
                 Kind::Shortcut => entry.help.clone(),
-                _ => title_of(&entry.key.strip_prefix(prefix).unwrap_or(&entry.key).replace('.', " ")),
+                _ => title_of(&entry.key.strip_prefix(prefix).unwrap_or(&entry.key).replace(['.', '-'], " ")),
             };
             let label = ui.horizontal(|ui| {
                 ui.set_width(label_width);

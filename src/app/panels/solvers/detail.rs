@@ -2,6 +2,7 @@
 
 use egui::{Button, Grid, RichText, Ui};
 
+use crate::app::runs::is_complete;
 use crate::app::theme::Tones;
 use crate::app::widgets::{compact, progress_bar};
 use crate::app::{Action, Actions, View};
@@ -28,13 +29,6 @@ pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
             actions.push(Action::ClearRuns);
         }
     });
-}
-
-fn is_complete(run: &Run) -> bool {
-    run.record
-        .as_ref()
-        .and_then(|record| record.extra.get("complete"))
-        .is_some_and(|complete| *complete == true)
 }
 
 fn counts(ui: &mut Ui, run: &Run) {

@@ -10,6 +10,7 @@ use crate::lab::{Run, Status};
 use crate::store::text::{duration, grouped};
 
 const ROW_HEIGHT: f32 = 22.0;
+const LEAST_NAME_WIDTH: f32 = 86.0;
 /// After the solver and its status: each column's title, width and meaning.
 const FIGURES: [(&str, f32, &str); 5] = [
     ("Length", 42.0, "Of the best solution; or, after ≥, the least that the solver has proved."),
@@ -21,19 +22,23 @@ const FIGURES: [(&str, f32, &str); 5] = [
 
 pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let (runs, tones) = (view.runs, Tones::of(ui));
-    let fixed: f32 = FIGURES.iter().map(|(_, width, _)| width + 4.0).sum();
-    let name_width = (ui.available_width() - fixed - 98.0).max(86.0);
+    // A placement puzzle's lengths are all alike, so they make way in a narrow panel.
+    let spare = |first: usize| {
+        ui.available_width() - 96.0 - FIGURES[first..].iter().map(|(_, width, _)| width + 4.0).sum::<f32>()
+    };
+    let first = if view.puzzle.info().starts_empty && spare(0) < 2.0 * LEAST_NAME_WIDTH { 2 } else { 0 };
+    let (name_width, shown) = (spare(first).max(LEAST_NAME_WIDTH), &FIGURES[first..]);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 1.0);
         let table = TableBuilder::new(ui).vscroll(false).striped(true).sense(Sense::click());
         let table = table.cell_layout(Layout::left_to_right(Align::Center));
         let table = table.column(Column::exact(name_width)).column(Column::exact(90.0));
-        let table = FIGURES.iter().fold(table, |table, (_, width, _)| table.column(Column::exact(*width)));
+        let table = shown.iter().fold(table, |table, (_, width, _)| table.column(Column::exact(*width)));
         let title = |text: &str| RichText::new(text).small().weak();
         let table = table.header(18.0, |mut row| {
             row.col(|ui| _ = ui.label(title("Solver")));
             row.col(|ui| _ = ui.label(title("Status")));
-            for (name, _, help) in FIGURES {
+            for (name, _, help) in shown {
                 row.col(|ui| figure(ui, title(name), help));
             }
         });
@@ -57,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
                     }
                     ui.add(Label::new(RichText::new(status).color(colour)).truncate());
                 });
-                for (text, exact) in figures(run) {
+                for (text, exact) in figures(run).into_iter().skip(first) {
                     row.col(|ui| figure(ui, text.into(), &exact));
                 }
                 let response = row.response();
@@ -105,11 +110,14 @@ fn figures(run: &Run) -> [(String, String); 5] {
         None => (statistics.best_length(), statistics.lower_bound, statistics.nodes, statistics.seconds),
     };
     let optimal = match &run.record {
+        _ if run.spec.puzzle.info().starts_empty => "–",
         Some(record) if record.optimal => "proved",
         Some(record) if record.length.is_some() => "no proof",
         _ => "–",
     };
-    let length = length.map(grouped).or((bound > 0).then(|| format!("≥ {bound}")));
+    let length = length
+        .map(grouped)
+        .or((bound > 0 && !run.spec.puzzle.info().starts_empty).then(|| format!("≥ {bound}")));
     let rate = (seconds > 0.0).then(|| compact((nodes as f64 / seconds).round()));
     let or_dash = |text: Option<String>| (text.unwrap_or_else(|| "–".to_owned()), String::new());
     [

@@ -284,7 +284,7 @@ fn transport(ui: &mut Ui, view: &View, actions: &mut Actions) {
                 actions.set_preference("speed.turn", turn);
             }
             let mut cursor = stack.cursor();
-            ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(30.0);
+            ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(16.0);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let scrubber = Slider::new(&mut cursor, 0..=stack.moves().len().max(1))
                     .show_value(false)
