@@ -204,6 +204,15 @@ fn optimal_makes_one_search_with_any_lanes_and_threads() {
 }
 
 #[test]
+fn the_shortcut_saves_nodes_and_changes_no_length() {
+    let start = state("R U F' L D2 R2 U' F2 D B2 L2 U R' B");
+    let plain: Optimal = with(&[("tables", "tiny"), ("shortcut", "false")]);
+    let [quick, plain] = [tiny_optimal(), plain].map(|solver| Trial::default().run(&solver, &*CUBE, &start));
+    assert!(quick.is_optimal() && plain.is_optimal() && quick.statistics.nodes < plain.statistics.nodes);
+    assert_eq!((length(&quick), length(&plain)), (14, 14));
+}
+
+#[test]
 fn tables_over_the_budget_are_refused() {
     let outcome = Trial::default().run(&with::<Optimal>(&[("tables", "large")]), &*CUBE, &state("R"));
     assert!(matches!(outcome.end, Err(Halt::GaveUp(cause)) if cause.contains("memory budget")));

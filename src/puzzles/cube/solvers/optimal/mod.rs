@@ -1,5 +1,6 @@
 //! Shortest solutions by IDA* on one large table, after Rokicki's nxopt.
 
+mod build;
 mod search;
 mod table;
 
@@ -7,7 +8,8 @@ use std::sync::Arc;
 
 use super::answer::Start;
 use super::cubies::Cubies;
-use super::lanes::{Portable, Vector};
+use super::lanes::{Lanes, Portable, Vector};
+use super::two_phase;
 use crate::model::Solution;
 use crate::puzzles::cube::Cube;
 use crate::settings::{Form, Settings};
@@ -15,18 +17,26 @@ use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Ta
 use table::{Distances, Size};
 
 /// No position needs more turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
-const GODS_NUMBER: u32 = 20;
+const GODS_NUMBER: u8 = 20;
+/// Shorter lengths are searched in full too quickly for a shortcut to pay.
+const FIRST_SHORTCUT: u8 = 14;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Optimal {
     size: Size,
     vector: bool,
+    shortcut: bool,
 }
 
 impl Default for Optimal {
     fn default() -> Self {
-        Self { size: Size::Medium, vector: true }
+        Self { size: Size::Medium, vector: true, shortcut: true }
     }
+}
+
+pub(crate) struct Tables {
+    distances: Arc<Distances>,
+    shortcut: Option<Arc<two_phase::SmallTables>>,
 }
 
 impl Settings for Optimal {
@@ -42,11 +52,16 @@ impl Settings for Optimal {
             "Use AVX2 where the processor has it. The portable code makes the same search, more slowly.",
             &mut self.vector,
         );
+        form.flag(
+            "shortcut",
+            "Once all shorter lengths are ruled out, let two-phase try briefly for the next before searching it in full.",
+            &mut self.shortcut,
+        );
     }
 }
 
 impl Solver<Cube> for Optimal {
-    type Tables = Arc<Distances>;
+    type Tables = Tables;
 
     fn info(&self) -> SolverInfo {
         SolverInfo {
@@ -57,43 +72,53 @@ impl Solver<Cube> for Optimal {
             goals: &[Goal::All],
             parallel: true,
             cuts: search::CUTS.map(str::to_owned).into(),
-            counters: &["table look-ups"],
+            counters: two_phase::COUNTERS,
             ..SolverInfo::default()
         }
     }
 
-    fn prepare(&self, _puzzle: &Cube, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Distances>, Halt> {
-        Distances::open(self.size, cache, probe)
+    fn prepare(&self, _puzzle: &Cube, cache: &TableCache, probe: &mut Probe) -> Result<Tables, Halt> {
+        let shortcut = self.shortcut.then(|| two_phase::small_tables(cache, probe)).transpose()?;
+        Ok(Tables { distances: Distances::open(self.size, cache, probe)?, shortcut })
     }
 
-    fn solve(
-        &self,
-        task: &Task<'_, Cube>,
-        tables: &Arc<Distances>,
-        probe: &mut Probe,
-    ) -> Result<Proof, Halt> {
-        let start = Start::of(task);
-        let lists = task.goal == Goal::All;
-        let complete = if lists { Proof::Exhausted } else { Proof::Optimal };
-        if start.cube == Cubies::SOLVED {
-            return probe.found(Solution::default()).map(|()| complete);
-        }
-        let bound = task.limits.length.unwrap_or(GODS_NUMBER).min(GODS_NUMBER);
-        probe.lower_bound(1);
-        for length in 1..=bound {
-            probe.phase(&format!("length {length}"));
-            let iteration = search::Iteration { tables, start: &start, length: length as u8, lists };
-            let found = match Vector::detect().filter(|_| self.vector) {
-                Some(lanes) => iteration.run(lanes, probe),
-                None => iteration.run(Portable, probe),
-            };
-            match found {
-                Ok(false) => probe.lower_bound(length + 1),
-                Ok(true) => return Ok(complete),
-                Err(Halt::Enough) => return Ok(Proof::Optimal),
-                Err(halt) => return Err(halt),
-            }
-        }
-        Ok(Proof::NoneWithin(bound))
+    fn solve(&self, task: &Task<'_, Cube>, tables: &Tables, probe: &mut Probe) -> Result<Proof, Halt> {
+        let end = match Vector::detect().filter(|_| self.vector) {
+            Some(lanes) => deepen(task, tables, lanes, probe),
+            None => deepen(task, tables, Portable, probe),
+        };
+        // Any solution is found only after all shorter lengths are ruled out.
+        if end == Err(Halt::Enough) { Ok(Proof::Optimal) } else { end }
     }
+}
+
+fn deepen(
+    task: &Task<'_, Cube>,
+    tables: &Tables,
+    lanes: impl Lanes + Sync,
+    probe: &mut Probe,
+) -> Result<Proof, Halt> {
+    let start = Start::of(task);
+    let lists = task.goal == Goal::All;
+    if start.cube == Cubies::SOLVED {
+        probe.found(Solution::default())?;
+        return Ok(if lists { Proof::Exhausted } else { Proof::Optimal });
+    }
+    let bound = task.limits.length.map_or(GODS_NUMBER, |limit| limit.min(GODS_NUMBER.into()) as u8);
+    probe.lower_bound(1);
+    for length in 1..=bound {
+        if let Some(small) = tables.shortcut.as_ref().filter(|_| length >= FIRST_SHORTCUT && !lists) {
+            // Most solutions have five turns in a row that keep to one axis's domino subgroup.
+            // Looking for those alone costs a few percent of the full search.
+            two_phase::try_for(small, lanes, &start, (length, length - 5), probe)?;
+        }
+        probe.phase(&format!("length {length}"));
+        if (search::Iteration { tables: &tables.distances, start: &start, length, lists })
+            .run(lanes, probe)?
+        {
+            return Ok(Proof::Exhausted);
+        }
+        probe.lower_bound(u32::from(length) + 1);
+    }
+    Ok(Proof::NoneWithin(bound.into()))
 }

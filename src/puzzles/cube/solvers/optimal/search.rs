@@ -1,15 +1,15 @@
 //! One iteration of IDA*, from both ends of the solution and on many branches at once.
 //!
 //! A node is expanded at whichever end has fewer turns left open. The children of a batch of
-//! nodes then go through six look-ups together, so that the waits for memory overlap.
+//! nodes then go through five look-ups together, so that the waits for memory overlap.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::table::{Distances, Slot};
+use super::table::Distances;
 use crate::model::Solution;
 use crate::puzzles::cube::solvers::answer::Start;
 use crate::puzzles::cube::solvers::cubies::{Cubies, TURNS};
-use crate::puzzles::cube::solvers::grid::Member;
 use crate::puzzles::cube::solvers::lanes::Lanes;
 use crate::puzzles::cube::solvers::symmetry::{SYMMETRIES, Symmetry};
 use crate::puzzles::cube::solvers::turns::{
@@ -17,17 +17,14 @@ use crate::puzzles::cube::solvers::turns::{
 };
 use crate::solver::{Halt, Probe};
 
-pub(super) const CUTS: [&str; 4] = [
-    "redundant turn order, or a barred axis",
-    "table, from the other end",
-    "table, from this end",
-    "no turn left open",
-];
+pub(super) const CUTS: [&str; 2] = ["redundant turn order, or a barred axis", "distance table"];
 const CUT_BY_ORDER: usize = 0;
 const CUT_BY_TABLE: usize = 1;
-const CUT_AS_CLOSED: usize = 3;
 
-const BATCH: usize = 16;
+/// How many nodes are expanded together.
+const BATCH: usize = 32;
+/// How many look-ups the first step of a look-up runs ahead of the second.
+const LEAD: usize = 8;
 /// Threads share out the nodes at this depth.
 const SPLIT_DEPTH: u8 = 3;
 /// Shorter iterations end before a thread could start.
@@ -45,10 +42,18 @@ struct Node {
     path_sides: u32,
     /// The turns that may come next on each side.
     open: [TurnSet; 2],
+    /// The table's lower bounds for each side, at four bits an axis.
+    bounds: [u16; 2],
     left: u8,
 }
 
 impl Node {
+    /// The side with fewer turns to try.
+    #[inline(always)]
+    fn narrower_side(&self) -> usize {
+        usize::from(self.open[1].count_ones() < self.open[0].count_ones())
+    }
+
     fn solution(&self) -> impl Iterator<Item = Turn> {
         let turns: Vec<(usize, Turn)> = self.path.turns().enumerate().collect();
         let (start, end): (Vec<_>, Vec<_>) =
@@ -58,25 +63,45 @@ impl Node {
     }
 }
 
-/// A node being expanded.
-struct Parent {
-    node: Node,
-    side: usize,
-    /// On each axis: the side being turned, then the other.
-    views: [[Cubies; 3]; 2],
-}
-
 /// A child that no look-up has ruled out yet.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct Child {
+    /// Its index in the batch.
     parent: u8,
     turn: Turn,
     left: u8,
-    /// The axis of its next look-up.
-    axis: u8,
-    /// The turns still open: on the side being turned, then on the other.
-    open: [TurnSet; 2],
-    slot: Slot,
+    /// The axes that may come next: three bits for the side being turned, then three for the other.
+    open_axes: u8,
+    /// As a node's, but the side being turned comes first.
+    bounds: [u16; 2],
+}
+
+impl Child {
+    /// Takes in a bound for the side being turned (0) or the other (1), and says whether a
+    /// solution is still possible.
+    #[inline(always)]
+    fn learn(&mut self, side: usize, axis: u8, bound: u8) -> bool {
+        self.bounds[side] |= u16::from(bound) << (4 * axis);
+        // Turns of an axis leave its coordinates solved. So a side that needs every turn left
+        // cannot end with one, and the opposite side cannot begin with one.
+        self.open_axes &= !(u8::from(bound == self.left) << (3 * (1 - side as u8) + axis));
+        (bound <= self.left) & (self.open_axes & 7 != 0) & (self.open_axes > 7)
+    }
+
+    /// The axis that is `step` after the turn's own.
+    #[inline(always)]
+    fn axis(&self, step: usize) -> u8 {
+        static AXES_FROM_TURN: [u8; 40] = {
+            let (mut axes, mut turn) = ([0; 40], 0);
+            while turn < axes.len() {
+                axes[turn] = turns::axis(turn as Turn) as u8;
+                turn += 1;
+            }
+            axes
+        };
+        AXES_FROM_TURN[usize::from(self.turn) % 32 + 3 * step]
+    }
 }
 
 pub(super) struct Iteration<'a> {
@@ -97,6 +122,7 @@ impl Iteration<'_> {
             path: Path::EMPTY,
             path_sides: 0,
             open: [ALL; 2],
+            bounds: [0; 2],
             left: self.length,
         });
         if self.length < SHORTEST_SHARED || probe.threads() == 1 {
@@ -123,10 +149,11 @@ struct Worker<'a, L> {
     turns: [[[Cubies; 3]; turns::TURN_COUNT]; 2],
     stack: Vec<Node>,
     batch: Vec<Node>,
-    parents: Vec<Parent>,
+    /// For each node of the batch, each axis's view of the side being turned, then of the other.
+    views: [[[Cubies; 3]; 2]; BATCH],
     children: Vec<Child>,
-    /// For each child, the view being looked up and the class of its corners.
-    views: Vec<(Cubies, Member)>,
+    /// The table entry of each child's current look-up.
+    entries: Vec<u64>,
     has_found: bool,
 }
 
@@ -139,8 +166,9 @@ impl<'a, L: Lanes> Worker<'a, L> {
             std::array::from_fn(|turn| seen(turn as Turn)),
             std::array::from_fn(|turn| seen(turns::inverse(turn as Turn))),
         ];
-        let (stack, batch, parents, children, views) = Default::default();
-        Self { iteration, lanes, rotations, turns, stack, batch, parents, children, views, has_found: false }
+        let (stack, batch, children) = Default::default();
+        let (views, entries) = ([[[Cubies::SOLVED; 3]; 2]; BATCH], vec![0; BATCH * turns::TURN_COUNT]);
+        Self { iteration, lanes, rotations, turns, stack, batch, views, children, entries, has_found: false }
     }
 
     /// Searches below the stack, and below whatever `next` supplies.
@@ -164,9 +192,8 @@ impl<'a, L: Lanes> Worker<'a, L> {
                 self.generate(probe)?;
                 // The other end's bounds change freely, while this end's move by one at most, so
                 // they cut more.
-                for viewed_side in [1, 1, 0, 0, 0, 1] {
-                    self.look_up(viewed_side, probe);
-                }
+                self.look_up::<1>(1..3, probe);
+                self.look_up::<0>(0..3, probe);
                 self.keep(probe);
                 Ok(())
             },
@@ -175,92 +202,94 @@ impl<'a, L: Lanes> Worker<'a, L> {
 
     #[inline(always)]
     fn generate(&mut self, probe: &mut Probe) -> Result<(), Halt> {
-        self.parents.clear();
         self.children.clear();
         for index in 0..self.batch.len() {
             let node = self.batch[index];
-            let depth = usize::from(self.iteration.length - node.left);
+            let (side, depth) = (node.narrower_side(), usize::from(self.iteration.length - node.left));
             probe.expand(depth, || self.iteration.start.moves(node.path.turns()))?;
-            let side = usize::from(node.open[1].count_ones() < node.open[0].count_ones());
             probe.cut(depth, CUT_BY_ORDER, (ALL & !node.open[side]).count_ones().into());
             if node.left == 1 {
                 self.finish(&node, probe)?;
                 continue;
             }
-            let mut views = [[Cubies::SOLVED; 3]; 2];
             for (axis, rotation) in self.rotations.iter().enumerate() {
-                views[0][axis] = rotation.quick_view(self.lanes, &node.sides[side]);
-                views[1][axis] = rotation.quick_view(self.lanes, &node.sides[1 - side]);
+                self.views[index][0][axis] = rotation.quick_view(self.lanes, &node.sides[side]);
+                self.views[index][1][axis] = rotation.quick_view(self.lanes, &node.sides[1 - side]);
             }
-            let parent = self.parents.len() as u8;
-            self.parents.push(Parent { node, side, views });
+            let other_axes = axes_of(node.open[1 - side]) << 3;
             for turn in each(node.open[side]) {
-                let open = [if side == 0 { followers(turn) } else { forerunners(turn) }, node.open[1 - side]];
-                // From the other end, the turn's own axis looks as it did, so that look-up comes last.
-                let axis = next_axis(turns::axis(turn) as u8);
-                self.children.push(Child {
-                    parent,
-                    turn,
-                    left: node.left - 1,
-                    axis,
-                    open,
-                    slot: Slot::default(),
-                });
+                let open_axes = other_axes | axes_of(in_order_after(turn, side));
+                let mut child =
+                    Child { parent: index as u8, turn, left: node.left - 1, open_axes, bounds: [0; 2] };
+                // From the other side, the turn's own axis looks as it did: that saves a look-up.
+                let axis = child.axis(0);
+                if child.learn(1, axis, (node.bounds[1 - side] >> (4 * axis)) as u8 & 15) {
+                    self.children.push(child);
+                }
             }
         }
         Ok(())
     }
 
-    /// Drops the children that one more look-up rules out.
+    /// Drops the children that are ruled out from the side being turned (0) or the other (1), on
+    /// the axes that are these `steps` after their turn's own.
     #[inline(always)]
-    fn look_up(&mut self, viewed_side: usize, probe: &mut Probe) {
+    fn look_up<const SIDE: usize>(&mut self, steps: Range<usize>, probe: &mut Probe) {
         let (lanes, tables) = (self.lanes, self.iteration.tables);
-        probe.count(0, self.children.len() as u64);
-        self.views.clear();
-        for child in &self.children {
-            let axis = usize::from(child.axis);
-            let view = &self.parents[usize::from(child.parent)].views[viewed_side][axis];
-            let turn = &self.turns[viewed_side][usize::from(child.turn)][axis];
-            let view = if viewed_side == 0 { lanes.compose(view, turn) } else { lanes.compose(turn, view) };
-            self.views.push((view, tables.corners(lanes, &view)));
+        for step in steps {
+            let count = self.children.len();
+            let (children, entries) = (&mut self.children[..count], &mut self.entries[..count]);
+            probe.count(0, count as u64);
+            let mut pending = [(Cubies::SOLVED, 0); LEAD];
+            for index in 0..count + LEAD {
+                let (view, corners) = &mut pending[index % LEAD];
+                if let Some(entry) = entries.get_mut(index.wrapping_sub(LEAD)) {
+                    *entry = tables.entry(lanes, view, *corners);
+                }
+                if let Some(child) = children.get(index) {
+                    let axis = usize::from(child.axis(step));
+                    let before = &self.views[usize::from(child.parent) % BATCH][SIDE][axis];
+                    let turn = &self.turns[SIDE][usize::from(child.turn)][axis];
+                    *view = if SIDE == 0 { lanes.compose(before, turn) } else { lanes.compose(turn, before) };
+                    *corners = tables.corners(lanes, view);
+                }
+            }
+            let mut kept = 0;
+            for (index, entry) in entries.iter().enumerate() {
+                let mut child = children[index];
+                let is_alive = child.learn(SIDE, child.axis(step), tables.bound(*entry, child.left));
+                children[kept] = child;
+                kept += usize::from(is_alive);
+            }
+            self.children.truncate(kept);
         }
-        for (child, (view, corners)) in self.children.iter_mut().zip(&self.views) {
-            child.slot = tables.slot(lanes, view, *corners);
-        }
-        let mut kept = 0;
-        for index in 0..self.children.len() {
-            let mut child = self.children[index];
-            let bound = tables.bound(child.slot, child.left);
-            // Turns of an axis leave its coordinates solved. So a side that needs every turn left
-            // cannot end with one, and the opposite side cannot begin with one.
-            child.open[1 - viewed_side] &=
-                !(AXES[usize::from(child.axis)] * TurnSet::from(bound == child.left));
-            child.axis = next_axis(child.axis);
-            let depth = usize::from(self.iteration.length - child.left - 1);
-            probe.cut(depth, CUT_BY_TABLE + 1 - viewed_side, (bound > child.left).into());
-            self.children[kept] = child;
-            kept += usize::from(bound <= child.left);
-        }
-        self.children.truncate(kept);
     }
 
     #[inline(always)]
     fn keep(&mut self, probe: &mut Probe) {
+        let mut kept = [0; BATCH];
         for child in &self.children {
-            let Parent { node, side, .. } = &self.parents[usize::from(child.parent)];
-            let (side, depth) = (*side, usize::from(self.iteration.length - node.left));
-            if child.open.contains(&0) {
-                probe.cut(depth, CUT_AS_CLOSED, 1);
-                continue;
-            }
-            let (turn, undoing) =
-                (&TURNS[usize::from(child.turn)], &TURNS[usize::from(turns::inverse(child.turn))]);
-            let mut next = Node { path: node.path.then(child.turn), left: child.left, ..*node };
-            next.path_sides |= (side as u32) << depth;
-            next.sides[side] = self.lanes.compose(&node.sides[side], turn);
-            next.sides[1 - side] = self.lanes.compose(undoing, &node.sides[1 - side]);
-            (next.open[side], next.open[1 - side]) = (child.open[0], child.open[1]);
-            self.stack.push(next);
+            let (node, turn) = (&self.batch[usize::from(child.parent)], child.turn);
+            let side = node.narrower_side();
+            let open = [
+                in_order_after(turn, side) & turns_of_axes(child.open_axes),
+                node.open[1 - side] & turns_of_axes(child.open_axes >> 3),
+            ];
+            let turned = self.lanes.compose(&node.sides[side], &TURNS[usize::from(turn)]);
+            let other = self.lanes.compose(&TURNS[usize::from(turns::inverse(turn))], &node.sides[1 - side]);
+            self.stack.push(Node {
+                sides: if side == 0 { [turned, other] } else { [other, turned] },
+                path: node.path.then(turn),
+                path_sides: node.path_sides | (side as u32) << (self.iteration.length - node.left),
+                open: if side == 0 { open } else { [open[1], open[0]] },
+                bounds: [child.bounds[side], child.bounds[1 - side]],
+                left: child.left,
+            });
+            kept[usize::from(child.parent)] += 1;
+        }
+        for (node, kept) in self.batch.iter().zip(kept) {
+            let dropped = node.open[node.narrower_side()].count_ones() - kept;
+            probe.cut(usize::from(self.iteration.length - node.left), CUT_BY_TABLE, dropped.into());
         }
     }
 
@@ -279,7 +308,20 @@ impl<'a, L: Lanes> Worker<'a, L> {
     }
 }
 
+/// At the solution's end, turns are chosen from last to first.
 #[inline(always)]
-fn next_axis(axis: u8) -> u8 {
-    if axis == 2 { 0 } else { axis + 1 }
+fn in_order_after(turn: Turn, side: usize) -> TurnSet {
+    if side == 0 { followers(turn) } else { forerunners(turn) }
+}
+
+/// A bit for each axis that has a turn in `set`.
+#[inline(always)]
+fn axes_of(set: TurnSet) -> u8 {
+    (0..3).fold(0, |axes, axis| axes | u8::from(set & AXES[axis] != 0) << axis)
+}
+
+/// The turns of the axes in the three lowest bits.
+#[inline(always)]
+fn turns_of_axes(axes: u8) -> TurnSet {
+    (0..3).fold(0, |set, axis| set | (AXES[axis] * TurnSet::from(axes >> axis & 1)))
 }

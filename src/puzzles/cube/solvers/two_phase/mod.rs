@@ -19,17 +19,23 @@ use crate::puzzles::cube::Cube;
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 use tables::Tables;
+pub(super) use tables::{Small as SmallTables, small as small_tables};
 
 const DEFAULT_BOUND: u32 = 21;
 /// No answer could be longer, so a higher limit means the same.
 const HIGHEST_BOUND: u32 = 40;
 /// States this near to solved always get a shortest solution.
 const ALWAYS_EXACT: u8 = 10;
+/// Longer second phases cost more to find than further endings of phase 1 do.
+const LONGEST_PHASE_2: u8 = 12;
+/// The fewest turns that leave the domino subgroup and return to it.
+const SHORTEST_DETOUR: u8 = 5;
 /// How many nodes are expanded between asking for a table entry and reading it.
 const BATCH: usize = 32;
 
 const CUT_BY_ORDER: usize = 0;
 const CUT_BY_TABLE: usize = 1;
+pub(super) const COUNTERS: &[&str] = &["table look-ups", "phase 1 endings", "phase 2 searches"];
 const LOOK_UPS: usize = 0;
 const ENDINGS: usize = 1;
 const PHASE_2_SEARCHES: usize = 2;
@@ -85,7 +91,7 @@ impl Solver<Cube> for TwoPhase {
             proves: "That a solution of up to 10 turns is shortest; beyond that, only what its exact search has ruled out.",
             node: "a position whose turns are tried, in either phase or in the exact search",
             cuts: vec!["redundant turn order".to_owned(), "distance tables".to_owned()],
-            counters: &["table look-ups", "phase 1 endings", "phase 2 searches"],
+            counters: COUNTERS,
             ..SolverInfo::default()
         }
     }
@@ -119,6 +125,20 @@ impl Solver<Cube> for TwoPhase {
         };
         if end == Err(Halt::Enough) { Ok(Proof::Nothing) } else { end }
     }
+}
+
+/// Looks for a solution of at most `length` turns, of which at most `outside` are not in phase 2.
+/// Finding one ends the search with [`Halt::Enough`]; finding none proves nothing.
+pub(super) fn try_for(
+    tables: &SmallTables,
+    lanes: impl Lanes,
+    start: &Start,
+    (length, outside): (u8, u8),
+    probe: &mut Probe,
+) -> Result<(), Halt> {
+    let mut run = Run { start, probe, too_long: length + 1, nodes_left: None, nodes_once_solved: 0 };
+    let mut rounds = phase1::Search::new(tables, lanes, &start.cube);
+    (rounds.first_round()..=outside).try_for_each(|outside| rounds.round(outside, &mut run))
 }
 
 /// What the searches of one run share.

@@ -158,7 +158,7 @@ impl<'a, const N: usize, L: Lanes> Search<'a, N, L> {
             let (distance, left) = (guide.distance(&node.cursors), node.left);
             let depth = usize::from(self.outside - left);
             // So near the end, a detour only repeats a shorter ending with turns of phase 2.
-            if distance > left || (distance < left && distance + left < 5) {
+            if distance > left || (distance < left && distance + left < super::SHORTEST_DETOUR) {
                 run.probe.cut(depth.saturating_sub(1), super::CUT_BY_TABLE, 1);
                 continue;
             }

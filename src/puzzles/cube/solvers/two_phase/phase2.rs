@@ -2,7 +2,7 @@
 
 use super::phase1::View;
 use super::tables::Tables;
-use super::{ENDINGS, LOOK_UPS, PHASE_2_SEARCHES, Run};
+use super::{ENDINGS, LONGEST_PHASE_2, LOOK_UPS, PHASE_2_SEARCHES, Run};
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::grid::Cursor;
 use crate::puzzles::cube::solvers::turns::{self, ALL, DOMINO, Path, Turn, TurnSet, each, followers};
@@ -75,7 +75,7 @@ pub(super) fn finish<const N: usize>(
     run: &mut Run,
 ) -> Result<(), Halt> {
     let outside = ending.path.len();
-    let too_long = run.too_long.saturating_sub(outside as u8).min(tables.longest_phase2 + 1);
+    let too_long = run.too_long.saturating_sub(outside as u8).min(LONGEST_PHASE_2 + 1);
     let large_distance =
         tables.orders.as_ref().zip(ending.orders).map(|(orders, cursor)| orders.distance(cursor));
     run.probe.count(LOOK_UPS, large_distance.is_some().into());
@@ -133,10 +133,14 @@ impl<const N: usize> Search<'_, '_, '_, N> {
             }
         }
         self.run.count_cuts(depth, DOMINO, in_order, kept);
-        for turn in each(kept) {
-            let (cursors, large) =
-                (guide.step(cursors, turn), large.map(|(orders, at)| orders.grid.step(at, turn)));
-            if let Some(path) = self.descend(&cursors, large, path.then(turn), followers(turn), left - 1)? {
+        let mut children = [*cursors; DOMINO.count_ones() as usize];
+        for (child, turn) in children.iter_mut().zip(each(kept)) {
+            *child = guide.step(cursors, turn);
+            guide.prefetch(child);
+        }
+        for (child, turn) in children.iter().zip(each(kept)) {
+            let large = large.map(|(orders, at)| orders.grid.step(at, turn));
+            if let Some(path) = self.descend(child, large, path.then(turn), followers(turn), left - 1)? {
                 return Ok(Some(path));
             }
         }

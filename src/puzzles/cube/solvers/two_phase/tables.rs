@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::LONGEST_PHASE_2;
 use crate::puzzles::cube::solvers::coordinates::{
     CORNER_ORDER, EDGE_ORDER, FLIP, FLIP_AND_SLICE, SLICE, SLICE_ORDER, SPLIT_AND_PARITY, TWIST,
 };
@@ -24,13 +25,11 @@ pub(crate) struct Tables<const N: usize> {
     pub(super) phase1: Guide<N>,
     pub(super) phase2: Guide<2>,
     pub(super) orders: Option<Orders>,
-    /// Longer second phases cost more to find than further endings of phase 1 do.
-    pub(super) longest_phase2: u8,
     /// With fewer turns after the pre-moves, too few choices of them lead anywhere.
     pub(super) shortest_after_premoves: u8,
 }
 
-pub(super) fn small(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Small>, Halt> {
+pub(crate) fn small(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Small>, Halt> {
     cache.shared("the small two-phase tables", SMALL_BYTES, probe, |probe| {
         let patterns = [
             Pattern { rows: TWIST, columns: FLIP, symmetries: AXIS_KEEPING },
@@ -41,7 +40,6 @@ pub(super) fn small(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Small>,
             phase1: Guide::open("two-phase-small-1", patterns, ALL, cache, probe)?,
             phase2: phase2_guide(cache, probe)?,
             orders: None,
-            longest_phase2: 11,
             shortest_after_premoves: 7,
         })
     })
@@ -56,7 +54,6 @@ pub(super) fn large(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Large>,
             phase1: Guide::open("two-phase-large-1", [pattern], ALL, cache, probe)?,
             phase2: phase2_guide(cache, probe)?,
             orders,
-            longest_phase2: Orders::DEEPEST,
             shortest_after_premoves: 8,
         })
     })
@@ -71,15 +68,13 @@ fn phase2_guide(cache: &TableCache, probe: &mut Probe) -> Result<Guide<2>, Halt>
 }
 
 /// Phase 2's distance for the corners and the U and D edges together, in half a byte.
+/// Distances beyond [`LONGEST_PHASE_2`] are all stored as one more than it.
 pub(super) struct Orders {
     pub grid: Grid,
     table: Table,
 }
 
 impl Orders {
-    /// Greater distances are all stored as one more than this.
-    const DEEPEST: u8 = 12;
-
     fn open(cache: &TableCache, probe: &mut Probe) -> Result<Self, Halt> {
         const NAME: &str = "two-phase-large-2";
         let pattern = Pattern { rows: CORNER_ORDER, columns: EDGE_ORDER, symmetries: UPRIGHT };
@@ -87,8 +82,8 @@ impl Orders {
         let table = cache.stored(&table_key(NAME), grid.cell_count() / 2, probe, |bytes, probe| {
             let label = format!("Building table {NAME}");
             let mut marks = Table::zeroed(grid.cell_count())?;
-            grid.measure::<1>(marks.as_chunks_mut().0, Self::DEEPEST, |done| probe.progress(&label, done))?;
-            let distance = |mark: u8| mark.wrapping_sub(1).min(Self::DEEPEST + 1);
+            grid.measure::<1>(marks.as_chunks_mut().0, LONGEST_PHASE_2, |done| probe.progress(&label, done))?;
+            let distance = |mark: u8| mark.wrapping_sub(1).min(LONGEST_PHASE_2 + 1);
             for (bytes, marks) in bytes.chunks_mut(1 << 16).zip(marks.chunks(1 << 17)) {
                 for (byte, [low, high]) in bytes.iter_mut().zip(marks.as_chunks().0) {
                     *byte = distance(*low) | distance(*high) << 4;
