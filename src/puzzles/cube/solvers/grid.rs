@@ -91,12 +91,12 @@ pub(super) struct Values<T> {
 
 impl<T: Copy + Default + TryFrom<usize>> Values<T> {
     pub fn new(
-        coordinate: Coordinate,
+        size: usize,
+        read: impl Fn(&Cubies) -> usize,
         symmetries: usize,
         turns: TurnSet,
         probe: &mut Probe,
     ) -> Result<Self, Halt> {
-        let Coordinate { size, read } = coordinate;
         let narrow = |value: usize| T::try_from(value).unwrap_or_default();
         let (mut turned, mut viewed) =
             (vec![T::default(); TURN_COUNT * size], vec![T::default(); symmetries * size]);
@@ -164,7 +164,8 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(pattern: Pattern, turns: TurnSet, probe: &mut Probe) -> Result<Self, Halt> {
         let rows = Classes::new(pattern.rows, pattern.symmetries, turns, probe)?;
-        let columns = Values::new(pattern.columns, pattern.symmetries, turns, probe)?;
+        let columns =
+            Values::new(pattern.columns.size, pattern.columns.read, pattern.symmetries, turns, probe)?;
         Ok(Self { pattern, turns, rows, columns, symmetries: &SYMMETRIES })
     }
 

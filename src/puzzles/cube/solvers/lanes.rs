@@ -110,21 +110,10 @@ mod avx2 {
 /// Asks for `items[index]` to be brought into the cache. Only a hint, so any index will do.
 #[inline(always)]
 pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    fetch::<3>(items.as_ptr().wrapping_add(index).cast());
-}
-
-/// The same for an item that will be read only once, and so need not push others out.
-#[inline(always)]
-pub(super) fn prefetch_once<T>(items: &[T], index: usize) {
-    fetch::<0>(items.as_ptr().wrapping_add(index).cast());
-}
-
-/// `LOCALITY` runs from 0 for none to 3 for every level of cache.
-#[inline(always)]
-fn fetch<const LOCALITY: i32>(_address: *const i8) {
+    let _address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<LOCALITY>(_address);
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }

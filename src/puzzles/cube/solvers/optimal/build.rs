@@ -4,7 +4,7 @@
 //! becomes [`NEAR`], until the last two keep their codes.
 
 use super::table::{CORNER_CLASSES, NEAR, Size};
-use crate::puzzles::cube::solvers::grid::{Grid, Values};
+use crate::puzzles::cube::solvers::grid::Grid;
 use crate::puzzles::cube::solvers::lanes::prefetch;
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::turns::{ALL, each};
@@ -17,12 +17,12 @@ pub(super) fn fill(
     label: &str,
     probe: &mut Probe,
 ) -> Result<(), Halt> {
-    let columns = Values::new(size.columns(), UPRIGHT, ALL, probe)?;
+    let columns = size.columns(probe)?;
     let turned = each(ALL).map(|turn| ColumnMap::new(columns.turned(turn), size)).collect();
     let viewed = (0..UPRIGHT).map(|symmetry| ColumnMap::new(columns.viewed(symmetry), size)).collect();
     drop(columns);
     let mut builder = Builder { coarse, turned, viewed, row_bytes: size.row_bytes(), codes };
-    builder.fill(size.base(), |done| probe.progress(label, done))
+    builder.fill(size.base, |done| probe.progress(label, done))
 }
 
 /// Where a turn or a symmetry takes each column. With the middle edges' places fixed, it only
@@ -38,7 +38,7 @@ struct ColumnMap {
 
 impl ColumnMap {
     fn new(whole: &[u32], size: Size) -> Self {
-        let (flip_bits, low_count) = (size.flip_bits(), 1 << (size.flip_bits() / 2));
+        let (flip_bits, low_count) = (size.flip_bits, 1 << (size.flip_bits / 2));
         let toggles =
             whole.chunks(1 << flip_bits).flat_map(|all| all[..low_count].iter().map(|to| to ^ all[0]));
         Self { flip_bits, high: whole.iter().copied().step_by(low_count).collect(), low: toggles.collect() }

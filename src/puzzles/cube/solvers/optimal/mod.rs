@@ -30,7 +30,7 @@ pub(crate) struct Optimal {
 
 impl Default for Optimal {
     fn default() -> Self {
-        Self { size: Size::Medium, vector: true, shortcut: true }
+        Self { size: Size::MEDIUM, vector: true, shortcut: true }
     }
 }
 
@@ -45,7 +45,7 @@ impl Settings for Optimal {
             "tables",
             "The table's size: 8 MB, 26 MB, 321 MB or 2.5 GB. Search time falls about in proportion.",
             &mut self.size,
-            &Size::ALL.map(|size| (size.name(), size)),
+            &Size::ALL.map(|size| (size.name, size)),
         );
         form.flag(
             "vector",

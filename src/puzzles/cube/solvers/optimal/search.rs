@@ -23,8 +23,8 @@ const CUT_BY_TABLE: usize = 1;
 
 /// How many nodes are expanded together.
 const BATCH: usize = 32;
-/// How many look-ups the first step of a look-up runs ahead of the second.
-const LEAD: usize = 8;
+/// How many look-ups take each of their steps together.
+const GROUP: usize = 32;
 /// Threads share out the nodes at this depth.
 const SPLIT_DEPTH: u8 = 3;
 /// Shorter iterations end before a thread could start.
@@ -43,7 +43,7 @@ struct Node {
     /// The turns that may come next on each side.
     open: [TurnSet; 2],
     /// The table's lower bounds for each side, at four bits an axis.
-    bounds: [u16; 2],
+    bounds: [u32; 2],
     left: u8,
 }
 
@@ -71,27 +71,38 @@ struct Child {
     parent: u8,
     turn: Turn,
     left: u8,
-    /// The axes that may come next: three bits for the side being turned, then three for the other.
-    open_axes: u8,
-    /// As a node's, but the side being turned comes first.
-    bounds: [u16; 2],
+    /// Its bounds as a node has them, in 12 bits a side, then the axes that may come next, in 3
+    /// bits a side. The side being turned comes first. One word keeps the inner loop short.
+    knowledge: u32,
 }
 
 impl Child {
+    const FIRST_AXIS_BIT: usize = 24;
+
     /// Takes in a bound for the side being turned (0) or the other (1), and says whether a
     /// solution is still possible.
     #[inline(always)]
-    fn learn(&mut self, side: usize, axis: u8, bound: u8) -> bool {
-        self.bounds[side] |= u16::from(bound) << (4 * axis);
+    fn learn(&mut self, side: usize, axis: usize, bound: u8) -> bool {
+        self.knowledge |= u32::from(bound) << (12 * side + 4 * axis);
         // Turns of an axis leave its coordinates solved. So a side that needs every turn left
         // cannot end with one, and the opposite side cannot begin with one.
-        self.open_axes &= !(u8::from(bound == self.left) << (3 * (1 - side as u8) + axis));
-        (bound <= self.left) & (self.open_axes & 7 != 0) & (self.open_axes > 7)
+        self.knowledge &= !(u32::from(bound == self.left) << (Self::FIRST_AXIS_BIT + 3 * (1 - side) + axis));
+        (bound <= self.left) & (self.open_axes(1 - side) != 0)
+    }
+
+    #[inline(always)]
+    fn open_axes(&self, side: usize) -> u32 {
+        self.knowledge >> (Self::FIRST_AXIS_BIT + 3 * side) & 7
+    }
+
+    #[inline(always)]
+    fn bounds(&self, side: usize) -> u32 {
+        self.knowledge >> (12 * side) & 0xfff
     }
 
     /// The axis that is `step` after the turn's own.
     #[inline(always)]
-    fn axis(&self, step: usize) -> u8 {
+    fn axis(&self, step: usize) -> usize {
         static AXES_FROM_TURN: [u8; 40] = {
             let (mut axes, mut turn) = ([0; 40], 0);
             while turn < axes.len() {
@@ -100,7 +111,7 @@ impl Child {
             }
             axes
         };
-        AXES_FROM_TURN[usize::from(self.turn) % 32 + 3 * step]
+        AXES_FROM_TURN[usize::from(self.turn) % 32 + 3 * step].into()
     }
 }
 
@@ -218,9 +229,8 @@ impl<'a, L: Lanes> Worker<'a, L> {
             }
             let other_axes = axes_of(node.open[1 - side]) << 3;
             for turn in each(node.open[side]) {
-                let open_axes = other_axes | axes_of(in_order_after(turn, side));
-                let mut child =
-                    Child { parent: index as u8, turn, left: node.left - 1, open_axes, bounds: [0; 2] };
+                let knowledge = (other_axes | axes_of(in_order_after(turn, side))) << Child::FIRST_AXIS_BIT;
+                let mut child = Child { parent: index as u8, turn, left: node.left - 1, knowledge };
                 // From the other side, the turn's own axis looks as it did: that saves a look-up.
                 let axis = child.axis(0);
                 if child.learn(1, axis, (node.bounds[1 - side] >> (4 * axis)) as u8 & 15) {
@@ -240,19 +250,19 @@ impl<'a, L: Lanes> Worker<'a, L> {
             let count = self.children.len();
             let (children, entries) = (&mut self.children[..count], &mut self.entries[..count]);
             probe.count(0, count as u64);
-            let mut pending = [(Cubies::SOLVED, 0); LEAD];
-            for index in 0..count + LEAD {
-                let (view, corners) = &mut pending[index % LEAD];
-                if let Some(entry) = entries.get_mut(index.wrapping_sub(LEAD)) {
-                    *entry = tables.entry(lanes, view, *corners);
-                }
-                if let Some(child) = children.get(index) {
-                    let axis = usize::from(child.axis(step));
+            let mut pending = [(Cubies::SOLVED, 0); GROUP];
+            for (children, entries) in children.chunks(GROUP).zip(entries.chunks_mut(GROUP)) {
+                for (child, (view, corners)) in children.iter().zip(&mut pending) {
+                    let axis = child.axis(step);
                     let before = &self.views[usize::from(child.parent) % BATCH][SIDE][axis];
                     let turn = &self.turns[SIDE][usize::from(child.turn)][axis];
                     *view = if SIDE == 0 { lanes.compose(before, turn) } else { lanes.compose(turn, before) };
                     *corners = tables.corners(lanes, view);
                 }
+                for (entry, (view, corners)) in entries.iter_mut().zip(&pending) {
+                    *entry = tables.entry(lanes, view, *corners);
+                }
+                tables.prefetch(entries);
             }
             let mut kept = 0;
             for (index, entry) in entries.iter().enumerate() {
@@ -272,8 +282,8 @@ impl<'a, L: Lanes> Worker<'a, L> {
             let (node, turn) = (&self.batch[usize::from(child.parent)], child.turn);
             let side = node.narrower_side();
             let open = [
-                in_order_after(turn, side) & turns_of_axes(child.open_axes),
-                node.open[1 - side] & turns_of_axes(child.open_axes >> 3),
+                in_order_after(turn, side) & turns_of_axes(child.open_axes(0)),
+                node.open[1 - side] & turns_of_axes(child.open_axes(1)),
             ];
             let turned = self.lanes.compose(&node.sides[side], &TURNS[usize::from(turn)]);
             let other = self.lanes.compose(&TURNS[usize::from(turns::inverse(turn))], &node.sides[1 - side]);
@@ -282,7 +292,7 @@ impl<'a, L: Lanes> Worker<'a, L> {
                 path: node.path.then(turn),
                 path_sides: node.path_sides | (side as u32) << (self.iteration.length - node.left),
                 open: if side == 0 { open } else { [open[1], open[0]] },
-                bounds: [child.bounds[side], child.bounds[1 - side]],
+                bounds: [child.bounds(side), child.bounds(1 - side)],
                 left: child.left,
             });
             kept[usize::from(child.parent)] += 1;
@@ -316,12 +326,12 @@ fn in_order_after(turn: Turn, side: usize) -> TurnSet {
 
 /// A bit for each axis that has a turn in `set`.
 #[inline(always)]
-fn axes_of(set: TurnSet) -> u8 {
-    (0..3).fold(0, |axes, axis| axes | u8::from(set & AXES[axis] != 0) << axis)
+fn axes_of(set: TurnSet) -> u32 {
+    (0..3).fold(0, |axes, axis| axes | u32::from(set & AXES[axis] != 0) << axis)
 }
 
-/// The turns of the axes in the three lowest bits.
+/// The turns of the axes that [`axes_of`] would give.
 #[inline(always)]
-fn turns_of_axes(axes: u8) -> TurnSet {
-    (0..3).fold(0, |set, axis| set | (AXES[axis] * TurnSet::from(axes >> axis & 1)))
+fn turns_of_axes(axes: u32) -> TurnSet {
+    (0..3).fold(0, |set, axis| set | (AXES[axis] * (axes >> axis & 1)))
 }

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::build;
-use crate::puzzles::cube::solvers::coordinates::{self, Coordinate, SLICE, TWIST_AND_SPLIT};
+use crate::puzzles::cube::solvers::coordinates::{self, SLICE, TWIST_AND_SPLIT};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::grid::{Grid, Pattern};
-use crate::puzzles::cube::solvers::lanes::{Lanes, Portable, prefetch, prefetch_once};
+use crate::puzzles::cube::solvers::grid::{Grid, Pattern, Values};
+use crate::puzzles::cube::solvers::lanes::{Lanes, Portable, prefetch};
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::table_key;
 use crate::puzzles::cube::solvers::turns::ALL;
@@ -21,57 +21,41 @@ const OVERHEAD_BYTES: usize = 1_500_000;
 /// stands for every greater distance.
 pub(super) const NEAR: u8 = 3;
 
-/// Whose flips the table knows: no edge's, the middle layer's, the other eight's, or all.
+/// A table's size follows from whose flips it knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Size {
-    Tiny,
-    Small,
-    Medium,
-    Large,
+pub(super) struct Size {
+    pub name: &'static str,
+    /// The places whose flips count while an edge of the middle layer is in them, and while another is.
+    counted: [usize; 2],
+    pub flip_bits: usize,
+    /// Chosen so that nearly all distances are one of the three above it.
+    pub base: u8,
 }
 
 impl Size {
-    pub const ALL: [Self; 4] = [Self::Tiny, Self::Small, Self::Medium, Self::Large];
-
-    pub fn name(self) -> &'static str {
-        ["tiny", "small", "medium", "large"][self as usize]
-    }
-
-    pub const fn flip_bits(self) -> usize {
-        [0, 4, 8, 11][self as usize]
-    }
-
-    /// Chosen so that nearly all distances are one of the three above it.
-    pub fn base(self) -> u8 {
-        6 + self as u8
-    }
+    pub const MEDIUM: Self = Self { name: "medium", counted: [0, 0xfff], flip_bits: 8, base: 8 };
+    pub const ALL: [Self; 4] = [
+        Self { name: "tiny", counted: [0, 0], flip_bits: 0, base: 6 },
+        Self { name: "small", counted: [0xfff, 0], flip_bits: 4, base: 7 },
+        Self::MEDIUM,
+        Self { name: "large", counted: [0x7ff, 0x7ff], flip_bits: 11, base: 9 },
+    ];
 
     /// Rows are whole words long.
-    pub fn row_bytes(self) -> usize {
-        (SLICE.size << self.flip_bits()).div_ceil(32) * 8
+    pub fn row_bytes(&self) -> usize {
+        (SLICE.size << self.flip_bits).div_ceil(32) * 8
     }
 
     /// The middle edges' places in the high bits, and the flips that count in the low ones.
     #[inline(always)]
-    fn column(self, lanes: impl Lanes, cube: &Cubies) -> usize {
+    fn column(&self, lanes: impl Lanes, cube: &Cubies) -> usize {
         let (middle, flips) = (coordinates::slice_places(lanes, cube), coordinates::flips(lanes, cube));
-        let counted = match self {
-            Self::Tiny => 0,
-            Self::Small => pack(flips, middle),
-            Self::Medium => pack(flips, !middle),
-            Self::Large => flips & 0x7ff,
-        };
-        coordinates::slice(middle) << self.flip_bits() | counted
+        let counted = middle & self.counted[0] | !middle & self.counted[1];
+        coordinates::slice(middle) << self.flip_bits | pack(flips, counted)
     }
 
-    pub fn columns(self) -> Coordinate {
-        let read: fn(&Cubies) -> usize = match self {
-            Self::Tiny => |cube| Self::Tiny.column(Portable, cube),
-            Self::Small => |cube| Self::Small.column(Portable, cube),
-            Self::Medium => |cube| Self::Medium.column(Portable, cube),
-            Self::Large => |cube| Self::Large.column(Portable, cube),
-        };
-        Coordinate { size: SLICE.size << self.flip_bits(), read }
+    pub fn columns(&self, probe: &mut Probe) -> Result<Values<u32>, Halt> {
+        Values::new(SLICE.size << self.flip_bits, |cube| self.column(Portable, cube), UPRIGHT, ALL, probe)
     }
 }
 
@@ -103,7 +87,7 @@ pub(crate) struct Distances {
 
 impl Distances {
     pub(super) fn open(size: Size, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
-        let (name, row_bytes) = (format!("optimal-{}", size.name()), size.row_bytes());
+        let (name, row_bytes) = (format!("optimal-{}", size.name), size.row_bytes());
         let bytes = CORNER_CLASSES.saturating_mul(row_bytes + SLICE.size);
         cache.shared(&format!("the table {name}"), bytes as u64 + OVERHEAD_BYTES as u64, probe, |probe| {
             let pattern = Pattern { rows: TWIST_AND_SPLIT, columns: SLICE, symmetries: UPRIGHT };
@@ -131,26 +115,33 @@ impl Distances {
     pub(super) fn entry(&self, lanes: impl Lanes, cube: &Cubies, corners: usize) -> u64 {
         let member = self.coarse.rows.members[corners];
         let seen = self.coarse.symmetries.upright[member.symmetry()].quick_view(lanes, cube);
-        let entry = (member.class() * self.row_bytes) as u64 * 4 + self.size.column(lanes, &seen) as u64;
-        prefetch_once(&self.table, (entry / 4) as usize);
-        entry
+        (member.class() * self.row_bytes) as u64 * 4 + self.size.column(lanes, &seen) as u64
+    }
+
+    /// The third step. Most entries miss the address cache too, and the processor resolves such
+    /// misses side by side only if they come back to back.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, entries: &[u64]) {
+        for entry in entries {
+            prefetch(&self.table, (entry / 4) as usize);
+        }
     }
 
     /// The last step: a lower bound, as good as any that could be compared with `left`.
     #[inline(always)]
     pub(super) fn bound(&self, entry: u64, left: u8) -> u8 {
         let code = self.table[(entry / 4) as usize] >> (entry % 4 * 2) & 3;
-        if left <= self.size.base() && code == NEAR {
+        if left <= self.size.base && code == NEAR {
             return self.coarse_distance(entry);
         }
-        u8::from(code != NEAR) * (self.size.base() + NEAR - code)
+        u8::from(code != NEAR) * (self.size.base + NEAR - code)
     }
 
     #[cold]
     fn coarse_distance(&self, entry: u64) -> u8 {
         let row_entries = self.row_bytes as u64 * 4;
         let (class, column) = ((entry / row_entries) as usize, (entry % row_entries) as usize);
-        let cell = class * SLICE.size + (column >> self.size.flip_bits());
+        let cell = class * SLICE.size + (column >> self.size.flip_bits);
         self.table[CORNER_CLASSES * self.row_bytes + cell] - 1
     }
 }
