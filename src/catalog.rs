@@ -46,7 +46,7 @@ fn cube() -> AnyPuzzle {
     Family::new(puzzle)
         .solver(cube::solvers::TwoPhase::default())
         .solver(cube::solvers::Optimal::default())
-        .solver(cube::solvers::Thistlethwaite::default())
+        .solver(cube::solvers::Thistlethwaite)
         .solver(ida)
         .solver(Bidirectional::default())
         .build()

@@ -10,7 +10,7 @@ use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec, Save, SaveFormat, Trace
 use crate::model::{Generator, Recipe, derive_seed, seeded};
 use crate::prefs::Preferences;
 use crate::settings::Settings;
-use crate::solver::{Control, Goal, Surroundings, TableCache};
+use crate::solver::{Control, CpuClock, Goal, Surroundings, TableCache};
 use crate::store::folders::Folders;
 use crate::store::text;
 
@@ -126,6 +126,33 @@ impl Runner {
             RunRecord::of_outcome(&spec, &start, spec.threads, solver.execute(&start, &spec, &surroundings));
         serde_json::to_value(record).expect("records are plain data")
     }
+}
+
+/// What `work` gives, and the CPU time that this thread spent on it.
+pub fn thread_cpu_seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let clock = CpuClock::start();
+    (work(), clock.seconds())
+}
+
+/// The CPU time of what a solver typically tells its probe at a node: the node, two cuts and a count.
+pub fn probe_seconds_per_node() -> f64 {
+    const NODES: usize = 20_000_000;
+    let (control, sample_interval) = (Control::default(), Duration::from_millis(30));
+    let surroundings =
+        Surroundings { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
+    let (end, seconds) = thread_cpu_seconds(|| {
+        crate::solver::prepare_only(&surroundings, Default::default(), |probe| {
+            (0..NODES).try_for_each(|node| {
+                let (probe, depth) = std::hint::black_box((&mut *probe, node % 8));
+                probe.expand(depth, Vec::new)?;
+                probe.cut(depth, 0, 3);
+                probe.cut(depth, 1, 12);
+                probe.count(0, 1);
+                Ok(())
+            })
+        })
+    });
+    end.map(|()| seconds / NODES as f64).expect("no limit to meet")
 }
 
 /// The name and the text of each file in which the Pentultimate's loops ship, found afresh.

@@ -1,5 +1,9 @@
 //! An analysis lab for puzzle solvers.
+//!
+//! The [`cube`] module scrambles and solves Rubik's cubes. To use it without compiling the
+//! workbench, turn off the default features.
 
+mod api;
 #[cfg(feature = "gui")]
 mod app;
 mod catalog;
@@ -21,4 +25,5 @@ mod settings;
 mod solver;
 mod store;
 
+pub use api::cube;
 pub use cli::main;

@@ -23,6 +23,8 @@ pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, Surroundings, execute, prepare_only};
 pub(crate) use external::External;
 pub(crate) use probe::Probe;
+#[cfg(feature = "internals")]
+pub(crate) use run_state::CpuClock;
 pub(crate) use statistics::{
     Checked, Counts, Curve, DepthRow, Estimate, Improvement, MAX_CUT_CAUSES, Phase, Progress, Series,
     Statistics, Thinned,

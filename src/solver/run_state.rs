@@ -41,7 +41,7 @@ impl RunState<'_> {
 }
 
 /// CPU time of the calling thread; wall time where the platform does not tell.
-pub(super) struct CpuClock {
+pub(crate) struct CpuClock {
     started: Instant,
     cpu_at_start: Option<Duration>,
 }

@@ -45,7 +45,7 @@ impl Cubies {
         let mut place = 0;
         while place < 12 {
             let edge = if edges[place] >= b'a' { edges[place] - b'a' + 10 } else { edges[place] - b'0' };
-            cube.0[place] = edge | (flips >> place & 1) as u8 * 16;
+            cube.0[place] = edge | ((flips >> place & 1) as u8) << 4;
             if place < 8 {
                 cube.0[FIRST_CORNER + place] = (corners[place] - b'0') | (twists[place] - b'0') << 4;
             }

@@ -69,7 +69,7 @@ static HALF_TURN_CORNERS: LazyLock<Vec<Cubies>> = LazyLock::new(|| {
     cubes
 });
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Thistlethwaite;
 
 pub(crate) struct Stages(Vec<Guide<1>>);

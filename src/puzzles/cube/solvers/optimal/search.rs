@@ -150,6 +150,16 @@ impl Iteration<'_> {
         let found = probe.parallel(|probe, _| Worker::new(self, lanes).search(next, probe))?;
         Ok(found.contains(&true))
     }
+
+    /// Hands in the solution that one more turn makes, if any does and it is in order at both ends.
+    #[cold]
+    fn finish(&self, node: &Node, probe: &mut Probe) -> Result<bool, Halt> {
+        let solves = |turn: &Turn| TURNS[usize::from(*turn)] == node.sides[1];
+        let Some(turn) = each(node.open[0] & node.open[1]).find(solves) else { return Ok(false) };
+        let whole = Node { path: node.path.then(turn), ..*node };
+        probe.found(Solution::new(self.start.moves(whole.solution())))?;
+        if self.lists { Ok(true) } else { Err(Halt::Enough) }
+    }
 }
 
 struct Worker<'a, L> {
@@ -200,29 +210,22 @@ impl<'a, L: Lanes> Worker<'a, L> {
         self.lanes.run(
             #[inline(always)]
             || {
-                self.generate(probe)?;
+                self.generate();
                 // The other end's bounds change freely, while this end's move by one at most, so
                 // they cut more.
                 self.look_up::<1>(1..3, probe);
                 self.look_up::<0>(0..3, probe);
-                self.keep(probe);
-                Ok(())
+                let kept = self.keep();
+                self.report(&kept, probe)
             },
         )
     }
 
     #[inline(always)]
-    fn generate(&mut self, probe: &mut Probe) -> Result<(), Halt> {
+    fn generate(&mut self) {
         self.children.clear();
-        for index in 0..self.batch.len() {
-            let node = self.batch[index];
-            let (side, depth) = (node.narrower_side(), usize::from(self.iteration.length - node.left));
-            probe.expand(depth, || self.iteration.start.moves(node.path.turns()))?;
-            probe.cut(depth, CUT_BY_ORDER, (ALL & !node.open[side]).count_ones().into());
-            if node.left == 1 {
-                self.finish(&node, probe)?;
-                continue;
-            }
+        for (index, node) in self.batch.iter().enumerate().filter(|(_, node)| node.left > 1) {
+            let side = node.narrower_side();
             for (axis, rotation) in self.rotations.iter().enumerate() {
                 self.views[index][0][axis] = rotation.quick_view(self.lanes, &node.sides[side]);
                 self.views[index][1][axis] = rotation.quick_view(self.lanes, &node.sides[1 - side]);
@@ -238,7 +241,6 @@ impl<'a, L: Lanes> Worker<'a, L> {
                 }
             }
         }
-        Ok(())
     }
 
     /// Drops the children that are ruled out from the side being turned (0) or the other (1), on
@@ -275,8 +277,9 @@ impl<'a, L: Lanes> Worker<'a, L> {
         }
     }
 
+    /// Stacks the children, and counts them for each node of the batch.
     #[inline(always)]
-    fn keep(&mut self, probe: &mut Probe) {
+    fn keep(&mut self) -> [u32; BATCH] {
         let mut kept = [0; BATCH];
         for child in &self.children {
             let (node, turn) = (&self.batch[usize::from(child.parent)], child.turn);
@@ -297,24 +300,22 @@ impl<'a, L: Lanes> Worker<'a, L> {
             });
             kept[usize::from(child.parent)] += 1;
         }
-        for (node, kept) in self.batch.iter().zip(kept) {
-            let dropped = node.open[node.narrower_side()].count_ones() - kept;
-            probe.cut(usize::from(self.iteration.length - node.left), CUT_BY_TABLE, dropped.into());
-        }
+        kept
     }
 
-    /// Hands in the solution that one more turn makes, if any does and it is in order at both ends.
-    #[cold]
-    fn finish(&mut self, node: &Node, probe: &mut Probe) -> Result<(), Halt> {
-        let Some(turn) =
-            each(node.open[0] & node.open[1]).find(|turn| TURNS[usize::from(*turn)] == node.sides[1])
-        else {
-            return Ok(());
-        };
-        let whole = Node { path: node.path.then(turn), ..*node };
-        probe.found(Solution::new(self.iteration.start.moves(whole.solution())))?;
-        self.has_found = true;
-        if self.iteration.lists { Ok(()) } else { Err(Halt::Enough) }
+    /// Counts the batch's nodes. That comes last so that each node's cuts can follow it directly.
+    #[inline(always)]
+    fn report(&mut self, kept: &[u32; BATCH], probe: &mut Probe) -> Result<(), Halt> {
+        for (node, kept) in self.batch.iter().zip(kept) {
+            let depth = usize::from(self.iteration.length - node.left);
+            let open = node.open[node.narrower_side()].count_ones();
+            probe.expand(depth, || self.iteration.start.moves(node.path.turns()))?;
+            probe.cut(depth, CUT_BY_ORDER, (ALL.count_ones() - open).into());
+            let solves = node.left == 1 && self.iteration.finish(node, probe)?;
+            probe.cut(depth, CUT_BY_TABLE, (open - kept - u32::from(solves)).into());
+            self.has_found |= solves;
+        }
+        Ok(())
     }
 }
 

@@ -28,8 +28,6 @@ const HIGHEST_BOUND: u32 = 40;
 const ALWAYS_EXACT: u8 = 10;
 /// Longer second phases cost more to find than further endings of phase 1 do.
 const LONGEST_PHASE_2: u8 = 12;
-/// The fewest turns that leave the domino subgroup and return to it.
-const SHORTEST_DETOUR: u8 = 5;
 /// How many nodes are expanded between asking for a table entry and reading it.
 const BATCH: usize = 32;
 

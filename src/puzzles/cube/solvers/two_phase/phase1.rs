@@ -18,6 +18,9 @@ use crate::puzzles::cube::solvers::turns::{
 };
 use crate::solver::Halt;
 
+/// The fewest turns that leave the domino subgroup and return to it.
+const SHORTEST_DETOUR: u8 = 5;
+
 /// The cube or its inverse, with one axis rotated to U-D.
 pub(super) struct View {
     cube: Cubies,
@@ -157,16 +160,15 @@ impl<'a, const N: usize, L: Lanes> Search<'a, N, L> {
         for node in batch {
             let (distance, left) = (guide.distance(&node.cursors), node.left);
             let depth = usize::from(self.outside - left);
-            // So near the end, a detour only repeats a shorter ending with turns of phase 2.
-            if distance > left || (distance < left && distance + left < super::SHORTEST_DETOUR) {
-                run.probe.cut(depth.saturating_sub(1), super::CUT_BY_TABLE, 1);
-                continue;
-            }
             run.probe.expand(depth, || self.views[self.view].moves(run.start, node.path.turns()))?;
-            let kept = node.in_order & guide.turns_within(&node.cursors, left);
+            // So near the end, a detour only repeats a shorter ending with turns of phase 2.
+            let is_detour = distance < left && distance + left < SHORTEST_DETOUR;
+            let kept = if is_detour { 0 } else { node.in_order & guide.turns_within(&node.cursors, left) };
             run.count_cuts(depth, ALL, node.in_order, kept);
             if left <= 1 {
-                self.end(node, kept, run);
+                if distance == left {
+                    self.end(node, kept, run);
+                }
                 continue;
             }
             for turn in each(kept) {
