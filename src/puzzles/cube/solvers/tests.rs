@@ -192,7 +192,7 @@ fn optimal_lists_what_brute_force_finds() {
 
 #[test]
 fn optimal_makes_one_search_with_any_lanes_and_threads() {
-    let start = state("R U F' D2 L B' U2 R' F D' L2 B U'");
+    let start = state("R U F' D2 L B' U2 R' F D' L2");
     let all = Trial { goal: Goal::All, ..Trial::default() };
     let portable: Optimal = with(&[("tables", "tiny"), ("vector", "false")]);
     let runs = [(all, tiny_optimal()), (all, portable), (Trial { threads: 3, ..all }, tiny_optimal())];
@@ -200,16 +200,16 @@ fn optimal_makes_one_search_with_any_lanes_and_threads() {
         let outcome = trial.run(&solver, &*CUBE, &start);
         (length(&outcome), outcome.statistics.solutions, outcome.statistics.nodes)
     });
-    assert_eq!((summaries[0].0, summaries), (13, [summaries[0]; 3]));
+    assert_eq!((summaries[0].0, summaries), (11, [summaries[0]; 3]));
 }
 
 #[test]
 fn the_shortcut_saves_nodes_and_changes_no_length() {
-    let start = state("R U F' L D2 R2 U' F2 D B2 L2 U R' B");
+    let start = state("R U F' L D2 R2 U' F2 D B2 L2 U");
     let plain: Optimal = with(&[("tables", "tiny"), ("shortcut", "false")]);
     let [quick, plain] = [tiny_optimal(), plain].map(|solver| Trial::default().run(&solver, &*CUBE, &start));
     assert!(quick.is_optimal() && plain.is_optimal() && quick.statistics.nodes < plain.statistics.nodes);
-    assert_eq!((length(&quick), length(&plain)), (14, 14));
+    assert_eq!((length(&quick), length(&plain)), (12, 12));
 }
 
 #[test]

@@ -18,8 +18,6 @@ use table::{Distances, Size};
 
 /// No position needs more turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
 const GODS_NUMBER: u8 = 20;
-/// Shorter lengths are searched in full too quickly for a shortcut to pay.
-const FIRST_SHORTCUT: u8 = 14;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Optimal {
@@ -107,7 +105,9 @@ fn deepen(
     let bound = task.limits.length.map_or(GODS_NUMBER, |limit| limit.min(GODS_NUMBER.into()) as u8);
     probe.lower_bound(1);
     for length in 1..=bound {
-        if let Some(small) = tables.shortcut.as_ref().filter(|_| length >= FIRST_SHORTCUT && !lists) {
+        if let Some(small) =
+            tables.shortcut.as_ref().filter(|_| length > tables.distances.instant_length() && !lists)
+        {
             // Most solutions have five turns in a row that keep to one axis's domino subgroup.
             // Looking for those alone costs a few percent of the full search.
             two_phase::try_for(small, lanes, &start, (length, length - 5), probe)?;

@@ -27,8 +27,6 @@ const BATCH: usize = 32;
 const GROUP: usize = 32;
 /// Threads share out the nodes at this depth.
 const SPLIT_DEPTH: u8 = 3;
-/// Shorter iterations end before a thread could start.
-const SHORTEST_SHARED: u8 = 13;
 
 /// The part of a solution that is still missing. Index 0 is its start and 1 its end, where turns
 /// are made on the inverse cube.
@@ -136,7 +134,8 @@ impl Iteration<'_> {
             bounds: [0; 2],
             left: self.length,
         });
-        if self.length < SHORTEST_SHARED || probe.threads() == 1 {
+        // Short iterations end before a thread could start.
+        if self.length < self.tables.instant_length() || probe.threads() == 1 {
             return worker.search(|| None, probe);
         }
         for _ in 0..SPLIT_DEPTH {

@@ -102,6 +102,11 @@ impl Distances {
         })
     }
 
+    /// The greatest length that is searched in about a millisecond.
+    pub(super) fn instant_length(&self) -> u8 {
+        self.size.base + 5
+    }
+
     /// The first step of a look-up. The steps are apart so that each can ask for the next one's memory.
     #[inline(always)]
     pub(super) fn corners(&self, lanes: impl Lanes, cube: &Cubies) -> usize {
