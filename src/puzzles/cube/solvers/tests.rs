@@ -142,13 +142,13 @@ fn short_states_get_a_shortest_solution_from_both_searches() {
 
 #[test]
 fn none_within_is_a_proof_and_a_node_limit_is_not() {
-    let (near, far) = (state("R U F"), state(SUPERFLIP));
+    let (near, far) = (state("R U F"), states(Recipe::Uniform, 1).remove(0));
     for (start, bound) in [(&near, 0), (&near, 2), (&far, 12)] {
         let none = Ok(Proof::NoneWithin(bound));
         assert_eq!(within(bound).run(&TwoPhase::default(), &*CUBE, start).end, none);
         assert_eq!(within(bound).run(&tiny_optimal(), &*CUBE, start).end, none);
     }
-    let mut trial = within(19);
+    let mut trial = within(15);
     trial.limits.nodes = Some(20_000);
     for outcome in [trial.run(&TwoPhase::default(), &*CUBE, &far), trial.run(&tiny_optimal(), &*CUBE, &far)] {
         assert_eq!((outcome.end, outcome.statistics.nodes), (Err(Halt::NodeLimit), 20_000));
