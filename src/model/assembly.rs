@@ -1,7 +1,5 @@
 //! The capability of a puzzle that is assembled from polycubes.
 
-use serde_json::Value;
-
 use super::{Blueprint, Voxel};
 use crate::store::InputError;
 
@@ -36,6 +34,9 @@ pub(crate) trait Assembly: Send + Sync {
     /// In the blueprint's order.
     fn piece_facts(&self) -> Vec<PieceFacts>;
 
+    /// The product of the pieces' binaries, in digits.
+    fn possibilities(&self) -> String;
+
     /// A piece's 24 rotations, and then its reflections if the puzzle allows them.
     fn turns_of(&self, piece: usize) -> Vec<Turned>;
 
@@ -48,6 +49,6 @@ pub(crate) trait Assembly: Send + Sync {
     /// A state's layers as lines of text.
     fn layers(&self, state: &str) -> Result<String, InputError>;
 
-    /// The puzzle file of any blueprint. Opening that file checks it.
-    fn file_of(&self, blueprint: &Blueprint) -> Value;
+    /// The text of the puzzle file of any blueprint. Opening that file checks it.
+    fn file_of(&self, blueprint: &Blueprint) -> String;
 }

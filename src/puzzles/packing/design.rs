@@ -1,6 +1,6 @@
 //! What the gallery, the layers and the editor ask of a packing.
 
-use serde_json::Value;
+use num_bigint::BigUint;
 
 use super::geometry::Turn;
 use super::{Packing, file, shape};
@@ -22,6 +22,10 @@ impl Assembly for Packing {
             copies: firsts[piece]..firsts[piece + 1],
         };
         (0..self.blueprint.pieces.len()).map(facts).collect()
+    }
+
+    fn possibilities(&self) -> String {
+        (0..self.blueprint.pieces.len()).map(|piece| self.binaries(piece)).product::<BigUint>().to_string()
     }
 
     fn turns_of(&self, piece: usize) -> Vec<Turned> {
@@ -46,7 +50,7 @@ impl Assembly for Packing {
         Ok(self.layers_text(&self.state_of(state)?))
     }
 
-    fn file_of(&self, blueprint: &Blueprint) -> Value {
-        file::write(blueprint)
+    fn file_of(&self, blueprint: &Blueprint) -> String {
+        file::text(blueprint)
     }
 }

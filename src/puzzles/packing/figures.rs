@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::Packing;
 use super::geometry::{canonical, is_connected};
-use crate::model::{Figure, Part};
+use crate::model::{Assembly, Figure, Part};
 use crate::store::excerpt;
 
 impl Packing {
@@ -25,7 +24,7 @@ impl Packing {
         let pieces = &self.blueprint.pieces;
         let each = |figure: &dyn Fn(usize) -> Value| (0..pieces.len()).map(figure).collect::<Value>();
         let total = |amount: &dyn Fn(&Part) -> u64| pieces.iter().map(amount).sum::<u64>();
-        let binaries = || (0..pieces.len()).map(|piece| self.binaries(piece));
+        let binaries: u64 = (0..pieces.len()).map(|piece| self.binaries(piece)).sum();
         let optional = self.blueprint.target.iter().filter(|voxel| voxel.is_optional).count();
         let symmetries = self.symmetries(&self.empty_board());
         let rotations = 1 + symmetries.iter().filter(|symmetry| symmetry.is_rotation).count();
@@ -46,8 +45,8 @@ impl Packing {
                 each(&|piece| self.placements.orientations[piece].len().into()),
             ),
             Figure::new("offsets", "Offsets as drawn", each(&|piece| self.offsets(piece).into())),
-            Figure::new("binaries", "Binaries, with duplicates", binaries().sum::<u64>()),
-            Figure::new("possibilities", "Possibilities", binaries().product::<BigUint>().to_string()),
+            Figure::new("binaries", "Binaries, with duplicates", binaries),
+            Figure::new("possibilities", "Possibilities", self.possibilities()),
             Figure::new("placements", "Placements", self.placements.len()),
             Figure::new("rotations", "Rotations of the target", rotations),
             Figure::new("symmetries", "Symmetries, with reflections", 1 + symmetries.len()),

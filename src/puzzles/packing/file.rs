@@ -155,6 +155,19 @@ pub(super) fn write(blueprint: &Blueprint) -> Value {
     serde_json::to_value(file).unwrap_or_default()
 }
 
+/// The file with a line to each field and to each piece.
+pub(super) fn text(blueprint: &Blueprint) -> String {
+    let line = |(key, value): (&String, &Value)| match value {
+        Value::Array(pieces) if key == "pieces" => {
+            let lines: Vec<String> = pieces.iter().map(|piece| format!("    {piece}")).collect();
+            format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n"))
+        }
+        _ => format!("  \"{key}\": {value}"),
+    };
+    let lines: Vec<String> = write(blueprint).as_object().into_iter().flatten().map(line).collect();
+    format!("{{\n{}\n}}\n", lines.join(",\n"))
+}
+
 /// Optional cells, or a choice of how many pieces to use, make sense only if the rest must be covered.
 fn is_filled_by_default(target: &[Voxel], pieces: &[Part]) -> bool {
     target.iter().any(|voxel| voxel.is_optional) || pieces.iter().any(|piece| piece.min != piece.max)

@@ -118,7 +118,7 @@ fn an_illegal_placement_is_refused_with_its_cause() {
 #[test]
 fn a_definition_recreates_its_puzzle() {
     for original in [built_in("bedlam"), puzzle(EVERYTHING), puzzle(BURR)] {
-        let copy = puzzle(&original.definition().unwrap().to_string());
+        let copy = puzzle(&original.file_of(&original.blueprint));
         assert_eq!(copy.definition(), original.definition());
         assert_eq!(copy.target.voxels, original.target.voxels);
         assert_eq!(copy.blueprint.pieces, original.blueprint.pieces);

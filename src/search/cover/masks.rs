@@ -10,7 +10,7 @@ use super::tally::Tally;
 use super::walk::Walk;
 use crate::solver::Halt;
 
-pub(super) const MAX_ITEMS: usize = 256;
+const MAX_ITEMS: usize = 256;
 /// Lists are padded with empty masks to a multiple of this.
 const STRIDE: usize = 8;
 

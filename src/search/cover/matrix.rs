@@ -65,13 +65,8 @@ impl Matrix {
         Self { first_cell: FirstCellTables::new(cover, probe).map(Arc::new), ..self }
     }
 
-    /// About how many nodes [`Rule::FirstCell`] expands in the time that [`Rule::Fewest`] takes for one.
-    pub fn first_cell_advantage(&self) -> f64 {
-        match self.rows.len() {
-            _ if self.first_cell.is_some() => 10.0,
-            ..=masks::MAX_ITEMS => 1.0,
-            items => items as f64 / 32.0,
-        }
+    pub fn has_first_cell_tables(&self) -> bool {
+        self.first_cell.is_some()
     }
 
     fn live_part(&self, word: &Word) -> u64 {

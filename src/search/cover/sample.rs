@@ -7,7 +7,7 @@
 use rand::Rng as _;
 
 use super::tree::{Node, Step, options_of};
-use super::{Candidates, Case, Cover, Tree};
+use super::{Candidates, Case, Cover, Rule, Tree};
 use crate::model::{Rng, derive_seed, seeded};
 use crate::solver::{Estimate, Halt, Probe};
 
@@ -26,6 +26,8 @@ struct Member {
 struct Descent {
     nodes: f64,
     solutions: f64,
+    /// The nodes that were looked at.
+    samples: usize,
     /// If nothing was dropped, the figures are exact.
     has_dropped: bool,
 }
@@ -45,6 +47,7 @@ impl Descent {
         let root = |case: &&Case| Member { path: case.path.clone(), weight, copies: case.weight as f64 };
         let mut level: Vec<Member> = roots.iter().map(root).collect();
         while !level.is_empty() {
+            descent.samples += level.len();
             let mut children = Vec::new();
             for member in &level {
                 probe.poll()?;
@@ -107,21 +110,36 @@ fn combine(results: &[(f64, f64)]) -> Estimate {
     Estimate { mean: mean * scale, standard_error: error * scale }
 }
 
-/// The nodes that a search of `cases` would expand. `effort` 1 takes about a millisecond.
+/// The nodes that a search of `cases` would expand. The sample grows with the tree, so that it
+/// costs a few hundredths of that search, but not once the figure is over `of_interest`.
 pub(crate) fn estimate_nodes<C: Candidates>(
     tree: &mut Tree<C>,
     cases: &[Case],
-    effort: usize,
+    of_interest: f64,
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
-    const DESCENTS: usize = 4;
-    let population = population(tree.cover(), effort * 8_000).min(64 * effort);
+    const DESCENTS: usize = 3;
+    const NODES_PER_SAMPLE: f64 = 400.0;
+    // The other rules have cheaper nodes, and more lopsided trees.
+    let effort = if tree.rule == Rule::Fewest { 16_000 } else { 64_000 };
     // The same sample whatever the run's seed, so that the choices made from it are too.
     let rng = &mut seeded(0);
     let mut results = Vec::new();
-    for _ in 0..DESCENTS {
-        let descent = Descent::new(tree, cases, population, false, rng, probe)?;
-        results.push((descent.nodes.min(f64::MAX), 1.0));
+    for growth in [1, 4, 16] {
+        let population = population(tree.cover(), effort * growth).min(128 * growth);
+        let mut samples = 0;
+        for _ in 0..DESCENTS {
+            let descent = Descent::new(tree, cases, population, false, rng, probe)?;
+            samples += descent.samples;
+            results.push((descent.nodes.min(f64::MAX), population as f64));
+            if !descent.has_dropped {
+                return Ok(Estimate { mean: descent.nodes, standard_error: 0.0 });
+            }
+        }
+        let deserves_more = samples as f64 * NODES_PER_SAMPLE..of_interest.min(1e15);
+        if population == 1 || !deserves_more.contains(&combine(&results).mean) {
+            break;
+        }
     }
     Ok(combine(&results))
 }

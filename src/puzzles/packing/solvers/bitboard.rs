@@ -5,10 +5,12 @@ use super::remainder::Remainder;
 use crate::puzzles::packing::Packing;
 use crate::search::cover::{Case, Cover, Matrix, Rule, Tree, estimate_nodes};
 use crate::settings::{Form, Settings};
-use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Estimate, Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
 /// How long one solution is sought, by each rule, before symmetry is used.
 const ATTEMPT_NODES: u64 = 500_000;
+/// How many nodes the first-cell tables expand in the time that the other rule takes for one.
+const FIRST_CELL_ADVANTAGE: f64 = 6.0;
 /// In a larger target the first empty cell is tried first, since its nodes cost so much less.
 const SMALL_TARGET_CELLS: usize = 256;
 
@@ -55,16 +57,13 @@ impl Solver<Packing> for Bitboard {
             if self.rule != Some(Rule::Fewest) && task.goal != Goal::Estimate {
                 matrix = matrix.with_first_cell_tables(cover, probe);
             }
-            let advantage = matrix.first_cell_advantage();
-            let choose_rule = |tree: &mut Tree<Matrix>, cases: &[Case], probe: &mut Probe| {
-                // For an estimate the smaller tree is always the better one.
-                if self.rule.is_none() && task.goal != Goal::Estimate {
-                    tree.rule = quicker_rule(tree, cases, advantage, probe)?;
-                }
-                Ok(())
+            let may_choose = self.rule.is_none() && matrix.has_first_cell_tables();
+            let plan = |tree: &mut Tree<Matrix>, cases: &[Case], probe: &mut Probe| {
+                let nodes = estimate_nodes(tree, cases, f64::MAX, probe)?;
+                if may_choose { weigh_first_cell(tree, cases, nodes, probe) } else { Ok(nodes) }
             };
             let tree = Tree::new(cover, matrix, self.rule.unwrap_or(Rule::Fewest));
-            self.exhaustive.run(remainder, tree, &self.attempts(cover), choose_rule, probe)
+            self.exhaustive.run(remainder, tree, &self.attempts(cover), plan, probe)
         })
     }
 }
@@ -80,17 +79,22 @@ impl Bitboard {
     }
 }
 
-/// `advantage` is how much cheaper a node is under [`Rule::FirstCell`].
-fn quicker_rule(
+/// Changes from [`Rule::Fewest`], whose tree has `nodes`, to [`Rule::FirstCell`] if that looks
+/// quicker. Returns the nodes of the tree chosen.
+fn weigh_first_cell(
     tree: &mut Tree<Matrix>,
     cases: &[Case],
-    advantage: f64,
+    nodes: Estimate,
     probe: &mut Probe,
-) -> Result<Rule, Halt> {
-    let mut cost = |rule: Rule| {
-        tree.rule = rule;
-        // A sample of a lopsided tree more often misses its bulk than overrates it.
-        estimate_nodes(tree, cases, 1, probe).map(|nodes| nodes.mean + nodes.standard_error)
-    };
-    Ok(if cost(Rule::FirstCell)? / advantage < cost(Rule::Fewest)? { Rule::FirstCell } else { Rule::Fewest })
+) -> Result<Estimate, Halt> {
+    // A sample of a lopsided tree more often misses its bulk than overrates it.
+    let cautious = |nodes: Estimate| nodes.mean + nodes.standard_error;
+    let break_even = cautious(nodes) * FIRST_CELL_ADVANTAGE;
+    tree.rule = Rule::FirstCell;
+    let first_cell_nodes = estimate_nodes(tree, cases, break_even, probe)?;
+    if cautious(first_cell_nodes) < break_even {
+        return Ok(first_cell_nodes);
+    }
+    tree.rule = Rule::Fewest;
+    Ok(nodes)
 }

@@ -3,7 +3,7 @@
 use super::exhaustive::{Exhaustive, card};
 use super::remainder::Remainder;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Links, Rule, Tree};
+use crate::search::cover::{Case, Links, Rule, Tree, estimate_nodes};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -48,7 +48,10 @@ impl Solver<Packing> for Dlx {
     fn solve(&self, task: &Task<'_, Packing>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
         Remainder::solve(task, probe, |remainder, probe| {
             let tree = Tree::new(&remainder.cover, Links::new(&remainder.cover, probe)?, self.rule);
-            self.exhaustive.run(remainder, tree, &[(self.rule, FIRST_ATTEMPT_NODES)], |_, _, _| Ok(()), probe)
+            let plan = |tree: &mut Tree<_>, cases: &[Case], probe: &mut Probe| {
+                estimate_nodes(tree, cases, f64::MAX, probe)
+            };
+            self.exhaustive.run(remainder, tree, &[(self.rule, FIRST_ATTEMPT_NODES)], plan, probe)
         })
     }
 }

@@ -1,14 +1,9 @@
 //! What `bitboard` and `dlx` share: turning each goal into a sweep or a sample of the tree.
 
 use super::remainder::Remainder;
-use crate::search::cover::{
-    Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_nodes, estimate_solutions,
-};
+use crate::search::cover::{Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_solutions};
 use crate::settings::Form;
-use crate::solver::{Goal, Halt, Probe, SolverInfo};
-
-/// A search that is expected to expand more nodes than this gets a better estimate of its size.
-const LONG_SEARCH_NODES: f64 = 5e6;
+use crate::solver::{Estimate, Goal, Halt, Probe, SolverInfo};
 
 /// The card of a solver that searches the tree. The cuts are in the order of `DeadEnd`.
 pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
@@ -55,13 +50,13 @@ impl Exhaustive {
         );
     }
 
-    /// `choose_rule` may change the tree's rule once the cases are known.
+    /// `plan` may change the tree's rule once the cases are known. It returns the nodes to expect.
     pub fn run<C: Candidates>(
         self,
         remainder: &Remainder,
         mut tree: Tree<C>,
         attempts: &[Attempt],
-        choose_rule: impl FnOnce(&mut Tree<C>, &[Case], &mut Probe) -> Result<(), Halt>,
+        plan: impl FnOnce(&mut Tree<C>, &[Case], &mut Probe) -> Result<Estimate, Halt>,
         probe: &mut Probe,
     ) -> Result<(), Halt> {
         let task = remainder.task;
@@ -77,7 +72,6 @@ impl Exhaustive {
         } else {
             vec![Case::whole(&symmetries)]
         };
-        choose_rule(&mut tree, &cases, probe)?;
         if task.goal == Goal::Estimate {
             if remainder.is_length_limited() {
                 return Err(Halt::GaveUp("an estimate cannot keep to a limit on length".to_owned()));
@@ -85,8 +79,12 @@ impl Exhaustive {
             // This returns only if a sample took in the whole tree, which is then quick to count.
             estimate_solutions(&tree, &cases, task.seed, probe)?;
             probe.phase("count");
-        } else if task.goal != Goal::All || task.limits.solutions.is_none() {
-            expect_nodes(&mut tree, &cases, probe)?;
+        } else {
+            let nodes = plan(&mut tree, &cases, probe)?;
+            // A search for some of the solutions may end at any moment.
+            if task.goal == Goal::Count || task.goal == Goal::All && task.limits.solutions.is_none() {
+                probe.expect_nodes(nodes);
+            }
         }
         let census = Census::new(&remainder.cover, &symmetries);
         let sweep = Sweep { tree: &mut tree, cases: &cases };
@@ -124,13 +122,4 @@ fn try_briefly<C: Candidates>(
     }
     tree.rule = own_rule;
     Ok(false)
-}
-
-fn expect_nodes<C: Candidates>(tree: &mut Tree<C>, cases: &[Case], probe: &mut Probe) -> Result<(), Halt> {
-    let mut nodes = estimate_nodes(tree, cases, 1, probe)?;
-    if (LONG_SEARCH_NODES..1e15).contains(&nodes.mean) {
-        nodes = estimate_nodes(tree, cases, 8, probe)?;
-    }
-    probe.expect_nodes(nodes);
-    Ok(())
 }

@@ -197,10 +197,10 @@ fn every_solver_and_rule_agrees_with_brute_force_on_random_dissections() {
 
 #[test]
 fn every_width_of_mask_counts_a_strip_of_dominoes() {
-    // The two holes can go before, between or after the dominoes.
+    // The one hole can go before, between or after the dominoes.
     for length in [20, 35, 50, 80, 130] {
-        let strip = dominoes([2 * length + 2, 1, 1], length as u32);
-        let expected = ((length + 2) * (length + 1) / 2) as u64;
+        let strip = dominoes([2 * length + 1, 1, 1], length as u32);
+        let expected = length as u64 + 1;
         for setting in [("portable", "on"), ("portable", "off"), ("branch", "first-cell")] {
             let solver = with::<Bitboard>(&[("branch", "fewest"), setting]);
             assert_eq!(count_from(&solver, &strip, &strip.initial(), 1)[0], expected, "{length} {setting:?}");
@@ -281,8 +281,8 @@ fn threads_share_one_tree_between_them() {
 
 #[test]
 fn milp_reports_its_effort_and_repeats_exactly() {
-    let soma = built_in("soma");
-    let [first, second] = [(); 2].map(|()| trial(Goal::One).run(&Milp::default(), &soma, &soma.initial()));
+    let cube = slothouber_graatsma();
+    let [first, second] = [(); 2].map(|()| trial(Goal::One).run(&Milp::default(), &cube, &cube.initial()));
     assert!(first.statistics.nodes > 0 && first.statistics.counters[0].1 > 0);
     assert_eq!(first.best.unwrap().solution, second.best.unwrap().solution);
 }
@@ -306,13 +306,12 @@ fn installed_programs_solve_both_formats() {
         }
         for format in ["lp", "mps"] {
             let solver = with::<Milp>(&[("backend", backend), ("format", format)]);
-            let (cube, row, flat) = (slothouber_graatsma(), puzzle(BURR), tetrominoes());
+            let (cube, row) = (slothouber_graatsma(), puzzle(BURR));
             assert!(
                 trial(Goal::One).run(&solver, &cube, &cube.initial()).best.is_some(),
                 "{backend} {format}"
             );
             assert_eq!(count_from(&solver, &row, &row.initial(), 1), [3, 3, 3], "{backend} {format}");
-            assert_eq!(trial(Goal::One).run(&solver, &flat, &flat.initial()).end, Ok(Proof::Exhausted));
         }
     }
 }

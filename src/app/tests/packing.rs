@@ -1,0 +1,63 @@
+//! The Pieces, Layers and Editor panels.
+
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
+
+use super::Bench;
+use crate::app::Action;
+
+impl Bench {
+    /// Clicks a cell of the lowest layer of a piece's grid, which is four cells wide.
+    fn click_cell(&mut self, x: f32, y: f32) {
+        let grid = self.0.get_by_label("Layer 0").rect();
+        let pos = grid.left_bottom() + vec2(x + 0.5, -y - 0.5) * grid.width() / 4.0;
+        self.send(Event::PointerMoved(pos));
+        for pressed in [true, false] {
+            self.send(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+        }
+    }
+}
+
+#[test]
+fn a_drawn_puzzle_is_recounted_after_each_edit_and_undo() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "assembly-5x5x5");
+    bench.act(Action::Layout(crate::app::layout::LAYOUTS.iter().find(|layout| layout.name == "Design").unwrap()));
+    bench.wait_for(|bench| bench.shows("24 raw, 1 up to rotation") && bench.shows("Unique solution"));
+    bench.click("New");
+    bench.wait_for(|bench| bench.shows("piece `A` is empty"));
+    // One cube goes in a corner, on an edge or in the middle of the square.
+    bench.click_cell(0.0, 0.0);
+    bench.wait_for(|bench| bench.shows("9 raw, 3 up to rotation") && bench.shows("Not unique"));
+    bench.click_cell(2.0, 2.0);
+    bench.wait_for(|bench| bench.shows("2 raw, 1 up to rotation") && bench.shows("Unique solution"));
+    bench.click_cell(3.0, 0.0);
+    bench.wait_for(|bench| bench.shows("piece `A` fits nowhere"));
+    bench.press(Modifiers::COMMAND, Key::Z);
+    bench.wait_for(|bench| bench.shows("2 raw") && bench.workspace().player.stack().puzzle().info().id == "my-puzzle");
+}
+
+#[test]
+fn pieces_are_hidden_isolated_and_turned() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "soma");
+    let hidden = |bench: &Bench| Vec::from_iter(bench.workspace().display.look.hidden.iter().copied());
+    bench.act(Action::ShowPanel("pieces"));
+    bench.click("T");
+    bench.click("Hide");
+    assert_eq!(hidden(&bench), [2]);
+    bench.click("Isolate");
+    assert_eq!(hidden(&bench), [0, 1, 3, 4, 5, 6]);
+    bench.click("Orientations");
+    assert!(bench.shows("12 of 24 differ"));
+}
+
+#[test]
+fn the_layers_follow_the_position() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "soma");
+    bench.act(Action::ShowPanel("layers"));
+    bench.click("Text");
+    bench.set_position("V@0,0,0:+x+y+z");
+    assert!(bench.shows("V V ."));
+}
