@@ -8,6 +8,7 @@ use super::output::{self, print, print_json};
 use super::progress::Meter;
 use super::{Context, Exit, Failure, interrupt};
 use crate::lab::{self, AnyPuzzle, Document, Event, RunRecord, RunSpec, Status};
+use crate::model::{Assembly, Move};
 use crate::solver::Goal;
 use crate::store::InputError;
 use crate::store::text::{duration, grouped};
@@ -179,9 +180,21 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
         return Ok(format!("// {}: {cause} ({cost})", record.status));
     };
     let moves = record.replay(puzzle)?.1.moves;
+    let layers = layers(spec, &moves)?;
     let others = puzzle.other_lengths(&moves).into_iter();
     let others: String = others.map(|(unit, length)| format!(", {length} {unit}")).collect();
     let optimal = if record.optimal && !puzzle.info().starts_empty { ", optimal" } else { "" };
     let comment = format!("// {length} {}{optimal}{others} ({cost})", puzzle.info().length_unit);
-    Ok(format!("{}  {comment}", puzzle.format_moves(&moves)).trim_start().to_owned())
+    Ok(format!("{}  {comment}{layers}", puzzle.format_moves(&moves)).trim_start().to_owned())
+}
+
+/// A lone packing's layers, as further lines of comment. Lists keep to a line a solution.
+fn layers(spec: &RunSpec, moves: &[Move]) -> Result<String, InputError> {
+    let puzzle = &spec.puzzle;
+    let is_alone = spec.goal == Goal::One && spec.line.is_none();
+    let Some(assembly) = puzzle.capabilities().get::<dyn Assembly>().filter(|_| is_alone) else {
+        return Ok(String::new());
+    };
+    let end = puzzle.format_state(&puzzle.after(&puzzle.state_of(&spec.input)?, moves)?);
+    Ok(assembly.layers(&end)?.lines().map(|line| format!("\n// {line}").trim_end().to_owned()).collect())
 }

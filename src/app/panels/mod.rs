@@ -5,6 +5,7 @@ mod experiment;
 mod heuristics;
 mod inspect;
 mod inspectors;
+mod packing;
 mod paint;
 mod preferences;
 mod puzzle;
@@ -36,6 +37,9 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<heuristics::HeuristicsPanel>::default(),
         Box::<census::CensusPanel>::default(),
         Box::<paint::Paint>::default(),
+        Box::<packing::Pieces>::default(),
+        Box::<packing::Layers>::default(),
+        Box::<packing::Editor>::default(),
         Box::<inspect::Debugger>::default(),
         Box::<inspect::TreePanel>::default(),
         Box::<inspect::Profile>::default(),

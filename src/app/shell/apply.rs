@@ -127,7 +127,7 @@ impl Shell {
         let view = self.workspace.view(context, &self.in_front, None);
         let actions = &mut self.actions;
         let mut panels = self.panels.iter_mut().filter(|panel| panel.applies(view.puzzle));
-        if !view.allows(command) || panels.any(|panel| panel.command(command, &view, actions)) {
+        if panels.any(|panel| panel.command(command, &view, actions)) || !view.allows(command) {
             return Ok(());
         }
         let (stack, preferences) = (view.stack, view.preferences);

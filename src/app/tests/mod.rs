@@ -3,6 +3,7 @@
 mod debugger;
 mod experiments;
 mod files;
+mod packing;
 mod panels;
 mod solving;
 mod tiles;

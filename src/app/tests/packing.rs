@@ -13,7 +13,12 @@ impl Bench {
         let pos = grid.left_bottom() + vec2(x + 0.5, -y - 0.5) * grid.width() / 4.0;
         self.send(Event::PointerMoved(pos));
         for pressed in [true, false] {
-            self.send(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE });
+            self.send(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
         }
     }
 }
@@ -22,7 +27,9 @@ impl Bench {
 fn a_drawn_puzzle_is_recounted_after_each_edit_and_undo() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::open(home.path(), "assembly-5x5x5");
-    bench.act(Action::Layout(crate::app::layout::LAYOUTS.iter().find(|layout| layout.name == "Design").unwrap()));
+    bench.act(Action::Layout(
+        crate::app::layout::LAYOUTS.iter().find(|layout| layout.name == "Design").unwrap(),
+    ));
     bench.wait_for(|bench| bench.shows("24 raw, 1 up to rotation") && bench.shows("Unique solution"));
     bench.click("New");
     bench.wait_for(|bench| bench.shows("piece `A` is empty"));
@@ -34,7 +41,9 @@ fn a_drawn_puzzle_is_recounted_after_each_edit_and_undo() {
     bench.click_cell(3.0, 0.0);
     bench.wait_for(|bench| bench.shows("piece `A` fits nowhere"));
     bench.press(Modifiers::COMMAND, Key::Z);
-    bench.wait_for(|bench| bench.shows("2 raw") && bench.workspace().player.stack().puzzle().info().id == "my-puzzle");
+    bench.wait_for(|bench| {
+        bench.shows("2 raw") && bench.workspace().player.stack().puzzle().info().id == "my-puzzle"
+    });
 }
 
 #[test]

@@ -54,12 +54,13 @@ impl Packing {
         }
     }
 
-    /// Placements separated by blanks, or a record's `solution`.
+    /// Placements separated by blanks, with `//` comments, or a record's `solution`.
     pub(super) fn read_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
         if text.trim_start().starts_with('[') {
             return self.read_entries(&from_json5(text)?);
         }
-        text.split_whitespace().map(|word| self.read_move(word)).collect()
+        let words = text.lines().flat_map(|line| line.split("//").take(1)).flat_map(str::split_whitespace);
+        words.map(|word| self.read_move(word)).collect()
     }
 
     pub(super) fn read_entries(&self, entries: &Value) -> Result<Vec<Move>, InputError> {

@@ -19,12 +19,12 @@ mod walk;
 
 use std::ops::Range;
 
-pub(crate) use census::{Census, Counter};
+pub(crate) use census::Census;
 pub(crate) use links::Links;
 pub(crate) use matrix::Matrix;
 pub(crate) use sample::{estimate_nodes, estimate_solutions};
 pub(crate) use sweep::Sweep;
-pub(crate) use symmetry::{Case, Symmetries, Symmetry};
+pub(crate) use symmetry::{Case, Symmetries, Symmetry, redundant_options};
 pub(crate) use tree::{Candidates, Rule, Tree};
 pub(crate) use walk::DeadEnd;
 

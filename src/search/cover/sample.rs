@@ -119,7 +119,7 @@ pub(crate) fn estimate_nodes<C: Candidates>(
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
     const DESCENTS: usize = 3;
-    const NODES_PER_SAMPLE: f64 = 400.0;
+    const NODES_PER_SAMPLE: f64 = 800.0;
     // The other rules have cheaper nodes, and more lopsided trees.
     let effort = if tree.rule == Rule::Fewest { 16_000 } else { 64_000 };
     // The same sample whatever the run's seed, so that the choices made from it are too.

@@ -118,6 +118,20 @@ impl<'a> Case<'a> {
     }
 }
 
+/// Options that can all be ruled out, and still leave a solution of every class.
+pub(crate) fn redundant_options<C: Candidates>(
+    tree: &mut Tree<C>,
+    symmetries: &Symmetries,
+    probe: &mut Probe,
+) -> Result<Vec<u32>, Halt> {
+    let whole = Case::whole(symmetries);
+    let Some((item, fixing)) = whole.item_to_pin(&whole.suspects, tree) else { return Ok(Vec::new()) };
+    let orbits = orbits(tree, item, &fixing, probe)?;
+    let mut cursor = 0;
+    let options = std::iter::from_fn(|| tree.candidates.next(item, &mut cursor));
+    Ok(options.filter(|option| orbits.binary_search_by_key(option, |orbit| orbit.option).is_err()).collect())
+}
+
 struct Orbit<'a> {
     option: u32,
     size: u64,

@@ -50,7 +50,8 @@ impl Panel for Layers {
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let (puzzle, Some(assembly)) = (view.puzzle, assembly_of(view.puzzle)) else { return };
         let state = view.display.preview.as_ref().map_or(view.stack.state(), |preview| &preview.state);
-        self.drawn.take_if(|drawn| !Arc::ptr_eq(&drawn.puzzle, puzzle) || !puzzle.same_state(&drawn.state, state));
+        self.drawn
+            .take_if(|drawn| !Arc::ptr_eq(&drawn.puzzle, puzzle) || !puzzle.same_state(&drawn.state, state));
         let Drawn { net, text, .. } = self.drawn.get_or_insert_with(|| Drawn {
             puzzle: puzzle.clone(),
             state: state.clone(),
@@ -58,7 +59,8 @@ impl Panel for Layers {
             text: assembly.layers(&puzzle.format_state(state)).unwrap_or_else(|error| error.message),
         });
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.shows_text, false, "Picture").on_hover_text("In each layer x runs right and y up.");
+            ui.selectable_value(&mut self.shows_text, false, "Picture")
+                .on_hover_text("In each layer x runs right and y up.");
             ui.selectable_value(&mut self.shows_text, true, "Text").on_hover_text("A dot is an empty cell.");
             if ui.button("Copy").on_hover_text("Put the layers on the clipboard, as text.").clicked() {
                 ui.ctx().copy_text(text.clone());

@@ -93,7 +93,10 @@ impl Pieces {
                 let response = card.ui(ui, Sense::click()).on_hover_ui(|ui| {
                     ui.strong(caption_of(piece));
                     let (cells, placements) = (piece.voxels.len(), grouped(facts.placements));
-                    ui.label(format!("{cells} cells, {} orientations, {placements} placements", facts.orientations));
+                    ui.label(format!(
+                        "{cells} cells, {} orientations, {placements} placements",
+                        facts.orientations
+                    ));
                     ui.weak("Click to choose it. Right-click to hide or show it.");
                 });
                 if response.clicked() {
@@ -121,7 +124,11 @@ impl Pieces {
                 actions.push(all_but(copies));
             }
             let show_all = ui.add_enabled(!hidden.is_empty(), Button::new("Show all"));
-            if show_all.on_hover_text("Show every piece again.").on_disabled_hover_text("No piece is hidden.").clicked() {
+            if show_all
+                .on_hover_text("Show every piece again.")
+                .on_disabled_hover_text("No piece is hidden.")
+                .clicked()
+            {
                 actions.push(Action::Hide(BTreeSet::new()));
             }
         });
@@ -130,7 +137,8 @@ impl Pieces {
                 ui.weak("Copies");
                 for (copy, number) in copies.clone().zip(1..) {
                     let button = ui.selectable_label(!hidden.contains(&copy), format!("{number}"));
-                    let button = button.on_hover_text("Click to hide or show this copy. Right-click to isolate it.");
+                    let button =
+                        button.on_hover_text("Click to hide or show this copy. Right-click to isolate it.");
                     if button.clicked() {
                         actions.push(Action::Hide(toggled(hidden, copy..copy + 1)));
                     } else if button.secondary_clicked() {
@@ -144,10 +152,12 @@ impl Pieces {
     fn orientations(&mut self, ui: &mut Ui, assembly: &dyn Assembly, view: &View) {
         let pieces = &assembly.blueprint().pieces;
         self.turns.take_if(|(piece, _)| *piece != self.selected);
-        let (shown, turns) = self.turns.get_or_insert_with(|| (self.selected, assembly.turns_of(self.selected)));
+        let (shown, turns) =
+            self.turns.get_or_insert_with(|| (self.selected, assembly.turns_of(self.selected)));
         ui.horizontal_wrapped(|ui| {
             let choice = ComboBox::from_id_salt("piece").width(70.0).truncate();
-            let choice = choice.show_index(ui, &mut self.selected, pieces.len(), |piece| excerpt(&pieces[piece].name));
+            let choice =
+                choice.show_index(ui, &mut self.selected, pieces.len(), |piece| excerpt(&pieces[piece].name));
             choice.accessible_name("Piece").on_hover_text("The piece to turn.");
             let different = turns.iter().filter(|turned| turned.same_as.is_none()).count();
             ui.label(format!("{different} of {} differ", turns.len())).on_hover_text("Repeats are faded.");
@@ -156,8 +166,10 @@ impl Pieces {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
             for Turned { turn, voxels, same_as } in turns.iter() {
                 let paint = Paint { view, assembly, piece: Some(*shown) };
-                let card = Card { voxels, paint, caption: turn, is_selected: false, is_faded: same_as.is_some() };
-                let repeat = same_as.map(|first| format!(" It gives the same shape as {}.", turns[first].turn));
+                let card =
+                    Card { voxels, paint, caption: turn, is_selected: false, is_faded: same_as.is_some() };
+                let repeat =
+                    same_as.map(|first| format!(" It gives the same shape as {}.", turns[first].turn));
                 let help = format!("The turn that takes (x, y, z) to {turn}.{}", repeat.unwrap_or_default());
                 card.ui(ui, Sense::hover()).on_hover_text(help);
             }
@@ -165,15 +177,27 @@ impl Pieces {
     }
 
     fn figures(&mut self, ui: &mut Ui, assembly: &dyn Assembly) {
-        let rows = assembly.blueprint().pieces.iter().zip(&self.facts).take(MAX_FIGURE_ROWS).map(|(piece, facts)| {
-            let PieceFacts { orientations, offsets, binaries, placements, .. } = facts;
-            [excerpt(&caption_of(piece)), grouped(orientations), grouped(offsets), grouped(binaries), grouped(placements)]
-        });
+        let rows = assembly.blueprint().pieces.iter().zip(&self.facts).take(MAX_FIGURE_ROWS).map(
+            |(piece, facts)| {
+                let PieceFacts { orientations, offsets, binaries, placements, .. } = facts;
+                [
+                    excerpt(&caption_of(piece)),
+                    grouped(orientations),
+                    grouped(offsets),
+                    grouped(binaries),
+                    grouped(placements),
+                ]
+            },
+        );
         let total = |figure: fn(&PieceFacts) -> u64| grouped(self.facts.iter().map(figure).sum::<u64>());
         let [binaries, placements] = [total(|facts| facts.binaries), total(|facts| facts.placements as u64)];
         let totals = ["All".to_owned(), String::new(), String::new(), binaries, placements];
         egui::ScrollArea::horizontal().show(ui, |ui| {
-            figure_grid(ui, ["Piece", "Orientations", "Offsets", "Binaries", "Placements"], rows.chain([totals]));
+            figure_grid(
+                ui,
+                ["Piece", "Orientations", "Offsets", "Binaries", "Placements"],
+                rows.chain([totals]),
+            );
         });
         let possibilities = self.possibilities.get_or_insert_with(|| grouped(assembly.possibilities()));
         ui.add(Label::new(format!("Possibilities: {possibilities}")).wrap().selectable(true)).on_hover_text(

@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use egui::{Color32, Label, Painter, Pos2, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Color32, Label, Painter, Pos2, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
+};
 
 use crate::app::View;
 use crate::app::theme::{Tones, colour32};
@@ -60,7 +63,8 @@ impl Picture {
     /// Fits `rect`, with cells of at most `largest_cell` points.
     pub fn new(voxels: &[Voxel], rect: Rect, largest_cell: f32) -> Self {
         let (least, size) = bounding_box(voxels.iter().map(|voxel| voxel.cell));
-        let span: Vec2 = (0..3).map(|axis| AXES[axis].abs() * size[axis] as f32).fold(Vec2::ZERO, |a, b| a + b);
+        let span: Vec2 =
+            (0..3).map(|axis| AXES[axis].abs() * size[axis] as f32).fold(Vec2::ZERO, |a, b| a + b);
         let cell_size = (rect.size() / span).min_elem().min(largest_cell);
         let steps = AXES.map(|axis| axis * cell_size);
         let cells: HashSet<Cell> = voxels.iter().map(|voxel| voxel.cell).collect();
@@ -69,11 +73,16 @@ impl Picture {
         sorted.sort_unstable();
         let mut faces = Vec::new();
         for voxel in sorted {
-            let from_centre = |axis: usize| (voxel.cell[axis] + 1 - least[axis]) as f32 - size[axis] as f32 / 2.0;
+            let from_centre =
+                |axis: usize| (voxel.cell[axis] + 1 - least[axis]) as f32 - size[axis] as f32 / 2.0;
             let near = (0..3).fold(rect.center(), |point, axis| point + steps[axis] * from_centre(axis));
             for axis in (0..3).filter(|axis| !cells.contains(&beside(voxel.cell, *axis))) {
                 let (along, across) = (steps[(axis + 1) % 3], steps[(axis + 2) % 3]);
-                faces.push(Face { voxel, axis, corners: [near, near - along, near - along - across, near - across] });
+                faces.push(Face {
+                    voxel,
+                    axis,
+                    corners: [near, near - along, near - along - across, near - across],
+                });
             }
         }
         Self { faces, cell_size }
@@ -93,7 +102,8 @@ impl Picture {
     /// The cell whose face is under the pointer, and the empty one in front of that face.
     pub fn cells_at(&self, pointer: Pos2) -> Option<[Cell; 2]> {
         let face = self.faces.iter().rev().find(|Face { corners, .. }| {
-            let sides = [0, 1, 2, 3].map(|side| (corners[(side + 1) % 4] - corners[side]).rot90().dot(pointer - corners[side]));
+            let sides = [0, 1, 2, 3]
+                .map(|side| (corners[(side + 1) % 4] - corners[side]).rot90().dot(pointer - corners[side]));
             sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0)
         })?;
         Some([face.voxel.cell, beside(face.voxel.cell, face.axis)])
@@ -117,19 +127,27 @@ pub(super) struct Card<'a> {
 impl Card<'_> {
     pub fn ui(self, ui: &mut Ui, sense: Sense) -> Response {
         let (rect, response) = ui.allocate_exact_size(CARD, sense);
-        let kind = if sense.senses_click() { WidgetType::Button } else { WidgetType::Image };
+        let kind = if sense.senses_click() { Role::Button } else { Role::Image };
         response.widget_info(|| WidgetInfo::selected(kind, true, self.is_selected, self.caption));
         if ui.is_rect_visible(rect) {
             let tones = Tones::of(ui);
             let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
             let outline = if self.is_selected { Stroke::new(2.0, tones.link) } else { Stroke::NONE };
-            ui.painter().rect(rect, 4, if is_lit { tones.hovered } else { tones.well }, outline, StrokeKind::Inside);
+            ui.painter().rect(
+                rect,
+                4,
+                if is_lit { tones.hovered } else { tones.well },
+                outline,
+                StrokeKind::Inside,
+            );
             let (picture, caption) = rect.shrink(4.0).split_top_bottom_at_y(rect.bottom() - 19.0);
             let mut painter = ui.painter().clone();
             painter.multiply_opacity(if self.is_faded { 0.3 } else { 1.0 });
             Picture::new(self.voxels, picture, 14.0).paint(&painter, self.paint);
             let label = Label::new(RichText::new(self.caption).small()).truncate().selectable(false);
-            let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(caption).layout(egui::Layout::top_down(egui::Align::Center)));
+            let mut inner = ui.new_child(
+                egui::UiBuilder::new().max_rect(caption).layout(egui::Layout::top_down(egui::Align::Center)),
+            );
             let (position, galley, _) = label.layout_in_ui(&mut inner);
             painter.galley(position + vec2(0.0, 1.0), galley, tones.text);
         }

@@ -29,7 +29,12 @@ impl Canvas {
     pub fn new(voxels: &[Voxel], is_target: bool) -> Self {
         let (origin, size) = bounding_box(voxels.iter().map(|voxel| voxel.cell));
         let least = if is_target { [1; 3] } else { PIECE_GRID };
-        Self { origin, size: [0, 1, 2].map(|axis| size[axis].max(least[axis])), draws_optional: false, stroke: None }
+        Self {
+            origin,
+            size: [0, 1, 2].map(|axis| size[axis].max(least[axis])),
+            draws_optional: false,
+            stroke: None,
+        }
     }
 
     /// The grid's size. A target that is a plain box grows and shrinks with it.
@@ -41,8 +46,14 @@ impl Canvas {
         ui.weak(if is_box { "Box" } else { "Grid" });
         for (side, name) in self.size.iter_mut().zip(["x", "y", "z"]) {
             let field = DragValue::new(side).range(1..=MAX_SIDE).clamp_existing_to_range(false).speed(0.04);
-            let help = if is_box { "The side of the box." } else { "The side of the grid to draw on. No cell is cut off." };
-            ui.add(field.prefix(format!("{name} ")).update_while_editing(false)).accessible_name(format!("Size {name}")).on_hover_text(help);
+            let help = if is_box {
+                "The side of the box."
+            } else {
+                "The side of the grid to draw on. No cell is cut off."
+            };
+            ui.add(field.prefix(format!("{name} ")).update_while_editing(false))
+                .accessible_name(format!("Size {name}"))
+                .on_hover_text(help);
         }
         if is_box && self.size != before {
             self.fill(voxels);
@@ -86,7 +97,8 @@ impl Canvas {
     /// Grows the grid until it holds every voxel.
     fn cover(&mut self, voxels: &[Voxel]) {
         let last = [0, 1, 2].map(|axis| self.origin[axis] + self.size[axis] - 1);
-        (self.origin, self.size) = bounding_box(voxels.iter().map(|voxel| voxel.cell).chain([self.origin, last]));
+        (self.origin, self.size) =
+            bounding_box(voxels.iter().map(|voxel| voxel.cell).chain([self.origin, last]));
     }
 
     /// As large as lets three layers stand side by side, or else as lets one.
@@ -104,11 +116,21 @@ impl Canvas {
         picture.paint(&painter, paint);
         if voxels.is_empty() {
             let font = TextStyle::Small.resolve(ui.style());
-            painter.text(response.rect.center(), Align2::CENTER_CENTER, "Click the grids\nto add cells", font, tones.weak);
+            painter.text(
+                response.rect.center(),
+                Align2::CENTER_CENTER,
+                "Click the grids\nto add cells",
+                font,
+                tones.weak,
+            );
         }
-        let response = response.accessible_name("Shape").on_hover_text("Click a face to add a cell on it. Right-click a cell to remove it.");
+        let response = response
+            .accessible_name("Shape")
+            .on_hover_text("Click a face to add a cell on it. Right-click a cell to remove it.");
         match response.interact_pointer_pos().and_then(|pointer| picture.cells_at(pointer)) {
-            Some([_, in_front]) if response.clicked() => set_cell(voxels, in_front, Some(self.draws_optional)),
+            Some([_, in_front]) if response.clicked() => {
+                set_cell(voxels, in_front, Some(self.draws_optional))
+            }
             Some([cell, _]) if response.secondary_clicked() => set_cell(voxels, cell, None),
             _ => {}
         }
@@ -124,25 +146,33 @@ impl Canvas {
         paint: Paint,
     ) {
         let grid_size = vec2(self.size[0] as f32, self.size[1] as f32) * cell_points;
-        let (whole, _) = ui.allocate_exact_size(vec2(grid_size.x.max(32.0), grid_size.y + CAPTION_POINTS), Sense::hover());
+        let (whole, _) =
+            ui.allocate_exact_size(vec2(grid_size.x.max(32.0), grid_size.y + CAPTION_POINTS), Sense::hover());
         if !ui.is_rect_visible(whole) {
             return;
         }
         let grid = Rect::from_min_size(whole.min + vec2(0.0, CAPTION_POINTS), grid_size);
-        let response = ui.interact(grid, ui.id().with(z), Sense::click_and_drag()).accessible_name(format!("Layer {z}"));
+        let response = ui
+            .interact(grid, ui.scope_id().with(z), Sense::click_and_drag())
+            .accessible_name(format!("Layer {z}"));
         let origin = self.origin;
         let cell_at = |point: Pos2| {
-            let [x, y] = [point.x - grid.left(), grid.bottom() - point.y].map(|offset| (offset / cell_points) as i32);
+            let [x, y] =
+                [point.x - grid.left(), grid.bottom() - point.y].map(|offset| (offset / cell_points) as i32);
             grid.shrink(0.1).contains(point).then_some([origin[0] + x, origin[1] + y, z])
         };
         if let Some(pointer) = response.interact_pointer_pos() {
             let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-            let is_secondary = response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down());
-            let is_drawn = cell_at(start).and_then(|cell| shown.get(&cell)).is_some_and(|voxel| voxel.is_optional == self.draws_optional);
+            let is_secondary =
+                response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down());
+            let is_drawn = cell_at(start)
+                .and_then(|cell| shown.get(&cell))
+                .is_some_and(|voxel| voxel.is_optional == self.draws_optional);
             let (fills, last) = self.stroke.unwrap_or((!is_secondary && !is_drawn, start));
             // A quick drag passes several cells between two frames.
             let steps = (last.distance(pointer) * 2.0 / cell_points).ceil().max(1.0);
-            for cell in (0..=steps as i32).filter_map(|step| cell_at(last.lerp(pointer, step as f32 / steps))) {
+            for cell in (0..=steps as i32).filter_map(|step| cell_at(last.lerp(pointer, step as f32 / steps)))
+            {
                 set_cell(voxels, cell, fills.then_some(self.draws_optional));
             }
             self.stroke = Some((fills, pointer));
@@ -150,14 +180,24 @@ impl Canvas {
         }
 
         let (painter, tones, hovered) = (ui.painter(), Tones::of(ui), response.hover_pos().and_then(cell_at));
-        painter.text(whole.min, Align2::LEFT_TOP, format!("z = {z}"), TextStyle::Small.resolve(ui.style()), tones.weak);
+        painter.text(
+            whole.min,
+            Align2::LEFT_TOP,
+            format!("z = {z}"),
+            TextStyle::Small.resolve(ui.style()),
+            tones.weak,
+        );
         for [x, y, _] in box_cells([self.size[0], self.size[1], 1]) {
             let cell = [origin[0] + x, origin[1] + y, z];
             let corner = grid.left_bottom() + vec2(x as f32, -1.0 - y as f32) * cell_points;
             let square = Rect::from_min_size(corner, Vec2::splat(cell_points - 1.0));
             let voxel = shown.get(&cell);
             let fill = voxel.map_or(tones.control, |voxel| paint.of(voxel));
-            painter.rect_filled(square, 1, if hovered == Some(cell) { fill.lerp_to_gamma(tones.link, 0.4) } else { fill });
+            painter.rect_filled(
+                square,
+                1,
+                if hovered == Some(cell) { fill.lerp_to_gamma(tones.link, 0.4) } else { fill },
+            );
             if let Some(mark) = voxel.and_then(|voxel| paint.mark(voxel)) {
                 painter.circle_filled(square.center(), cell_points / 5.0, mark);
             } else if voxel.is_some_and(|voxel| voxel.is_optional) {

@@ -51,7 +51,8 @@ impl Draft {
     /// Undoes or redoes one step.
     pub fn step(&mut self, is_back: bool) {
         self.settle();
-        let (from, to) = if is_back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        let (from, to) =
+            if is_back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
         if let Some(blueprint) = from.pop() {
             self.settled = blueprint.clone();
             to.push(std::mem::replace(&mut self.blueprint, blueprint));
@@ -69,7 +70,8 @@ impl Draft {
 /// Adds an empty piece with the first free name, and returns its index.
 pub(super) fn add_piece(blueprint: &mut Blueprint) -> usize {
     let mut names = ('A'..='Z').map(String::from).chain((27..).map(|number| format!("P{number}")));
-    let name = names.find(|name| blueprint.pieces.iter().all(|piece| piece.name != *name)).unwrap_or_default();
+    let name =
+        names.find(|name| blueprint.pieces.iter().all(|piece| piece.name != *name)).unwrap_or_default();
     blueprint.pieces.push(Part { name, voxels: Vec::new(), min: 1, max: 1 });
     blueprint.pieces.len() - 1
 }

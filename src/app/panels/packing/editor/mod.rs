@@ -138,11 +138,14 @@ impl Editor {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, assembly: &dyn Assembly, view: &View, actions: &mut Actions) {
-        if ui.button("New").on_hover_text("Start a puzzle from nothing. Undo brings this one back.").clicked() {
+        if ui.button("New").on_hover_text("Start a puzzle from nothing. Undo brings this one back.").clicked()
+        {
             self.draft.blueprint = Draft::blank();
             self.select(Some(0));
         }
-        for (is_back, title, help) in [(true, "Undo edit", "Take back the last edit."), (false, "Redo edit", "Make it again.")] {
+        for (is_back, title, help) in
+            [(true, "Undo edit", "Take back the last edit."), (false, "Redo edit", "Make it again.")]
+        {
             let button = ui.add_enabled(self.draft.can_step(is_back), Button::new(title));
             if button.on_hover_text(help).on_disabled_hover_text(help).clicked() {
                 self.step(is_back);
@@ -151,7 +154,8 @@ impl Editor {
         let save = ui.add_enabled(self.recount.has_puzzle(), Button::new("Save puzzle…"));
         let save = save.on_hover_text("Write a puzzle file, which the workbench and every command open.");
         if save.on_disabled_hover_text("Finish the puzzle first.").clicked() {
-            let (name, file) = (format!("{}.json", file_stem(view.puzzle)), assembly.file_of(&self.draft.blueprint));
+            let (name, file) =
+                (format!("{}.json", file_stem(view.puzzle)), assembly.file_of(&self.draft.blueprint));
             actions.save_file("Save the puzzle", &name, &["json", "json5"], |_| Ok(file.into_bytes()));
         }
     }
@@ -159,15 +163,23 @@ impl Editor {
     /// The target and the pieces, to choose from.
     fn shapes(&mut self, ui: &mut Ui, assembly: &dyn Assembly, view: &View) {
         let blueprint = &self.draft.blueprint;
-        let pieces = blueprint.pieces.iter().enumerate().map(|(index, piece)| (Some(index), caption_of(piece), &piece.voxels));
+        let pieces = blueprint
+            .pieces
+            .iter()
+            .enumerate()
+            .map(|(index, piece)| (Some(index), caption_of(piece), &piece.voxels));
         let mut chosen = None;
         ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                for (piece, caption, voxels) in [(None, "Target".to_owned(), &blueprint.target)].into_iter().chain(pieces) {
+                for (piece, caption, voxels) in
+                    [(None, "Target".to_owned(), &blueprint.target)].into_iter().chain(pieces)
+                {
                     let (paint, is_selected) = (Paint { view, assembly, piece }, piece == self.shape);
                     let card = Card { voxels, paint, caption: &caption, is_selected, is_faded: false };
-                    let response = card.ui(ui, Sense::click()).on_hover_text(format!("Edit {caption}: {} cells.", voxels.len()));
+                    let response = card
+                        .ui(ui, Sense::click())
+                        .on_hover_text(format!("Edit {caption}: {} cells.", voxels.len()));
                     if response.clicked() {
                         chosen = Some(piece);
                     }
@@ -187,25 +199,36 @@ impl Editor {
         let adds = ui.button("Add piece").on_hover_text("Add an empty piece, to draw.").clicked();
         if let Some(index) = self.shape {
             let piece = &mut blueprint.pieces[index];
-            ui.add(TextEdit::singleline(&mut piece.name).desired_width(56.0)).accessible_name("Piece name").on_hover_text("The piece's name.");
+            ui.add(TextEdit::singleline(&mut piece.name).desired_width(56.0))
+                .accessible_name("Piece name")
+                .on_hover_text("The piece's name.");
             let was_fixed = piece.min == piece.max;
-            let copies = DragValue::new(&mut piece.max).range(0..=4096).clamp_existing_to_range(false).speed(0.04).prefix("copies ");
+            let copies = DragValue::new(&mut piece.max)
+                .range(0..=4096)
+                .clamp_existing_to_range(false)
+                .speed(0.04)
+                .prefix("copies ");
             ui.add(copies).accessible_name("Copies").on_hover_text("How many of this piece there are.");
             piece.min = if was_fixed { piece.max } else { piece.min.min(piece.max) };
             let least = DragValue::new(&mut piece.min).range(0..=piece.max).speed(0.04).prefix("use ≥ ");
-            ui.add(least).accessible_name("Fewest copies").on_hover_text("The fewest copies that a solution must use.");
+            ui.add(least)
+                .accessible_name("Fewest copies")
+                .on_hover_text("The fewest copies that a solution must use.");
             if ui.button("Remove").on_hover_text("Remove this piece.").clicked() {
                 blueprint.pieces.remove(index);
                 let next = blueprint.pieces.len().checked_sub(1).map(|last| last.min(index));
                 self.select(next);
             }
         } else {
-            ui.checkbox(&mut blueprint.is_filled, "Must be filled").on_hover_text("Otherwise any cell may stay empty, where the pieces' volume is short.");
+            ui.checkbox(&mut blueprint.is_filled, "Must be filled")
+                .on_hover_text("Otherwise any cell may stay empty, where the pieces' volume is short.");
             if let Some(canvas) = &mut self.canvas {
                 canvas.draws_optional &= blueprint.is_filled;
                 let optional = egui::Checkbox::new(&mut canvas.draws_optional, "Draw optional cells");
                 let help = "Cells that may stay empty in a target that must be filled.";
-                ui.add_enabled(blueprint.is_filled, optional).on_hover_text(help).on_disabled_hover_text(help);
+                ui.add_enabled(blueprint.is_filled, optional)
+                    .on_hover_text(help)
+                    .on_disabled_hover_text(help);
             }
         }
         if adds {
@@ -221,8 +244,10 @@ impl Editor {
             if name.accessible_name("Puzzle name").on_hover_text("The puzzle's name.").changed() {
                 blueprint.title = None;
             }
-            ui.checkbox(&mut blueprint.mirrors, "Allow mirrors").on_hover_text("Let a piece be placed as its mirror image.");
-            let volume: u64 = blueprint.pieces.iter().map(|piece| u64::from(piece.max) * piece.voxels.len() as u64).sum();
+            ui.checkbox(&mut blueprint.mirrors, "Allow mirrors")
+                .on_hover_text("Let a piece be placed as its mirror image.");
+            let volume: u64 =
+                blueprint.pieces.iter().map(|piece| u64::from(piece.max) * piece.voxels.len() as u64).sum();
             ui.weak(format!("{} of {} cells", grouped(volume), grouped(blueprint.target.len())))
                 .on_hover_text("The volume of the pieces, and of the target.");
         });

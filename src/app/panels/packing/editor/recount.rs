@@ -66,7 +66,9 @@ impl Recount {
     pub fn advance(&mut self) -> Option<AnyPuzzle> {
         self.0 = match &self.0 {
             Stage::Building(task) => task.poll()?.map_or_else(Stage::Refused, Stage::Built),
-            Stage::Counting(task, _) => task.poll()?.map_or_else(Stage::Refused, |(counts, end)| Stage::Counted(counts, end)),
+            Stage::Counting(task, _) => {
+                task.poll()?.map_or_else(Stage::Refused, |(counts, end)| Stage::Counted(counts, end))
+            }
             _ => return None,
         };
         if let Stage::Built(puzzle) = &self.0 { Some(puzzle.clone()) } else { None }
@@ -83,7 +85,8 @@ impl Recount {
             Stage::Refused(error) => (tones.warning, "Not a puzzle yet", error.message.clone()),
             Stage::Counting(_, progress) => {
                 let counts = *progress.counts.lock().unwrap_or_else(PoisonError::into_inner);
-                let verdict = if counts.distinct > 1 { "Not unique; still counting…" } else { "Counting…" };
+                let verdict =
+                    if counts.distinct > 1 { "Not unique; still counting…" } else { "Counting…" };
                 (tones.weak, verdict, format!("at least {}", side_by_side(counts)))
             }
             Stage::Counted(_, Ok(Proof::Impossible(reason))) => (tones.bad, "No solution", reason.clone()),
@@ -93,18 +96,32 @@ impl Recount {
                 _ => (tones.warning, "Not unique", side_by_side(*counts)),
             },
             Stage::Counted(counts, Err(halt)) => {
-                let verdict = if counts.distinct > 1 { "Not unique; the count stopped" } else { "Unknown: the count stopped" };
-                (tones.warning, verdict, format!("at least {} ({halt}; Count in Solvers goes on)", side_by_side(*counts)))
+                let verdict = if counts.distinct > 1 {
+                    "Not unique; the count stopped"
+                } else {
+                    "Unknown: the count stopped"
+                };
+                (
+                    tones.warning,
+                    verdict,
+                    format!("at least {} ({halt}; Count in Solvers goes on)", side_by_side(*counts)),
+                )
             }
         };
-        ui.label(RichText::new(verdict).color(colour).size(16.0))
-            .on_hover_text("Counted after each edit. Unique means one solution, apart from turning or mirroring the whole.");
+        ui.label(RichText::new(verdict).color(colour).size(16.0)).on_hover_text(
+            "Counted after each edit. Unique means one solution, apart from turning or mirroring the whole.",
+        );
         ui.add(egui::Label::new(detail).truncate());
     }
 }
 
 fn side_by_side(Counts { raw, up_to_rotation, distinct }: Counts) -> String {
-    format!("{} raw, {} up to rotation, {} up to reflection", grouped(raw), grouped(up_to_rotation), grouped(distinct))
+    format!(
+        "{} raw, {} up to rotation, {} up to reflection",
+        grouped(raw),
+        grouped(up_to_rotation),
+        grouped(distinct)
+    )
 }
 
 fn count(puzzle: &AnyPuzzle, view: &View) -> Stage {

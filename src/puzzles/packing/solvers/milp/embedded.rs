@@ -5,9 +5,11 @@ use std::time::Duration;
 use microlp::{
     ComparisonOp, Error, OptimizationDirection, Problem, ResumeOptions, SolveOptions, TerminationReason,
 };
+use rand::Rng as _;
 
 use super::model::{Model, Sense};
 use super::{Answer, Effort};
+use crate::model::seeded;
 use crate::solver::{Halt, Probe};
 use crate::store::text::grouped;
 
@@ -17,7 +19,7 @@ const DEADLINE: Duration = Duration::from_millis(600);
 /// Its presolve and factorisations ignore the deadline, and past this size they take seconds.
 const MAX_NONZEROS: usize = 2_000_000;
 
-pub(super) fn solve(model: &Model, probe: &mut Probe) -> Result<Answer, Halt> {
+pub(super) fn solve(model: &Model, seed: u64, probe: &mut Probe) -> Result<Answer, Halt> {
     let nonzeros: usize = model.rows.iter().map(|row| row.terms.len()).sum();
     if nonzeros > MAX_NONZEROS {
         return Err(Halt::GaveUp(format!(
@@ -26,8 +28,11 @@ pub(super) fn solve(model: &Model, probe: &mut Probe) -> Result<Answer, Halt> {
             grouped(MAX_NONZEROS)
         )));
     }
+    // With no objective every branch looks alike to it, and it wanders. Random costs give its
+    // branching something to learn from; the first packing is taken, whatever it costs.
+    let mut rng = seeded(seed);
     let mut problem = Problem::new(OptimizationDirection::Minimize);
-    let binaries: Vec<_> = (0..model.binaries).map(|_| problem.add_binary_var(0.0)).collect();
+    let binaries: Vec<_> = (0..model.binaries).map(|_| problem.add_binary_var(rng.random())).collect();
     for row in &model.rows {
         let terms = row.terms.iter().map(|(binary, factor)| (binaries[*binary as usize], f64::from(*factor)));
         let sense = match row.sense {

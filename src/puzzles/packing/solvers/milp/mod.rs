@@ -8,7 +8,7 @@ mod outside;
 use super::remainder::Remainder;
 use crate::model::ModelFormat;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Case, Census};
+use crate::search::cover::{Case, Census, Matrix, Rule, Tree, redundant_options};
 use crate::settings::{Form, Kind, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 use model::Model;
@@ -31,13 +31,19 @@ enum Backend {
 #[derive(Clone, Debug)]
 pub(crate) struct Milp {
     backend: Backend,
+    breaks_symmetry: bool,
     format: ModelFormat,
     command: String,
 }
 
 impl Default for Milp {
     fn default() -> Self {
-        Self { backend: Backend::Microlp, format: ModelFormat::Lp, command: String::new() }
+        Self {
+            backend: Backend::Microlp,
+            breaks_symmetry: true,
+            format: ModelFormat::Lp,
+            command: String::new(),
+        }
     }
 }
 
@@ -54,6 +60,11 @@ impl Settings for Milp {
             "The kind of model file that an installed solver is given.",
             &mut self.format,
             &ModelFormat::ALL,
+        );
+        form.flag(
+            "symmetry",
+            "When one solution is wanted, keep one piece to one of each set of placements that the target's symmetries map to each other.",
+            &mut self.breaks_symmetry,
         );
         form.parsed(
             "command",
@@ -100,10 +111,14 @@ impl Milp {
             model.limit_length(remainder.max_options());
         }
         let symmetries = task.puzzle.symmetries(task.start);
+        if self.breaks_symmetry && task.goal == Goal::One {
+            let mut tree = Tree::new(cover, Matrix::new(cover, false, probe)?, Rule::Fewest);
+            model.forbid(&redundant_options(&mut tree, &symmetries, probe)?);
+        }
         let (census, case) = (Census::new(cover, &symmetries), Case::whole(&symmetries));
         let mut counter = census.counter();
         let mut seen = std::collections::HashSet::new();
-        while let Some(solution) = self.answer(&model, probe)? {
+        while let Some(solution) = self.answer(&model, task.seed, probe)? {
             if !seen.insert(solution.clone()) {
                 return Err(Halt::Failed(
                     "the MILP solver repeated an answer that the model rules out".to_owned(),
@@ -120,14 +135,14 @@ impl Milp {
         Ok(())
     }
 
-    fn answer(&self, model: &Model, probe: &mut Probe) -> Result<Answer, Halt> {
+    fn answer(&self, model: &Model, seed: u64, probe: &mut Probe) -> Result<Answer, Halt> {
         let own = Program { template: &self.command, advice: "Install it, or give its whole path" };
         match self.backend {
             _ if model.has_empty_row() => Ok(None),
             _ if model.binaries == 0 => Ok(Some(Vec::new())),
             _ if !self.command.is_empty() => own.solve(model, self.format, probe),
             Backend::Command => own.solve(model, self.format, probe),
-            Backend::Microlp => embedded::solve(model, probe),
+            Backend::Microlp => embedded::solve(model, seed, probe),
             Backend::Cbc => outside::CBC.solve(model, self.format, probe),
             Backend::Highs => outside::HIGHS.solve(model, self.format, probe),
         }

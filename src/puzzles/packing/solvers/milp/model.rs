@@ -57,6 +57,16 @@ impl Model {
         self.add("length".to_owned(), terms, Sense::AtMost, count as i64);
     }
 
+    /// Holds these binaries at 0.
+    pub fn forbid(&mut self, binaries: &[u32]) {
+        self.add(
+            "symmetry".to_owned(),
+            binaries.iter().map(|binary| (*binary, 1)).collect(),
+            Sense::AtMost,
+            0,
+        );
+    }
+
     /// Rules out one solution. If `may_grow`, others could hold all its placements and more.
     pub fn exclude(&mut self, solution: &[u32], may_grow: bool) {
         let term = |binary| match solution.binary_search(&binary) {
