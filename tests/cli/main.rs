@@ -5,6 +5,7 @@
 
 mod compare;
 mod harness;
+mod packing;
 mod pentultimate;
 mod pyramid;
 mod render;

@@ -1,0 +1,50 @@
+//! Packing puzzles: figures, counts, solutions, exports and refusals.
+
+use serde_json::json;
+
+use crate::harness::{Sandbox, project_file};
+
+#[test]
+fn a_count_gives_three_figures_and_a_stopped_one_says_at_least() {
+    let sandbox = Sandbox::new();
+    let record = sandbox.run("count soma --json").exits(0).record();
+    assert_eq!(
+        json!([record["raw"], record["up_to_rotation"], record["distinct"]]),
+        json!([11_520, 480, 240])
+    );
+    assert!(sandbox.run("count soma --max-nodes 300").exits(1).out.contains("at least"));
+}
+
+#[test]
+fn a_printed_solution_has_its_layers_and_reads_back() {
+    let sandbox = Sandbox::new();
+    let printed = sandbox.run("solve soma").exits(0).out;
+    assert!(printed.contains("// z = 0"), "{printed}");
+    let record = sandbox.run(&format!("solve soma '{printed}' --json")).exits(0).record();
+    assert_eq!((&record["length"], record["solution"].as_array().unwrap().len()), (&json!(0), 7));
+}
+
+#[test]
+fn the_example_save_is_finished() {
+    let sandbox = Sandbox::new();
+    let call = format!("solve soma --file {} --json", project_file("saves/soma-half.json5"));
+    assert_eq!(sandbox.run(&call).exits(0).record()["length"], 4);
+}
+
+#[test]
+fn an_export_has_a_binary_for_each_placement() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export soma --out soma.mps").exits(0);
+    assert_eq!(sandbox.read("soma.mps").matches(" UP bound").count(), 688);
+    let record = sandbox.run("export soma --out soma.LP --json").exits(0).record();
+    assert_eq!(json!([record["variables"], record["constraints"]]), json!([688, 34]));
+    sandbox.run("export soma --out soma.txt").refused(".lp or .mps");
+    sandbox.run("export cube --out cube.lp").refused("no integer programme");
+}
+
+#[test]
+fn a_misspelt_key_is_refused_with_its_file_and_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.json", "{ box: [1, 1, 1],\n  peices: [] }");
+    sandbox.run("info bad.json").refused("bad.json, line 2");
+}
