@@ -1,9 +1,11 @@
 //! A large table in memory, and its file: a header with a checksum, then the bytes.
 
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -74,6 +76,7 @@ impl Table {
         probe: &mut Probe,
     ) -> Result<Result<(), Unusable>, Halt> {
         let Ok(mut file) = File::open(path) else { return Ok(Err(Unusable::Missing)) };
+        self.claim_pages(label, probe)?;
         let len = self.len;
         let mut stored_header = [0; 32];
         let mut read = file.read_exact(&mut stored_header);
@@ -94,6 +97,29 @@ impl Table {
         };
         *self = Self::zeroed(len)?;
         Ok(Err(Unusable::Damaged(cause)))
+    }
+
+    /// Has the system supply and clear the pages, on two threads, since that is most of the time
+    /// that a large table takes to open.
+    fn claim_pages(&mut self, label: &str, probe: &mut Probe) -> Result<(), Halt> {
+        const WORTH_A_THREAD: usize = 64 << 20;
+        if self.len < WORTH_A_THREAD {
+            return Ok(());
+        }
+        let touch = |chunk: &mut [u8]| chunk.chunks_mut(4096).for_each(|page| page[0] = black_box(0));
+        let (half, is_halted) = (self.len / 2, AtomicBool::new(false));
+        let (first, second) = self.split_at_mut(half);
+        std::thread::scope(|scope| {
+            let rest = second.chunks_mut(CHUNK_BYTES).take_while(|_| !is_halted.load(Relaxed));
+            // Without the thread, reading claims those pages.
+            _ = std::thread::Builder::new().spawn_scoped(scope, move || rest.for_each(touch));
+            let result = first.chunks_mut(CHUNK_BYTES).try_for_each(|chunk| {
+                touch(chunk);
+                probe.progress(label, 0.0)
+            });
+            is_halted.store(result.is_err(), Relaxed);
+            result
+        })
     }
 
     /// The caller holds the table's lock, so the draft can have a fixed name, and one that a
