@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{InputError, json};
 
 /// In a window of fewer points than this, a column's lower area joins the upper one as tabs.
-const LEAST_SPLIT_HEIGHT: f32 = 560.0;
+const LEAST_SPLIT_HEIGHT: f32 = 500.0;
 
 /// One of the five areas that a named layout fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -75,8 +75,12 @@ impl Shell {
             Action::Start(specs) => {
                 workspace.runs.start(specs, &mut workspace.player);
                 self.files.offers_last_session = false;
-                if self.dock.is_in_front("start") && self.dock.is_open("statistics") {
-                    self.dock.reveal("statistics");
+                if self.dock.is_in_front("start") {
+                    for id in ["statistics", "solvers"] {
+                        if self.dock.is_open(id) {
+                            self.dock.reveal(id);
+                        }
+                    }
                 }
             }
             Action::Cancel(id) => workspace.runs.cancel(id),
