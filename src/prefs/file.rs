@@ -21,7 +21,7 @@ const MAX_NOTES: usize = 5;
 /// Groups may be nested objects or dotted keys.
 #[derive(Deserialize)]
 struct FileV1 {
-    version: Option<u32>,
+    version: Option<Value>,
     #[serde(flatten)]
     values: Map<String, Value>,
 }
@@ -98,7 +98,8 @@ fn read(path: &Path, notes: &mut Vec<String>) -> Result<Map<String, Value>, Inpu
             return Ok(Map::new());
         }
     };
-    let version = file.version.unwrap_or(VERSION);
+    let version = file.version.map_or(Ok(VERSION), |version| text_of(&version).parse());
+    let version = version.map_err(|_| InputError::new("`version` must be a whole number").in_file(path))?;
     json::check_version("preferences file", version, VERSION).map_err(|error| error.in_file(path))?;
     let mut flat = Map::new();
     flatten("", file.values, &mut flat).map_err(|error| error.in_file(path))?;
@@ -125,6 +126,8 @@ fn text_of(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(items) => items.iter().map(text_of).collect::<Vec<_>>().join(", "),
+        // Some tools write every number with a point.
+        Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
         other => other.to_string(),
     }
 }

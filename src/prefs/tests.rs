@@ -62,8 +62,9 @@ fn an_own_colour_outlasts_the_colour_blind_palette_until_reset() {
 
 #[test]
 fn unknown_keys_and_refused_values_are_reported_and_kept() {
-    let (_home, folders, path) =
-        home_with("{future: {thing: [1]}, speed: {pan: 900, roll: 7}, light: {position: [1, 2, 3]}}");
+    let (_home, folders, path) = home_with(
+        "{future: {thing: [1]}, version: 1.0, speed: {pan: 900, roll: 7.0}, light: {position: [1, 2, 3]}}",
+    );
     let (mut preferences, notes) = Preferences::load(&folders);
     assert_eq!((notes.len(), preferences.speed.pan, preferences.speed.roll), (2, 50, 7));
     assert_eq!(preferences.light.position.to_string(), "1, 2, 3");
