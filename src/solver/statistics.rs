@@ -126,7 +126,7 @@ pub(crate) struct Series {
 }
 
 /// A sequence of bounded size: evenly spaced items, and always the latest.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Thinned<T> {
     items: Vec<T>,
@@ -134,6 +134,13 @@ pub(crate) struct Thinned<T> {
     offered: u64,
     #[serde(skip)]
     halvings: u32,
+}
+
+/// Only the items are stored, so only they are compared.
+impl<T: PartialEq> PartialEq for Thinned<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
 }
 
 impl<T> Default for Thinned<T> {
