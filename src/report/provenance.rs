@@ -102,10 +102,13 @@ pub(super) fn warnings(all: &[Results], comparison: &Comparison, measure: Measur
             "The folders have different instances. Paired tests use only those that they share.".to_owned(),
         );
     }
-    // A solver with no CPU time may have spent it where the platform does not tell.
-    let runs = comparison.runs().iter().filter(|run| run.cpu_seconds > run.seconds / 20.0);
+    // Only Linux tells a child's CPU time; elsewhere a run with next to none has spent it there.
+    let runs = comparison
+        .runs()
+        .iter()
+        .filter(|run| cfg!(target_os = "linux") || run.cpu_seconds > run.seconds / 20.0);
     let [wall, cpu] = runs.fold([0.0; 2], |[wall, cpu], run| [wall + run.seconds, cpu + run.cpu_seconds]);
-    if measure == Measure::Time && wall > 1.0 && wall > 1.5 * cpu {
+    if measure == Measure::Time && wall > 1.0 && cpu > 0.0 && wall > 1.5 * cpu {
         let ratio = wall / cpu;
         warnings.push(format!(
             "The runs took {ratio:.1} times their CPU time. If the machine was busy, compare by CPU time."
