@@ -135,13 +135,10 @@ fn read_solution(text: &str, binaries: usize) -> Result<Answer, Halt> {
             None if has_values => {}
             None => match line.to_ascii_lowercase() {
                 status if status.contains("infeasible") => return Ok(None),
-                status if ["stopped", "limit", "interrupt"].iter().any(|word| status.contains(word)) => {
-                    if status.contains("no integer") || !text.contains('x') {
-                        return Err(Halt::GaveUp(format!(
-                            "the MILP solver stopped: {}",
-                            excerpt(line.trim())
-                        )));
-                    }
+                status
+                    if status.contains("no integer") || status.contains("limit") && !text.contains('x') =>
+                {
+                    return Err(Halt::GaveUp(format!("the MILP solver stopped: {}", excerpt(line.trim()))));
                 }
                 _ => {}
             },
