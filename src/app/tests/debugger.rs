@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Bench;
 use crate::app::Action;
+use crate::app::layout::LAYOUTS;
 
 fn preview_path(bench: &Bench) -> Option<String> {
     let workspace = bench.workspace();
@@ -15,7 +16,7 @@ fn a_search_is_stepped_to_its_solution_and_let_go() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::open(home.path(), "cube-2x2x2");
     bench.set_position("R U F");
-    bench.click("Inspect");
+    bench.act(Action::Layout(LAYOUTS.iter().find(|layout| layout.name == "Inspect").unwrap()));
     bench.click("Start paused");
     bench.wait_for(|bench| bench.shows("Node 1, at depth 0"));
     assert_eq!(preview_path(&bench).unwrap(), "");
