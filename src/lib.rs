@@ -3,6 +3,9 @@
 //! The [`cube`] module scrambles and solves Rubik's cubes. To use it without compiling the
 //! workbench, turn off the default features.
 
+// The core serves the workbench too. The default build, which has both, finds what is truly unused.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
 mod api;
 #[cfg(feature = "gui")]
 mod app;
