@@ -67,11 +67,3 @@ fn a_program_starts_only_once_allowed_and_a_cancel_can_be_resumed() {
     bench.click("Resume");
     bench.wait_for(|bench| bench.shows("mine-1: 2 runs"));
 }
-
-impl Bench {
-    fn click_containing(&mut self, text: &str) {
-        use egui_kittest::kittest::Queryable;
-        self.0.get_all_by_label_contains(text).next().unwrap().click();
-        self.0.run_steps(3);
-    }
-}

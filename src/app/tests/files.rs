@@ -100,7 +100,7 @@ fn any_layout_that_parses_can_be_drawn() {
     let (mut bench, mut rng, mut drawn) = (Bench::open(home.path(), "cube"), crate::model::seeded(2), 0);
     let words = ["NaN", "-1", "1e30", "99", "0", "\"viewport\"", "\"gone\"", "null", "[]", ""];
     let tokens: Vec<&str> = LAYOUT_SAMPLE.split_inclusive([' ', ',', '[', '\n']).collect();
-    for _ in 0..150 {
+    for _ in 0..1000 {
         let (mut damaged, word) = (tokens.clone(), format!("{},", words[rng.random_range(0..words.len())]));
         damaged[rng.random_range(0..tokens.len())] = &word;
         if let Ok(layout) = LayoutV1::parse(&damaged.concat()) {

@@ -18,7 +18,7 @@ use eframe::App;
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, RawInput};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::action::Change;
 use super::shell::Shell;
@@ -59,9 +59,15 @@ impl Bench {
         self.0.run_steps(2);
     }
 
-    /// The first widget of that name.
+    /// The first widget of that name, controls before plain text.
     pub fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).next().unwrap().click();
+        let named = self.0.get_all_by_label(label);
+        named.min_by_key(|node| node.accesskit_node().role() == Role::Label).unwrap().click();
+        self.0.run_steps(3);
+    }
+
+    fn click_containing(&mut self, text: &str) {
+        self.0.get_all_by_label_contains(text).next().unwrap().click();
         self.0.run_steps(3);
     }
 
