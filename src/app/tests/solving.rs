@@ -44,6 +44,23 @@ fn a_pasted_scramble_is_solved_played_and_stepped() {
 }
 
 #[test]
+fn a_solver_that_is_still_improving_offers_its_best_solution() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.click("Random state");
+    let mut plan = bench.workspace().plan.clone();
+    plan.entrants[0].name.settings.push(("improve".to_owned(), "true".to_owned()));
+    plan.limits.seconds = 1e6;
+    bench.act(Action::Plan(plan));
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| bench.shows("Take the best so far"));
+    bench.click_containing("Take the best so far");
+    bench.wait_for(|bench| statuses(bench) == [Some(Status::Solved)]);
+    bench.act(Command::ToEnd);
+    bench.wait_for(|bench| bench.shows("✔ Solved"));
+}
+
+#[test]
 fn a_change_of_position_waits_for_the_solver_but_preferences_do_not() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::open(home.path(), "cube");

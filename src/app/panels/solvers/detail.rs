@@ -4,7 +4,7 @@ use egui::{Button, Grid, RichText, Ui};
 
 use crate::app::runs::is_complete;
 use crate::app::theme::Tones;
-use crate::app::widgets::{compact, progress_bar};
+use crate::app::widgets::{compact, primary_button, progress_bar};
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, Status};
 use crate::solver::Goal;
@@ -24,11 +24,24 @@ pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
         if let Some(run) = selected.filter(|run| !run.solutions.is_empty()) {
             browser(ui, run, view, actions);
         }
+        if let Some(run) = selected.filter(|run| !run.is_finished() && run.spec.goal == Goal::One) {
+            best_so_far(ui, run, view, actions);
+        }
         let clear = ui.add_enabled(view.runs.all().iter().any(Run::is_finished), Button::new("Clear runs"));
         if clear.on_hover_text("Remove the runs that have ended.").clicked() {
             actions.push(Action::ClearRuns);
         }
     });
+}
+
+/// A solver may improve its answer for the whole time limit, which nobody should have to sit through.
+fn best_so_far(ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
+    let Some(length) = run.statistics.best_length() else { return };
+    let text = format!("Take the best so far: {} {}", grouped(length), view.puzzle.info().length_unit);
+    let help = "It is looking for a shorter solution, until the time limit. Stop it, and load this one.";
+    if ui.add(primary_button(ui, &text)).on_hover_text(help).clicked() {
+        actions.push(Action::Cancel(run.id));
+    }
 }
 
 fn counts(ui: &mut Ui, run: &Run) {
