@@ -80,11 +80,12 @@ fn charts(view: &View, scale: Scale) -> Vec<(String, Chart)> {
         let trace = |(colour, run)| Trace { name: view.runs.label(run), colour, mark, points: points(run) };
         runs().map(trace).filter(|trace| !trace.points.is_empty()).collect()
     };
-    let (time, length) = (("time (s)", scale), format!("length ({})", view.puzzle.info().length_unit));
+    let (time, length) = ((Chart::TIME, scale), format!("length ({})", view.puzzle.info().length_unit));
+    let whole_scale = if scale == Scale::Log { scale } else { Scale::Whole };
     let mut charts = vec![
         (
             "Nodes".to_owned(),
-            Chart::new("Nodes against time", time, ("nodes", scale), traces(Mark::Line, nodes)),
+            Chart::new("Nodes against time", time, ("nodes", whole_scale), traces(Mark::Line, nodes)),
         ),
         (
             "Depths".to_owned(),

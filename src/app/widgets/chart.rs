@@ -93,6 +93,9 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
+    /// As the name of the x axis, this starts it at zero and gives each mark the unit that suits it.
+    pub const TIME: &str = "time (s)";
+
     pub fn new(title: &str, x: (&str, Scale), y: (&str, Scale), traces: Vec<Trace>) -> Self {
         Self {
             title: title.to_owned(),
@@ -113,27 +116,33 @@ impl Chart {
             self.export_button(ui, actions);
         });
         let (x_scale, y_scale) = (self.x_scale, self.y_scale);
+        let is_time = self.x == Self::TIME;
+        let (x_name, x_text): (&str, fn(f64) -> String) =
+            if is_time { ("time", time_mark) } else { (&self.x, compact) };
         let mut plot = Plot::new(&self.title)
             .height((height - (ui.cursor().top() - top)).max(90.0))
             .allow_scroll(false)
             .show_crosshair(false)
             .grid_color(tones.line)
-            .x_axis_label(&self.x)
+            .x_axis_label(x_name)
             .y_axis_label(&self.y)
             .y_axis_min_width(34.0)
             .set_margin_fraction([0.04, 0.1].into())
             .x_grid_spacer(move |input| x_scale.marks(&input, 60.0))
             .y_grid_spacer(move |input| y_scale.marks(&input, 24.0))
-            .x_axis_formatter(move |mark, _| compact(x_scale.value(mark.value)))
+            .x_axis_formatter(move |mark, _| x_text(x_scale.value(mark.value)))
             .y_axis_formatter(move |mark, _| compact(y_scale.value(mark.value)))
             .label_formatter(|hover| {
                 let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else { return None };
-                let (x, y) = (compact(x_scale.value(position.x)), compact(y_scale.value(position.y)));
-                Some(format!("{plot_name}\n{}: {x}\n{}: {y}", self.x, self.y))
+                let (x, y) = (x_text(x_scale.value(position.x)), compact(y_scale.value(position.y)));
+                Some(format!("{plot_name}\n{x_name}: {x}\n{}: {y}", self.y))
             });
         let places: Vec<[f64; 2]> = self.traces.iter().flat_map(|trace| self.drawn(trace)).collect();
         let [across, up] = [0, 1].map(|axis| extent(&places, axis));
         plot = x_scale.framing(across).into_iter().fold(plot, Plot::include_x);
+        if is_time && x_scale != Scale::Log {
+            plot = plot.include_x(0.0);
+        }
         plot = y_scale.framing(up).into_iter().fold(plot, Plot::include_y);
         let legend = Legend::default().position(emptiest_corner(&places, [across, up]));
         plot = plot.legend(legend.text_style(egui::TextStyle::Small).follow_insertion_order(true));
@@ -230,6 +239,15 @@ impl Chart {
     }
 }
 
+fn time_mark(seconds: f64) -> String {
+    match seconds.abs() {
+        0.0 => "0".to_owned(),
+        ..0.000_999_5 => format!("{} µs", compact(seconds * 1e6)),
+        ..0.999_5 => format!("{} ms", compact(seconds * 1e3)),
+        _ => format!("{} s", compact(seconds)),
+    }
+}
+
 /// The least and greatest place along one axis.
 fn extent(places: &[[f64; 2]], axis: usize) -> [f64; 2] {
     let spans = places.iter().map(|place| [place[axis]; 2]);
@@ -247,6 +265,11 @@ fn emptiest_corner(places: &[[f64; 2]], extents: [[f64; 2]; 2]) -> egui_plot::Co
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_takes_the_unit_that_suits_it() {
+        assert_eq!([0.0, 2e-5, 1e-3, 0.25, 30.0].map(time_mark), ["0", "20 µs", "1 ms", "250 ms", "30 s"]);
+    }
 
     #[test]
     fn exported_names_stay_text() {

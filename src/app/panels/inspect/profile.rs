@@ -68,11 +68,8 @@ fn column(ui: &mut Ui, run: &Run, chosen: &mut Option<(RunId, usize)>, view: &Vi
     sideways(ui, "depths", |ui| depth_table(ui, &rows, &statistics.cut_causes));
     let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]).collect();
     let trace = Trace { name: "sampled node".to_owned(), colour: 0, mark: Mark::Joined, points };
-    Chart::new("Depth against time", ("time (s)", Scale::Linear), ("depth", Scale::Whole), vec![trace]).show(
-        ui,
-        CHART_HEIGHT,
-        actions,
-    );
+    Chart::new("Depth against time", (Chart::TIME, Scale::Linear), ("depth", Scale::Whole), vec![trace])
+        .show(ui, CHART_HEIGHT, actions);
 }
 
 /// A striped table that scrolls sideways when the column is too narrow for it.

@@ -181,7 +181,7 @@ fn accuracy(tree: &SearchTree) -> String {
     };
     if let Some(nodes) = tree.summed_up_to {
         let (nodes, cap) = (compact(nodes as f64), size(SearchTree::MAX_BYTES));
-        text += &format!(" Subtrees of up to {nodes} nodes are summed, to stay within {cap}.");
+        text += &format!(" Subtrees up to size {nodes} are summed, to stay within {cap}.");
     }
     text + " Rows count moves from the start."
 }
