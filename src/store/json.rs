@@ -1,7 +1,7 @@
 //! JSON5 (and so JSON) with a nesting limit, located errors and a version check.
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
 
 use super::InputError;
 
@@ -25,10 +25,19 @@ pub(crate) fn from_json5<T: DeserializeOwned>(text: &str) -> Result<T, InputErro
     })
 }
 
+/// Takes `1e6` and `20.0` as the whole numbers that they are.
+pub(crate) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(input: D) -> Result<Option<T>, D::Error> {
+    let Some(number) = Option::<serde_json::Number>::deserialize(input)? else { return Ok(None) };
+    let exact = number.as_f64().filter(|value| value.fract() == 0.0 && (0.0..9e15).contains(value));
+    let whole = number.as_u64().or(exact.map(|value| value as u64)).and_then(|whole| T::try_from(whole).ok());
+    whole.map(Some).ok_or_else(|| D::Error::custom(format!("{number} is not a whole number within range")))
+}
+
 /// The top-level `version` field, read first so that a newer file is refused as newer.
 pub(crate) fn version_of(text: &str) -> Result<Option<u32>, InputError> {
     #[derive(Deserialize)]
     struct Header {
+        #[serde(default, deserialize_with = "whole")]
         version: Option<u32>,
     }
     Ok(from_json5::<Header>(text)?.version)
@@ -88,6 +97,12 @@ mod tests {
         assert!(from_json5::<Value>(&format!("// '\u{2028}{deep}")).is_err());
         let quoted = format!("/* {deep} */ ['\\'{deep}'] // {deep}");
         assert!(from_json5::<Value>(&quoted).is_ok());
+    }
+
+    #[test]
+    fn a_version_may_be_written_with_a_point() {
+        assert_eq!(["{version: 1.0}", "{}"].map(|text| version_of(text).unwrap()), [Some(1), None]);
+        assert!(version_of("{version: 1.5}").unwrap_err().message.contains("whole number"));
     }
 
     #[test]

@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -19,6 +18,7 @@ const MAX_FILE_BYTES: u64 = MEGABYTE;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Experiment {
+    #[serde(deserialize_with = "version")]
     pub version: u32,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
@@ -46,7 +46,7 @@ pub(crate) struct Experiment {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Instances {
-    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<Turns>,
@@ -87,21 +87,17 @@ pub(crate) struct Sweep {
 pub(crate) struct Budget {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
-    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
-    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
     pub length: Option<u32>,
     /// Taken from the preferences when the experiment first runs, if absent.
-    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
     pub megabytes: Option<u64>,
 }
 
-/// Takes `1e6` and `20.0` as the whole numbers that they are.
-fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(input: D) -> Result<Option<T>, D::Error> {
-    let Some(number) = Option::<serde_json::Number>::deserialize(input)? else { return Ok(None) };
-    let exact = number.as_f64().filter(|value| value.fract() == 0.0 && (0.0..9e15).contains(value));
-    let whole = number.as_u64().or(exact.map(|value| value as u64)).and_then(|whole| T::try_from(whole).ok());
-    whole.map(Some).ok_or_else(|| D::Error::custom(format!("{number} is not a whole number within range")))
+fn version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    Ok(json::whole(input)?.unwrap_or(VERSION))
 }
 
 fn one() -> u32 {

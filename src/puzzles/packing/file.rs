@@ -17,6 +17,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FileV1 {
+    #[serde(default, deserialize_with = "crate::store::json::whole")]
     version: Option<u32>,
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
