@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::output::{note, print_columns, print_json};
 use super::{Context, Exit, Failure};
-use crate::solver::TableFile;
+use crate::solver::{TableCache, TableFile};
 use crate::store::text::size;
 
 const EXAMPLES: &str = "\
@@ -41,13 +41,14 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     }
     let puzzle = arguments.puzzle.as_deref().map(|name| context.catalog.open(name, None)).transpose()?;
     if arguments.action == Action::Build {
+        let cache = TableCache::that_must_save(context.folders.tables.clone());
         let all = || context.catalog.ids().map(|id| context.catalog.built_in(id)).collect();
         for puzzle in puzzle.clone().map_or_else(all, |puzzle| Ok(vec![puzzle]))? {
             let own = puzzle.solvers().into_iter().filter(|info| info.id != crate::solver::External::ID);
             let defaults: Vec<String> = own.map(|info| info.id.to_owned()).collect();
             for name in if arguments.solver.is_empty() { &defaults } else { &arguments.solver } {
                 let solver = puzzle.solver(name)?;
-                context.with_probe(|probe| solver.prepare(&context.cache, probe))?;
+                context.with_probe(|probe| solver.prepare(&cache, probe))?;
             }
         }
     }

@@ -132,7 +132,8 @@ impl Table {
                 checksum = xxh3_64_with_seed(chunk, checksum);
                 probe.poll()?;
             }
-            let mut file = File::create(&draft).and_then(|mut file| {
+            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+            let mut file = folder.and_then(|()| File::create(&draft)).and_then(|mut file| {
                 file.write_all(&header(self.len, checksum))?;
                 Ok(file)
             });

@@ -15,6 +15,7 @@ const WAIT: Duration = Duration::from_millis(5);
 pub(crate) struct TableCache {
     /// `None` keeps tables in memory only.
     folder: Option<PathBuf>,
+    must_save: bool,
     /// The least recently used first.
     held: Mutex<Vec<Held>>,
 }
@@ -37,7 +38,12 @@ pub(crate) struct TableFile {
 
 impl TableCache {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, held: Mutex::default() }
+        Self { folder, must_save: false, held: Mutex::default() }
+    }
+
+    /// For when the files are the purpose: a table that cannot be saved is a failure, not a note.
+    pub fn that_must_save(folder: PathBuf) -> Self {
+        Self { must_save: true, ..Self::new(Some(folder)) }
     }
 
     /// A value of about `bytes` that all runs in this process share. Its size is charged to the
@@ -108,7 +114,11 @@ impl TableCache {
         probe.progress(&format!("Building table {}", key.name), 0.0)?;
         fill(&mut table, probe)?;
         if let Err(cause) = table.save(&path, &format!("Saving table {}", key.name), probe)? {
-            probe.note(format!("cannot save {} ({cause}); it will be built again next time", path.display()));
+            let message = format!("cannot save {} ({cause})", path.display());
+            if self.must_save {
+                return Err(Halt::Failed(message));
+            }
+            probe.note(format!("{message}; it will be built again next time"));
         }
         Ok(table)
     }

@@ -42,11 +42,14 @@ fn a_trace_keeps_its_cap_and_prints_the_usual_record() {
 
 #[cfg(unix)]
 mod unix {
+    use std::fs::Permissions;
     use std::io::{BufRead, BufReader};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::CommandExt;
     use std::process::{Command, Output};
 
     use super::*;
+    use crate::compare::{SMALL, answers};
 
     /// Runs with no file allowed past `bytes`, which is how a full disk looks to a program.
     fn on_a_full_disk(mut command: Command, bytes: libc::rlim_t) -> Output {
@@ -74,6 +77,73 @@ mod unix {
         assert_eq!(solved.status.code(), Some(0));
         assert!(String::from_utf8_lossy(&solved.stderr).contains("cannot save"));
         assert_eq!(sandbox.run("tables list --json").exits(0).records().len(), 0);
+    }
+
+    #[test]
+    fn a_full_disk_fails_a_table_build_and_loses_no_run_of_an_experiment() {
+        let sandbox = Sandbox::new();
+        let build = on_a_full_disk(sandbox.command("tables build cube-2x2x2"), 100);
+        assert_eq!(build.status.code(), Some(2));
+
+        let compare = |folder| format!("{SMALL} --seed 1 --repeats 3 --out {folder}");
+        assert_eq!(on_a_full_disk(sandbox.command(&compare("cut")), 10_000).status.code(), Some(2));
+        assert!(sandbox.run(&compare("cut")).exits(0).err.contains("resuming"));
+        sandbox.run(&compare("whole")).exits(0);
+        assert_eq!(answers(&sandbox, "cut"), answers(&sandbox, "whole"));
+    }
+
+    #[test]
+    fn a_read_only_folder_loses_nothing_and_is_named_as_the_cause() {
+        let sandbox = Sandbox::new();
+        // A copy, since another user may not be able to reach the build.
+        let program = sandbox.path("puzzlelab");
+        assert!(
+            Command::new("cp").arg(env!("CARGO_BIN_EXE_puzzlelab")).arg(&program).status().unwrap().success()
+        );
+        sandbox.write("in.json", include_str!("../samples/save-1.json"));
+        sandbox.write("out.json", "precious");
+        let set_mode =
+            |mode| std::fs::set_permissions(sandbox.path(""), Permissions::from_mode(mode)).unwrap();
+        set_mode(0o555);
+        let calls = [
+            ("convert in.json out.json", 2),
+            ("compare cube-2x2x2 --solver bidirectional --out results", 2),
+            ("tables build cube-2x2x2", 2),
+            ("solve cube-2x2x2 R --solver ida", 0),
+        ];
+        for (arguments, code) in calls {
+            let mut command = Command::new(&program);
+            command
+                .args(arguments.split(' '))
+                .current_dir(sandbox.path(""))
+                .env("PUZZLELAB_HOME", sandbox.path(""));
+            // Permissions do not bind root.
+            if program.metadata().unwrap().uid() == 0 {
+                command.uid(65_534).gid(65_534);
+            }
+            let output = command.output().unwrap();
+            let complaint = String::from_utf8_lossy(&output.stderr).to_lowercase();
+            assert!(
+                output.status.code() == Some(code) && complaint.contains("permission denied"),
+                "{complaint}"
+            );
+        }
+        set_mode(0o755);
+        assert_eq!(sandbox.read("out.json"), "precious");
+    }
+
+    #[test]
+    fn a_kill_during_a_table_build_leaves_nothing_in_the_way() {
+        let sandbox = Sandbox::new();
+        let solve = "solve cube-2x2x2 'R U F' --solver ida";
+        let mut child = sandbox.command(solve).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() && !sandbox.path("tables").exists() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(!sandbox.run(solve).exits(0).err.contains("damaged"));
+        assert_eq!(sandbox.run("tables list --json").records().len(), 1);
     }
 
     #[test]
