@@ -7,7 +7,7 @@ use glam::Quat;
 
 use super::dialogs::{FileRequest, Wanted};
 use super::display::Preview;
-use super::layout::NamedLayout;
+use super::layout::{LAYOUTS, NamedLayout};
 use super::plan::Plan;
 use crate::lab::{AnyPuzzle, MoveStack, RunId, RunRecord, RunSpec, Save};
 use crate::model::Solution;
@@ -112,6 +112,14 @@ impl From<InputError> for Action {
 pub(crate) struct Actions(pub(super) Vec<Action>);
 
 impl Actions {
+    /// Switches to the layout that holds these panels, unless the user already has one of them on show.
+    pub fn make_room_for(&mut self, panels: [&str; 2], in_front: &[&str]) {
+        let home = LAYOUTS.iter().find(|layout| panels.iter().all(|id| layout.home_of(id).is_some()));
+        if let Some(layout) = home.filter(|_| !panels.iter().any(|id| in_front.contains(id))) {
+            self.push(Action::Layout(layout));
+        }
+    }
+
     /// Also takes a [`Change`], a [`Command`] or an [`InputError`].
     pub fn push(&mut self, action: impl Into<Action>) {
         self.0.push(action.into());

@@ -153,7 +153,8 @@ impl TypedPath {
         ui.set_width((screen.width() - 60.0).min(560.0));
         let heading = ui.heading(&request.title);
         let id = Id::unique("typed path text");
-        if std::mem::take(&mut self.wants_focus) {
+        // A new window is first laid out unseen, where a field cannot hold the focus.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             // With no stored cursor, it starts at the end.
             TextEdit::store_state(ui.ctx(), id, Default::default());
             ui.memory_mut(|memory| memory.request_focus(id));

@@ -40,6 +40,7 @@ fn a_trace_opens_on_its_own_puzzle_and_scrubs_both_ways() {
     let mut bench = Bench::open(home.path(), "cube");
     bench.act(Action::OpenFile(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/trace-1.jsonl")));
     bench.wait_for(|bench| bench.shows("Node 1, at depth 0") && preview_path(bench).is_some());
+    assert_eq!(bench.0.state().dock.named.name, "Inspect");
     bench.click("To solution");
     assert_eq!(preview_path(&bench).unwrap(), "R' F' U' R'");
     bench.click("Back");

@@ -19,6 +19,15 @@ fn type_path(bench: &mut Bench, key: Key, title: &str, path: &Path) {
 }
 
 #[test]
+fn the_first_dialog_takes_typing_at_once() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "cube");
+    bench.press(Modifiers::COMMAND, Key::S);
+    bench.0.run_steps(2);
+    assert!(bench.0.get_by_role_and_label(Role::TextInput, "Save the position").is_focused());
+}
+
+#[test]
 fn a_save_comes_back_through_recent_files_with_its_redo_tail() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::open(home.path(), "cube");

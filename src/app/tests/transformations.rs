@@ -1,6 +1,7 @@
 //! The transformation keys and their panel.
 
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use super::Bench;
 use crate::app::Action;
@@ -65,4 +66,17 @@ fn an_own_family_is_kept_highlighted_made_as_one_action_and_drawn_by_randomize()
     bench.act(Command::Randomize);
     let stack = bench.workspace().player.stack();
     assert_eq!((stack.cursor(), stack.stages().iter().filter(|stage| stage.is_action).count()), (120, 30));
+}
+
+#[test]
+fn the_toggles_wrap_in_a_narrow_viewport() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "pentultimate");
+    bench.click("Compare layout");
+    let viewport = bench.0.get_by_label("The puzzle").rect();
+    for toggle in [Command::ToggleRecentring, Command::ToggleAnticlockwise, Command::ToggleHemisphere]
+        .map(Command::title)
+    {
+        assert!(viewport.contains_rect(bench.0.get_by_label(toggle).rect()), "{toggle}");
+    }
 }

@@ -34,7 +34,9 @@ impl TracePlayer {
         match Task::finish(&mut self.loading) {
             Some(Ok(trace)) => {
                 actions.push(Change::Adopt(Box::new((trace.spec.clone(), trace.record.clone()))));
-                ["search-tree", "debugger"].into_iter().for_each(|id| actions.push(Action::ShowPanel(id)));
+                let panels = ["search-tree", "debugger"];
+                actions.make_room_for(panels, view.in_front);
+                panels.into_iter().for_each(|id| actions.push(Action::ShowPanel(id)));
                 let older_run = view.runs.all().last().map(|run| run.id);
                 *self = Self { trace: Some(trace), older_run, ..Self::default() };
                 view.context.request_repaint();

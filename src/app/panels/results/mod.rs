@@ -75,11 +75,7 @@ impl Panel for Reader {
         self.query = Query { folders: vec![opened.path.clone()], ..Query::default() };
         self.follower = Some(Follower::start(view.context, self.query.clone()));
         (self.shown, self.selection) = Default::default();
-        // Results need room, which only this layout gives them.
-        if !view.in_front.iter().any(|id| ["results", "experiment"].contains(id)) {
-            let compare = crate::app::layout::LAYOUTS.iter().find(|layout| layout.name == "Compare");
-            compare.into_iter().for_each(|layout| actions.push(Action::Layout(layout)));
-        }
+        actions.make_room_for(["results", "experiment"], view.in_front);
         actions.push(Action::ShowPanel("results"));
         true
     }

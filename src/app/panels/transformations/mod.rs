@@ -162,12 +162,29 @@ impl Chooser {
                 "Act on the hemisphere that faces away.",
             ),
         ];
-        for (command, title, is_on, help) in toggles {
-            let is_ignored =
-                !enabled && matches!(command, Command::ToggleTwice | Command::ToggleAnticlockwise);
-            let title = RichText::new(title).small();
-            let button = Button::new(if is_ignored { title.strikethrough() } else { title }).selected(is_on);
-            command_button(ui, button, command, help, view, actions);
+        let font = egui::TextStyle::Small.resolve(ui.style());
+        let margin = 2.0 * ui.spacing().button_padding.x + ui.spacing().item_spacing.x;
+        let (mut row, mut used) = (0, 0.0);
+        let placed = toggles.map(|toggle| {
+            let text =
+                ui.painter().layout_no_wrap(toggle.1.to_owned(), font.clone(), egui::Color32::PLACEHOLDER);
+            let width = text.size().x + margin;
+            (row, used) =
+                if used + width > ui.available_width() { (row + 1, width) } else { (row, used + width) };
+            (row, toggle)
+        });
+        // The overlay grows upwards, and egui wraps only downwards.
+        for row in placed.chunk_by(|a, b| a.0 == b.0).rev() {
+            ui.horizontal(|ui| {
+                for &(_, (command, title, is_on, help)) in row {
+                    let is_ignored =
+                        !enabled && matches!(command, Command::ToggleTwice | Command::ToggleAnticlockwise);
+                    let title = RichText::new(title).small();
+                    let button =
+                        Button::new(if is_ignored { title.strikethrough() } else { title }).selected(is_on);
+                    command_button(ui, button, command, help, view, actions);
+                }
+            });
         }
     }
 }
@@ -231,7 +248,7 @@ impl Panel for Chooser {
         let Some(transformations) = capability(view.puzzle) else { return };
         self.refresh(&*transformations, view);
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-        ui.horizontal(|ui| self.toggles(ui, view, actions));
+        self.toggles(ui, view, actions);
         let chip =
             Frame::new().fill(Tones::of(ui).panel).corner_radius(4).inner_margin(Margin::symmetric(6, 2));
         let name = Label::new(RichText::new(format!("Keys make: {}", self.chosen().name)).small()).truncate();
