@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::lab::experiment::Experiment;
 use crate::lab::position_list::PositionList;
 use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec, Save, SaveFormat, Trace};
 use crate::model::{Generator, Recipe, derive_seed, seeded};
@@ -171,13 +172,14 @@ pub fn read(reader: u8, file: &[u8]) -> bool {
     let text = || text::decode(file);
     let puzzle = |index: u8| CATALOG.built_in(PUZZLES[usize::from(index)]);
     let save = |index: u8| Save::decode(&CATALOG, file, SaveFormat::ALL[usize::from(index)]);
-    let outcome = match reader % 14 {
+    let outcome = match reader % 15 {
         index @ 0..5 => text().and_then(|text| puzzle(index)?.state_of(&text).map(drop)),
         index @ 5..9 => save(index - 5).map(drop),
         9 => CATALOG.read(file, None).map(drop),
         10 => text().and_then(|text| PositionList::parse(&text, &puzzle(0)?).map(drop)),
         11 => text().and_then(|text| Trace::parse(&CATALOG, &text).map(drop)),
         12 => text().and_then(|text| puzzle(0)?.solver(&text).map(drop)),
+        13 => text().and_then(|text| Experiment::parse(&text).map(drop)),
         _ => text().and_then(|text| {
             let (key, value) = text.split_once('=').unwrap_or_default();
             Preferences::default().assign(key, value)
@@ -190,7 +192,7 @@ pub fn read(reader: u8, file: &[u8]) -> bool {
 pub fn pentultimate_macro_file() -> Result<String, String> {
     let solve = |state: &str| {
         let records =
-            ["staged", "short:beam=4000"].map(|solver| Runner::new("pentultimate", solver).solve(state));
+            ["staged", "short:beam=40000"].map(|solver| Runner::new("pentultimate", solver).solve(state));
         records.iter().filter_map(|record| record["solution"].as_str().map(str::to_owned)).collect()
     };
     crate::puzzles::pentultimate::macros::find_all(&solve, &|line| eprintln!("{line}"))

@@ -5,7 +5,7 @@ use super::output::{print, print_columns, print_json};
 use super::{Context, Exit, Failure};
 use crate::lab::Status;
 use crate::solver::Goal;
-use crate::store::text::{duration, grouped};
+use crate::store::text::{counted, duration};
 
 /// An estimate never ends by itself.
 const DEFAULT_ESTIMATE_SECONDS: f64 = 5.0;
@@ -40,7 +40,7 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     let statistics = record.statistics.take().unwrap_or_default();
     let estimate = statistics.estimate.filter(|_| record.status != Status::Failed);
     let cause = record.error.as_ref().map_or("", |error| &error.message);
-    let cost = format!("{} nodes, {}", grouped(record.nodes), duration(record.seconds));
+    let cost = format!("{}, {}", counted(record.nodes, "nodes"), duration(record.seconds));
     if context.json {
         print_json(&record)?;
     } else if record.status == Status::Invalid {

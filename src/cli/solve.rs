@@ -11,7 +11,7 @@ use crate::lab::{self, AnyPuzzle, Document, Event, RunRecord, RunSpec, Status};
 use crate::model::{Assembly, Move};
 use crate::solver::Goal;
 use crate::store::InputError;
-use crate::store::text::{duration, grouped};
+use crate::store::text::{counted, duration, grouped};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -174,7 +174,7 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
     let puzzle = &spec.puzzle;
     let own_fields = record.extra.iter().filter(|(_, value)| value.is_number());
     let own_fields: String = own_fields.map(|(key, value)| format!(", {value} {key}")).collect();
-    let cost = format!("{} nodes{own_fields}, {}", grouped(record.nodes), duration(record.seconds));
+    let cost = format!("{}{own_fields}, {}", counted(record.nodes, "nodes"), duration(record.seconds));
     let Some(length) = record.length else {
         let cause = record.error.as_ref().map_or("", |error| &error.message);
         return Ok(format!("// {}: {cause} ({cost})", record.status));
@@ -182,9 +182,9 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
     let moves = record.replay(puzzle)?.1.moves;
     let layers = layers(spec, &moves)?;
     let others = puzzle.other_lengths(&moves).into_iter();
-    let others: String = others.map(|(unit, length)| format!(", {length} {unit}")).collect();
+    let others: String = others.map(|(unit, length)| format!(", {}", counted(length, unit))).collect();
     let optimal = if record.optimal && !puzzle.info().starts_empty { ", optimal" } else { "" };
-    let comment = format!("// {length} {}{optimal}{others} ({cost})", puzzle.info().length_unit);
+    let comment = format!("// {}{optimal}{others} ({cost})", counted(length, puzzle.info().length_unit));
     Ok(format!("{}  {comment}{layers}", puzzle.format_moves(&moves)).trim_start().to_owned())
 }
 

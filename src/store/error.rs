@@ -49,7 +49,9 @@ impl InputError {
 impl fmt::Display for InputError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let location: Vec<String> = [
-            self.file.as_ref().map(|file| file.display().to_string()),
+            self.file.as_ref().map(|file| {
+                if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() }
+            }),
             self.line.map(|line| format!("line {line}")),
             self.column.map(|column| format!("column {column}")),
         ]

@@ -78,6 +78,14 @@ pub(crate) fn size(bytes: u64) -> String {
     format!("{} {unit}", amount.trim_end_matches(".0"))
 }
 
+/// A number with its unit, given as a regular plural: `1 turn`, `1,200 turns`.
+pub(crate) fn counted(number: impl Into<u64>, plural: &str) -> String {
+    match number.into() {
+        1 => format!("1 {}", plural.strip_suffix('s').unwrap_or(plural)),
+        number => format!("{} {plural}", grouped(number)),
+    }
+}
+
 /// Digits in groups of three: `1,234,567`.
 pub(crate) fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
@@ -137,6 +145,10 @@ mod tests {
 
     #[test]
     fn quantities_read_naturally() {
+        assert_eq!(
+            [0_u32, 1, 1200].map(|count| counted(count, "turns")),
+            ["0 turns", "1 turn", "1,200 turns"]
+        );
         assert_eq!(grouped(88_179_840), "88,179,840");
         assert_eq!(size(325_000_000), "325 MB");
         assert_eq!(duration(0.0123), "12.3 ms");

@@ -13,7 +13,7 @@ use crate::app::{Action, Actions, View};
 use crate::lab::{Run, RunId};
 use crate::model::Move;
 use crate::solver::SearchTree;
-use crate::store::text::{grouped, size};
+use crate::store::text::{counted, grouped, size};
 
 /// Narrower subtrees are drawn as one.
 const LEAST_WIDTH: f32 = 2.0;
@@ -82,7 +82,7 @@ impl Panel for TreePanel {
 impl TreePanel {
     fn toolbar(&mut self, ui: &mut Ui, run: &Run, top: &Cell, view: &View, actions: &mut Actions) {
         ui.horizontal_wrapped(|ui| {
-            ui.strong(format!("{}: {} nodes", view.runs.label(run), grouped(top.branch.nodes)));
+            ui.strong(format!("{}: {}", view.runs.label(run), counted(top.branch.nodes, "nodes")));
             let is_zoomed = !self.focus.is_empty();
             if ui.add_enabled(is_zoomed, Button::new("Zoom out")).on_hover_text("Up one level.").clicked() {
                 self.focus.pop();
@@ -234,7 +234,7 @@ fn legend(ui: &mut Ui, run: &Run, cells: &[Cell]) {
 fn describe(ui: &mut Ui, run: &Run, cell: &Cell, nodes_shown: u64) {
     ui.strong(name(run, cell));
     let share = 100.0 * cell.branch.nodes as f64 / nodes_shown.max(1) as f64;
-    ui.label(format!("{} nodes, {share:.1}% of those shown", grouped(cell.branch.nodes)));
+    ui.label(format!("{}, {share:.1}% of those shown", counted(cell.branch.nodes, "nodes")));
     for (cause, children) in cell.branch.cuts.iter().enumerate().filter(|(_, children)| **children > 0) {
         ui.label(format!("{} {}", grouped(children), fate_name(run, Fate::Cut(cause))));
     }

@@ -10,7 +10,7 @@ use crate::lab::comparison::Run;
 use crate::lab::{RunRecord, RunSpec, Status};
 use crate::report::Report;
 use crate::settings::SolverName;
-use crate::store::text::{duration, grouped};
+use crate::store::text::{counted, duration, grouped};
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -26,7 +26,11 @@ pub(super) fn describe(run: &Run, report: &Report) -> String {
     let comparison = &report.comparison;
     let outcome = match run.length {
         Some(length) => {
-            format!("{length} {}{}", comparison.length_unit, if run.optimal { " (optimal)" } else { "" })
+            format!(
+                "{}{}",
+                counted(length, &comparison.length_unit),
+                if run.optimal { " (optimal)" } else { "" }
+            )
         }
         None => run.status.to_string(),
     };

@@ -8,7 +8,7 @@ use crate::app::widgets::{compact, primary_button, progress_bar};
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, Status};
 use crate::solver::Goal;
-use crate::store::text::{duration, grouped, size};
+use crate::store::text::{counted, duration, grouped, size};
 
 pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let unfinished = view.runs.all().iter().filter(|run| !run.is_finished());
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
 /// A solver may improve its answer for the whole time limit, which nobody should have to sit through.
 fn best_so_far(ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
     let Some(length) = run.statistics.best_length() else { return };
-    let text = format!("Take the best so far: {} {}", grouped(length), view.puzzle.info().length_unit);
+    let text = format!("Take the best so far: {}", counted(length, view.puzzle.info().length_unit));
     let help = "It is looking for a shorter solution, until the time limit. Stop it, and load this one.";
     if ui.add(primary_button(ui, &text)).on_hover_text(help).clicked() {
         actions.push(Action::Cancel(run.id));
@@ -105,7 +105,7 @@ fn remarks(ui: &mut Ui, run: &Run, view: &View) {
         let lengths = [(view.puzzle.info().length_unit, found.length)]
             .into_iter()
             .chain(view.puzzle.other_lengths(&found.solution.moves));
-        facts.extend(lengths.map(|(unit, length)| format!("{} {unit}", grouped(length))));
+        facts.extend(lengths.map(|(unit, length)| counted(length, unit)));
     }
     facts.extend(run.statistics.counters.iter().map(|(name, count)| format!("{name}: {}", grouped(count))));
     facts.extend(record.extra.get("mismatches").map(|count| format!("mismatches: {count}")));
