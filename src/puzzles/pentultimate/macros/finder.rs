@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::{Meeting, PLACE_TRIANGLES, Packed, Regard, Step, TWIST_PENTAGONS, TWIST_TRIANGLES};
+use super::{Meeting, PLACE_TRIANGLES, Packed, Regard, Step, TWIST_PENTAGONS, TWIST_TRIANGLES, shipped};
 use crate::puzzles::pentultimate::families::effects;
 use crate::puzzles::pentultimate::geometry::SUPER;
 use crate::puzzles::pentultimate::sequence::Sequence;
@@ -30,7 +30,11 @@ pub(crate) fn find_all(solve: &dyn Fn(&str) -> Vec<String>, report: &dyn Fn(&str
         text.extend(macros.iter().map(|turns| format!("{group}: {turns}\n")));
     }
     for (name, effect) in effects() {
-        let turns = family_macro(&effect, &meeting, solve).ok_or(format!("found no turns for {name}"))?;
+        // A beam search is partly luck, so the shipped turns stay unless it beats them.
+        let candidates = shipped(name)
+            .filter(|turns| turns.effect() == effect)
+            .chain(family_macro(&effect, &meeting, solve));
+        let turns = candidates.min_by_key(Sequence::len).ok_or(format!("found no turns for {name}"))?;
         let proof = if turns.len() <= EXHAUSTIVE_LENGTH + 1 { ", the fewest possible" } else { "" };
         report(&format!("{name}: {} turns{proof}", turns.len()));
         text.push_str(&format!("{name}: {turns}\n"));
