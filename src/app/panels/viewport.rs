@@ -25,6 +25,7 @@ const RADIANS_PER_VIEWPORT_DRAGGED: f32 = 3.6;
 const RADIANS_PER_POINT_SCROLLED: f32 = 0.004;
 const PICTURE_SIZE: UVec2 = UVec2::new(1600, 1600);
 const STAGE_KEY: &str = "viewport stage";
+const FOOT_KEY: &str = "viewport foot";
 
 /// Made in the first paint callback, where the GL context is at hand.
 type SharedRenderer = Arc<Mutex<Option<Result<gl::Renderer, String>>>>;
@@ -58,6 +59,8 @@ impl Panel for Viewport {
         let mut bar = ui.new_child(UiBuilder::new().max_rect(whole.shrink(6.0)));
         bar.horizontal_wrapped(|ui| controls(ui, view, actions));
         let stage = whole.with_min_y(bar.min_rect().bottom().min(whole.center().y));
+        let foot = ui.data_mut(|data| data.remove_temp::<f32>(egui::Id::unique(FOOT_KEY))).unwrap_or(0.0);
+        let stage = stage.with_max_y((stage.bottom() - foot).max(stage.center().y));
         captions(&mut bar, view, actions);
         let stage = if view.display.shows_net { stage.shrink(12.0) } else { stage };
         ui.data_mut(|data| data.insert_temp(egui::Id::unique(STAGE_KEY), stage));
@@ -152,6 +155,12 @@ impl Viewport {
 /// The rectangle that the camera's picture or the net was last fitted to, for overlays.
 pub(super) fn stage_rect(ui: &Ui) -> Option<Rect> {
     ui.data(|data| data.get_temp(egui::Id::unique(STAGE_KEY)))
+}
+
+/// Keeps the puzzle above what an overlay has drawn, in the next frame.
+pub(super) fn keep_clear(overlay: &Ui) {
+    let height = overlay.min_rect().height();
+    overlay.data_mut(|data| data.insert_temp(egui::Id::unique(FOOT_KEY), height));
 }
 
 fn shown(view: &View) -> (AnyState, Option<Motion>) {

@@ -55,8 +55,13 @@ impl Panel for Solvers {
         if view.runs.all().is_empty() {
             hint(ui, "Tick one solver or several, and press Solve. Their runs are listed here.");
         } else {
+            // The table may be wider than the panel, and the text under it should not follow suit.
+            let width = ui.available_width();
             table::show(ui, view, actions);
-            detail::show(ui, view, actions);
+            ui.scope(|ui| {
+                ui.set_max_width(width);
+                detail::show(ui, view, actions);
+            });
         }
     }
 }

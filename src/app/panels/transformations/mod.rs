@@ -20,6 +20,9 @@ use crate::model::transformations::{
 use crate::prefs::Command;
 use crate::render::Camera;
 
+/// In a lower viewport they would cover the puzzle, so they fold into a menu.
+const LEAST_HEIGHT_FOR_TOGGLES: f32 = 260.0;
+
 /// Which of the pieces that the chosen transformation disturbs stand out on the puzzle.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Highlight {
@@ -248,7 +251,13 @@ impl Panel for Chooser {
         let Some(transformations) = capability(view.puzzle) else { return };
         self.refresh(&*transformations, view);
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-        self.toggles(ui, view, actions);
+        if ui.available_height() < LEAST_HEIGHT_FOR_TOGGLES {
+            ui.horizontal(|ui| {
+                ui.menu_button(RichText::new("Toggles").small(), |ui| self.toggles(ui, view, actions))
+            });
+        } else {
+            self.toggles(ui, view, actions);
+        }
         let chip =
             Frame::new().fill(Tones::of(ui).panel).corner_radius(4).inner_margin(Margin::symmetric(6, 2));
         let name = Label::new(RichText::new(format!("Keys make: {}", self.chosen().name)).small()).truncate();
@@ -256,5 +265,6 @@ impl Panel for Chooser {
         if chip.show(ui, |ui| ui.add(name.sense(egui::Sense::click()))).inner.on_hover_text(help).clicked() {
             actions.push(Action::ShowPanel(self.id()));
         }
+        super::viewport::keep_clear(ui);
     }
 }
