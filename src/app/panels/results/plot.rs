@@ -45,7 +45,11 @@ pub(super) fn show(
         .x_grid_spacer(|input| marks(&plot.x, &input, size.x / 70.0))
         .y_grid_spacer(|input| marks(&plot.y, &input, size.y / 40.0))
         .x_axis_formatter(|mark, _| plot.x.show(mark.value))
-        .y_axis_formatter(|mark, _| plot.y.show(mark.value))
+        .y_axis_formatter(|mark, range| {
+            // At the very foot, a label would run into the other axis's first one. Zero is short enough.
+            let height = (mark.value - range.start()) / (range.end() - range.start()) * f64::from(size.y);
+            if height < 6.0 && mark.value != 0.0 { String::new() } else { plot.y.show(mark.value) }
+        })
         .show(ui, |canvas| {
             let bounds = canvas.plot_bounds();
             let view = match canvas.auto_bounds().all() {
