@@ -91,8 +91,7 @@ impl Plan {
     /// If no ticked solver can meet the goal, the first that can is ticked.
     pub fn set_goal(&mut self, goal: Goal, puzzle: &AnyPuzzle) {
         self.goal = goal;
-        let first_able =
-            puzzle.solvers().iter().position(|info| goal == Goal::One || info.goals.contains(&goal));
+        let first_able = puzzle.solvers().iter().position(|info| info.meets(goal));
         if let Some(index) = first_able.filter(|_| self.ticked(puzzle).is_empty()) {
             self.entrants[index].is_ticked = true;
         }
@@ -101,7 +100,7 @@ impl Plan {
     /// The ticked solvers that can meet the goal.
     pub fn ticked(&self, puzzle: &AnyPuzzle) -> Vec<&SolverName> {
         let pairs = self.entrants.iter().zip(puzzle.solvers());
-        let able = pairs.filter(|(_, info)| self.goal == Goal::One || info.goals.contains(&self.goal));
+        let able = pairs.filter(|(_, info)| info.meets(self.goal));
         able.filter(|(entrant, _)| entrant.is_ticked).map(|(entrant, _)| &entrant.name).collect()
     }
 

@@ -113,7 +113,7 @@ fn short(value: f64) -> String {
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `step`.
-pub(super) fn round_step(step: f64) -> f64 {
+pub(crate) fn round_step(step: f64) -> f64 {
     let power = 10_f64.powf(step.log10().floor());
     [1.0, 2.0, 5.0]
         .into_iter()

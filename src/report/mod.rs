@@ -12,7 +12,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use axis::Axis;
+pub(crate) use axis::{Axis, round_step};
 pub(crate) use export::{PlotFormat, TableFormat};
 pub(crate) use plot::{Mark, Plot, Series};
 pub(crate) use provenance::Provenance;

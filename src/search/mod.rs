@@ -5,3 +5,4 @@ pub(crate) mod bidirectional;
 pub(crate) mod cover;
 pub(crate) mod ida;
 pub(crate) mod move_space;
+pub(crate) mod prefetch;

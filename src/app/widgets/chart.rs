@@ -8,6 +8,7 @@ use egui_plot::{
 use super::compact;
 use crate::app::Actions;
 use crate::app::theme::Tones;
+use crate::report::round_step;
 use crate::store::{InputError, csv_text};
 
 /// Longer traces are thinned to about this many points for drawing. Export has them all.
@@ -47,10 +48,7 @@ impl Scale {
     /// Round values: steps of 1, 2 or 5 times a power of ten, or whole powers on a log scale.
     fn marks(self, input: &GridInput, points_apart: f64) -> Vec<GridMark> {
         let (least, greatest) = input.bounds;
-        let wanted = input.base_step_size * points_apart / 8.0;
-        let power = 10_f64.powf(wanted.log10().floor());
-        let step = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|step| *step >= wanted);
-        let step = step.unwrap_or(10.0 * power);
+        let step = round_step(input.base_step_size * points_apart / 8.0);
         let is_whole = self == Self::Whole || self == Self::Log && greatest - least > 1.0;
         let step = if is_whole { step.max(1.0) } else { step };
         let indexes = ((least / step).ceil() as i64..=(greatest / step).floor() as i64).take(200);

@@ -2,7 +2,7 @@
 
 use super::statistics::{Ratio, holm, sign_test, wilcoxon};
 use super::{Comparison, Measure};
-use crate::store::text::grouped;
+use crate::store::text::{counted, grouped};
 
 const SIGNIFICANCE: f64 = 0.05;
 
@@ -169,7 +169,7 @@ impl Verdict {
 }
 
 fn instances(count: usize) -> String {
-    format!("{} instance{}", grouped(count), if count == 1 { "" } else { "s" })
+    counted(count as u64, "instances")
 }
 
 fn p_value(p: f64) -> String {

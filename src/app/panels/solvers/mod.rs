@@ -75,7 +75,7 @@ impl Solvers {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(10.0, 3.0);
             for (info, entrant) in solvers.iter().zip(&mut plan.entrants) {
-                let is_able = plan.goal == Goal::One || info.goals.contains(&plan.goal);
+                let is_able = info.meets(plan.goal);
                 let font = egui::TextStyle::Button.resolve(ui.style());
                 let text = ui.painter().layout_no_wrap(info.id.to_owned(), font, egui::Color32::PLACEHOLDER);
                 // Sized beforehand, so that a tick box and its cog wrap together.

@@ -2,9 +2,9 @@
 
 use super::coordinates::Coordinate;
 use super::cubies::Cubies;
-use super::lanes::prefetch;
 use super::symmetry::{SYMMETRIES, Symmetries, UPRIGHT};
 use super::turns::{TURN_COUNT, Turn, TurnSet, each};
+use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe};
 
 const UNKNOWN: u32 = u32::MAX;
@@ -196,7 +196,7 @@ impl Grid {
     #[inline(always)]
     pub fn prefetch_locating(&self, cube: &Cubies) {
         if self.rows.members.len() > 1 << 16 {
-            prefetch(&self.rows.members, (self.pattern.rows.read)(cube));
+            prefetch_at(&self.rows.members, (self.pattern.rows.read)(cube));
         }
     }
 
@@ -204,8 +204,8 @@ impl Grid {
     #[inline(always)]
     pub fn prefetch_steps(&self, cursor: Cursor) {
         let (turned, first) = (self.rows.turned.as_flattened(), usize::from(cursor.class) * TURN_COUNT);
-        prefetch(turned, first);
-        prefetch(turned, first + TURN_COUNT - 1);
+        prefetch_at(turned, first);
+        prefetch_at(turned, first + TURN_COUNT - 1);
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@ use std::array::from_fn;
 
 use super::cubies::Cubies;
 use super::grid::{Cursor, Grid, Pattern};
-use super::lanes::prefetch;
 use super::table_key;
 use super::turns::{ALL, Turn, TurnSet, each};
+use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe, Table, TableCache};
 
 /// A little-endian word: the distance plus one in 8 bits, a set of turns in 18, and a flag for
@@ -83,7 +83,7 @@ impl<const N: usize> Guide<N> {
     #[inline(always)]
     pub fn prefetch(&self, cursors: &[Cursor; N]) {
         for (index, grid) in self.grids.iter().enumerate() {
-            prefetch(self.entries(), self.first_entries[index] + grid.cell(cursors[index]));
+            prefetch_at(self.entries(), self.first_entries[index] + grid.cell(cursors[index]));
             grid.prefetch_steps(cursors[index]);
         }
     }
@@ -144,7 +144,7 @@ fn add_turns(
             let (first, next_column) = grid.neighbours(class, turn);
             let row = &entries[first..][..size];
             // The row is read in no order, so the processor would not fetch it by itself.
-            (0..size).step_by(16).for_each(|column| prefetch(row, column));
+            (0..size).step_by(16).for_each(|column| prefetch_at(row, column));
             for (column, next) in next.iter_mut().enumerate() {
                 *next = row[next_column(column)][0];
             }

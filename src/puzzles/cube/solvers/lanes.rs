@@ -106,14 +106,3 @@ mod avx2 {
         }
     }
 }
-
-/// Asks for `items[index]` to be brought into the cache. Only a hint, so any index will do.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}

@@ -5,9 +5,9 @@
 
 use super::table::{CORNER_CLASSES, NEAR, Size};
 use crate::puzzles::cube::solvers::grid::Grid;
-use crate::puzzles::cube::solvers::lanes::prefetch;
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::turns::{ALL, each};
+use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe};
 
 pub(super) fn fill(
@@ -122,7 +122,7 @@ impl Builder<'_> {
         const CACHE_LINE: usize = 64;
         let row = &mut self.codes[class * self.row_bytes..][..self.row_bytes];
         if columns.len() * CACHE_LINE > row.len() {
-            (0..row.len()).step_by(CACHE_LINE).for_each(|byte| prefetch(row, byte));
+            (0..row.len()).step_by(CACHE_LINE).for_each(|byte| prefetch_at(row, byte));
         }
         for column in columns {
             let (byte, shift) = (&mut row[*column as usize / 4], column % 4 * 2);

@@ -7,10 +7,11 @@ use super::build;
 use crate::puzzles::cube::solvers::coordinates::{self, SLICE, TWIST_AND_SPLIT};
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::grid::{Grid, Pattern, Values};
-use crate::puzzles::cube::solvers::lanes::{Lanes, Portable, prefetch};
+use crate::puzzles::cube::solvers::lanes::{Lanes, Portable};
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::table_key;
 use crate::puzzles::cube::solvers::turns::ALL;
+use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe, Table, TableCache};
 
 pub(super) const CORNER_CLASSES: usize = 9930;
@@ -111,7 +112,7 @@ impl Distances {
     #[inline(always)]
     pub(super) fn corners(&self, lanes: impl Lanes, cube: &Cubies) -> usize {
         let corners = coordinates::twist_and_split(lanes, cube);
-        prefetch(&self.coarse.rows.members, corners);
+        prefetch_at(&self.coarse.rows.members, corners);
         corners
     }
 
@@ -128,7 +129,7 @@ impl Distances {
     #[inline(always)]
     pub(super) fn prefetch(&self, entries: &[u64]) {
         for entry in entries {
-            prefetch(&self.table, (entry / 4) as usize);
+            prefetch_at(&self.table, (entry / 4) as usize);
         }
     }
 

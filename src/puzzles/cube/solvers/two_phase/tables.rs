@@ -8,10 +8,10 @@ use crate::puzzles::cube::solvers::coordinates::{
 };
 use crate::puzzles::cube::solvers::grid::{Cursor, Grid, Pattern};
 use crate::puzzles::cube::solvers::guide::Guide;
-use crate::puzzles::cube::solvers::lanes::prefetch;
 use crate::puzzles::cube::solvers::symmetry::{AXIS_KEEPING, UPRIGHT};
 use crate::puzzles::cube::solvers::table_key;
 use crate::puzzles::cube::solvers::turns::{ALL, DOMINO};
+use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe, Table, TableCache};
 
 const SMALL_BYTES: u64 = 10_000_000;
@@ -97,7 +97,7 @@ impl Orders {
 
     #[inline(always)]
     pub fn prefetch(&self, cursor: Cursor) {
-        prefetch(&self.table, self.grid.cell(cursor) / 2);
+        prefetch_at(&self.table, self.grid.cell(cursor) / 2);
     }
 
     #[inline(always)]

@@ -6,7 +6,8 @@ use super::index::{Lists, exact_list, pair_lists};
 use super::insertion::Draft;
 use super::score::{UNIT, score};
 use super::triangles::Triangles;
-use super::vector::{Allowance, COSTS, Kernel, LANES, Signature, prefetch};
+use super::vector::{Allowance, COSTS, Kernel, LANES, Signature};
+use crate::search::prefetch::prefetch;
 
 /// Cycles lower a score, so a child may have this much more wrong than its bar suggests.
 const CYCLE_SLACK: i32 = 25;

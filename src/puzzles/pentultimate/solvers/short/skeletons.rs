@@ -10,10 +10,10 @@ use std::sync::Arc;
 use rand::Rng as _;
 
 use super::group::{CORNERS, CornerMap, GROUP, Movement, STEPS, Step, successors};
-use super::vector::prefetch;
 use crate::model::{Puzzle, seeded};
 use crate::puzzles::pentultimate::Pentultimate;
 use crate::puzzles::pentultimate::geometry::corner;
+use crate::search::prefetch::prefetch;
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
 /// On the plain puzzle, a pair's first number names the piece. No turn moves these.

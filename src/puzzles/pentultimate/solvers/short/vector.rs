@@ -3,6 +3,7 @@
 //! A signature gives each triangle three bits: zero if it is right, else a hash of where it goes.
 //! Two signatures therefore differ at no more triangles than the effects do.
 
+use crate::search::prefetch::prefetch;
 use bytemuck::{Pod, Zeroable};
 
 pub(super) const LANES: usize = 8;
@@ -162,17 +163,4 @@ fn sift_avx2(
         let passes = _mm256_slli_epi32::<24>(_mm256_cmpgt_epi8(allowed, differences));
         push_lanes(index, _mm256_movemask_ps(_mm256_castsi256_ps(passes)) as u32, passed);
     }
-}
-
-/// Asks for `value` to be brought into the cache.
-#[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
-    // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
 }
