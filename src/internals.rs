@@ -11,7 +11,7 @@ use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec, Save, SaveFormat, Trace
 use crate::model::{Generator, Recipe, derive_seed, seeded};
 use crate::prefs::Preferences;
 use crate::settings::Settings;
-use crate::solver::{Control, CpuClock, Goal, Surroundings, TableCache};
+use crate::solver::{Control, CpuClock, Goal, RunContext, TableCache};
 use crate::store::folders::Folders;
 use crate::store::text;
 
@@ -24,9 +24,8 @@ pub use crate::puzzles::packing::solvers::reduced::ReducedCase;
 /// The exact-cover problems that counting a built-in packing comes down to, once symmetry is used.
 pub fn packing_cases(puzzle: &str) -> Vec<ReducedCase> {
     let (cache, control) = (&CACHE, &Control::default());
-    let surroundings =
-        Surroundings { cache, control, listener: &(), threads: 1, sample_interval: Duration::MAX };
-    crate::solver::prepare_only(&surroundings, Default::default(), |probe| {
+    let context = RunContext { cache, control, listener: &(), threads: 1, sample_interval: Duration::MAX };
+    crate::solver::prepare_only(&context, Default::default(), |probe| {
         crate::puzzles::packing::solvers::reduced::reduced_cases(puzzle, probe)
     })
     .expect("a built-in packing")
@@ -116,7 +115,7 @@ impl Runner {
         let spec = RunSpec { input: position.to_owned(), ..self.0.clone() };
         let solver = spec.validate().unwrap_or_else(|error| panic!("{error}"));
         let start = spec.puzzle.state_of(position).unwrap_or_else(|error| panic!("{error}"));
-        let surroundings = Surroundings {
+        let context = RunContext {
             cache: &CACHE,
             control: &Control::default(),
             listener: &(),
@@ -124,7 +123,7 @@ impl Runner {
             sample_interval: Duration::from_millis(30),
         };
         let record =
-            RunRecord::of_outcome(&spec, &start, spec.threads, solver.execute(&start, &spec, &surroundings));
+            RunRecord::of_outcome(&spec, &start, spec.threads, solver.execute(&start, &spec, &context));
         serde_json::to_value(record).expect("records are plain data")
     }
 }
@@ -139,10 +138,9 @@ pub fn thread_cpu_seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
 pub fn probe_seconds_per_node() -> f64 {
     const NODES: usize = 20_000_000;
     let (control, sample_interval) = (Control::default(), Duration::from_millis(30));
-    let surroundings =
-        Surroundings { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
+    let context = RunContext { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
     let (end, seconds) = thread_cpu_seconds(|| {
-        crate::solver::prepare_only(&surroundings, Default::default(), |probe| {
+        crate::solver::prepare_only(&context, Default::default(), |probe| {
             (0..NODES).try_for_each(|node| {
                 let (probe, depth) = std::hint::black_box((&mut *probe, node % 8));
                 probe.expand(depth, Vec::new)?;
@@ -159,10 +157,9 @@ pub fn probe_seconds_per_node() -> f64 {
 /// The name and the text of each file in which the Pentultimate's loops ship, found afresh.
 pub fn pentultimate_loop_files() -> Vec<(&'static str, String)> {
     let (control, sample_interval) = (Control::default(), Duration::from_secs(1));
-    let surroundings =
-        Surroundings { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
+    let context = RunContext { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
     let find = crate::puzzles::pentultimate::solvers::regenerate_loop_files;
-    crate::solver::prepare_only(&surroundings, Default::default(), |probe| find(&CACHE, probe))
+    crate::solver::prepare_only(&context, Default::default(), |probe| find(&CACHE, probe))
         .expect("no limit to meet")
 }
 

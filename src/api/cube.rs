@@ -24,7 +24,7 @@ use crate::model::{Puzzle, Recipe, Rng};
 use crate::puzzles::cube::Cube as Model;
 use crate::puzzles::cube::solvers::TwoPhase;
 use crate::puzzles::twisty::Arrangement;
-use crate::solver::{Control, Goal, Halt, Limits, Proof, Surroundings, TableCache, Task, execute};
+use crate::solver::{Control, Goal, Halt, Limits, Proof, RunContext, TableCache, Task, execute};
 use crate::store::InputError;
 
 /// Some tens of seconds, and far more than any cube needs at 20 turns.
@@ -134,14 +134,14 @@ impl Cube {
     fn solve_within(&self, max_length: u32, max_nodes: u64) -> Result<String, Error> {
         let limits = Limits { length: Some(max_length), nodes: Some(max_nodes), ..Limits::default() };
         let task = Task { puzzle: &*MODEL, start: &self.0, goal: Goal::One, limits, seed: 0 };
-        let surroundings = Surroundings {
+        let context = RunContext {
             cache: &TABLES,
             control: &Control::default(),
             listener: &(),
             threads: 1,
             sample_interval: Duration::from_secs(1),
         };
-        let outcome = execute(&TwoPhase::default(), &task, &surroundings);
+        let outcome = execute(&TwoPhase::default(), &task, &context);
         let gave_up = |message| Error { kind: ErrorKind::GaveUp, code: None, message };
         match (outcome.best, outcome.end) {
             (Some(best), _) => Ok(MODEL.format_moves(&best.solution.moves)),

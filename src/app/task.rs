@@ -8,9 +8,7 @@ use crossbeam_channel::Receiver;
 use egui::{Context, Ui};
 
 use super::View;
-use crate::solver::{
-    Control, Halt, Limits, Listener, Probe, Progress, Statistics, Surroundings, prepare_only,
-};
+use crate::solver::{Control, Halt, Limits, Listener, Probe, Progress, RunContext, Statistics, prepare_only};
 use crate::store::InputError;
 
 /// The work's side of a [`Task`]. As a [`Listener`] it passes on a probe's progress.
@@ -72,14 +70,14 @@ impl<T: Send + 'static> Task<T> {
         let cache = view.cache.clone();
         let limits = Limits { memory_bytes: view.preferences.solving.memory_bytes(), ..Limits::default() };
         Self::spawn(view.context, move |reporter| {
-            let surroundings = Surroundings {
+            let context = RunContext {
                 cache: &cache,
                 control: &reporter.control,
                 listener: reporter,
                 threads: 1,
                 sample_interval: std::time::Duration::from_millis(100),
             };
-            prepare_only(&surroundings, limits, work).map_err(|halt| InputError::new(halt.to_string()))
+            prepare_only(&context, limits, work).map_err(|halt| InputError::new(halt.to_string()))
         })
     }
 

@@ -8,7 +8,7 @@ use super::progress::Meter;
 use crate::lab::{self, Catalog, Event, Lab, RunRecord, RunSpec, Status};
 use crate::prefs::Preferences;
 use crate::settings::Settings;
-use crate::solver::{self, Control, Halt, Limits, Listener, Probe, Statistics, Surroundings, TableCache};
+use crate::solver::{self, Control, Halt, Limits, Listener, Probe, RunContext, Statistics, TableCache};
 use crate::store::folders::Folders;
 use crate::store::{InputError, excerpt};
 
@@ -69,14 +69,14 @@ impl Context {
     pub fn with_probe<T>(&self, work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
         interrupt::catch();
         let watcher = Watcher { meter: Meter::new(None), control: Control::default() };
-        let surroundings = Surroundings {
+        let context = RunContext {
             cache: &self.cache,
             control: &watcher.control,
             listener: &watcher,
             threads: self.preferences.solving.threads,
             sample_interval: Meter::INTERVAL,
         };
-        solver::prepare_only(&surroundings, self.limits(), work)
+        solver::prepare_only(&context, self.limits(), work)
     }
 }
 

@@ -10,7 +10,7 @@ use super::{PuzzleSource, RunSpec};
 use crate::model::{Capabilities, Figure, Move, Position, PuzzleInfo, Recipe, Rng};
 use crate::scene::{Design, Hit, Mesh, Motion, Net, Pose};
 use crate::settings::Entry;
-use crate::solver::{Halt, Outcome, Probe, SolverInfo, Surroundings, TableCache};
+use crate::solver::{Halt, Outcome, Probe, RunContext, SolverInfo, TableCache};
 use crate::store::InputError;
 
 pub(crate) type AnyPuzzle = Arc<dyn ErasedPuzzle>;
@@ -71,5 +71,5 @@ pub(crate) trait ErasedSolver: Send + Sync {
     fn info(&self) -> SolverInfo;
     fn entries(&self) -> Vec<Entry>;
     fn prepare(&self, cache: &TableCache, probe: &mut Probe) -> Result<(), Halt>;
-    fn execute(&self, start: &AnyState, spec: &RunSpec, surroundings: &Surroundings<'_>) -> Outcome;
+    fn execute(&self, start: &AnyState, spec: &RunSpec, context: &RunContext<'_>) -> Outcome;
 }

@@ -10,7 +10,7 @@ use super::{AnyPuzzle, AnySolver, AnyState, PuzzleSource, RunSpec};
 use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::scene::{Design, Hit, Mesh, Motion, Net, Pose, Shape};
 use crate::settings::{Entry, SolverName};
-use crate::solver::{self, Halt, Outcome, Probe, Solver, SolverInfo, Surroundings, TableCache, Task};
+use crate::solver::{self, Halt, Outcome, Probe, RunContext, Solver, SolverInfo, TableCache, Task};
 use crate::store::{InputError, excerpt, suggestion};
 
 type Configure<P> = dyn Fn(&Arc<P>, &SolverName) -> Result<AnySolver, InputError> + Send + Sync;
@@ -223,9 +223,9 @@ impl<P: Puzzle, S: Solver<P>> ErasedSolver for Bound<P, S> {
         self.solver.prepare(&self.puzzle, cache, probe).map(drop)
     }
 
-    fn execute(&self, start: &AnyState, spec: &RunSpec, surroundings: &Surroundings<'_>) -> Outcome {
+    fn execute(&self, start: &AnyState, spec: &RunSpec, context: &RunContext<'_>) -> Outcome {
         let (goal, limits, seed) = (spec.goal, spec.limits, spec.seed);
         let task = Task { puzzle: &*self.puzzle, start: own::<P>(start), goal, limits, seed };
-        solver::execute(&self.solver, &task, surroundings)
+        solver::execute(&self.solver, &task, context)
     }
 }

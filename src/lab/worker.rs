@@ -7,7 +7,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, SendTimeoutError, Sender, TrySendError};
 
 use super::{AnySolver, Event, RunId, RunRecord, RunSpec, Status};
-use crate::solver::{Checked, Control, Goal, Listener, Statistics, Surroundings, TableCache};
+use crate::solver::{Checked, Control, Goal, Listener, RunContext, Statistics, TableCache};
 use crate::store::InputError;
 
 /// How long a wait lasts before it looks for a cancel.
@@ -85,14 +85,14 @@ impl Workshop {
         };
         let relay = Relay { workshop: self, job, lists: spec.goal == Goal::All };
         relay.offer(Event::Started);
-        let surroundings = Surroundings {
+        let context = RunContext {
             cache: &self.cache,
             control: &job.control,
             listener: &relay,
             threads,
             sample_interval: job.sample_interval,
         };
-        RunRecord::of_outcome(spec, &start, threads, solver.execute(&start, spec, &surroundings))
+        RunRecord::of_outcome(spec, &start, threads, solver.execute(&start, spec, &context))
     }
 
     fn report(&self, id: RunId, event: Event) {

@@ -19,7 +19,7 @@ pub(crate) trait Listener: Sync {
 impl Listener for () {}
 
 /// What a run is given besides its task.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct RunContext<'a> {
     pub cache: &'a TableCache,
     pub control: &'a Control,
     pub listener: &'a dyn Listener,
@@ -53,10 +53,10 @@ impl Outcome {
 pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     solver: &S,
     task: &Task<'_, P>,
-    surroundings: &Surroundings<'_>,
+    context: &RunContext<'_>,
 ) -> Outcome {
     let referee = |solution: &Solution| replay(task, solution);
-    let run = run_state(surroundings, task.limits, task.goal, &referee);
+    let run = run_state(context, task.limits, task.goal, &referee);
     let info = solver.info();
     {
         let statistics = &mut run.ledger().statistics;
@@ -67,7 +67,7 @@ pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     let started = Instant::now();
     let tables = catching_panics(|| {
         probe.poll()?;
-        solver.prepare(task.puzzle, surroundings.cache, &mut probe)
+        solver.prepare(task.puzzle, context.cache, &mut probe)
     });
     let table_seconds = started.elapsed().as_secs_f64();
     let clock = CpuClock::start();
@@ -96,23 +96,23 @@ pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
 
 /// Gives `work` a probe for something other than solving, such as building a table or a census.
 pub(crate) fn prepare_only<T>(
-    surroundings: &Surroundings<'_>,
+    context: &RunContext<'_>,
     limits: Limits,
     work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
     let referee = |_: &Solution| Err("a solution came before the search began".to_owned());
-    let run = run_state(surroundings, limits, Goal::One, &referee);
+    let run = run_state(context, limits, Goal::One, &referee);
     catching_panics(|| work(&mut Probe::new(&run)))
 }
 
 fn run_state<'a>(
-    surroundings: &'a Surroundings<'a>,
+    context: &'a RunContext<'a>,
     limits: Limits,
     goal: Goal,
     referee: Referee<'a>,
 ) -> RunState<'a> {
     RunState {
-        surroundings,
+        context,
         referee,
         limits,
         lists_solutions: goal == Goal::All,

@@ -20,7 +20,7 @@ mod watcher;
 pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 pub(crate) use child::Child;
 pub(crate) use control::Control;
-pub(crate) use execute::{Listener, Outcome, Surroundings, execute, prepare_only};
+pub(crate) use execute::{Listener, Outcome, RunContext, execute, prepare_only};
 pub(crate) use external::External;
 pub(crate) use probe::Probe;
 #[cfg(feature = "internals")]

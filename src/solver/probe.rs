@@ -60,7 +60,7 @@ impl<'a> Probe<'a> {
             phase: 0,
             depth: 0,
             leads: true,
-            threads: run.surroundings.threads.max(1),
+            threads: run.context.threads.max(1),
         }
     }
 
@@ -92,13 +92,13 @@ impl<'a> Probe<'a> {
     /// Checks for a cancel or a limit. Work that expands no nodes calls it every few milliseconds.
     pub fn poll(&mut self) -> Result<(), Halt> {
         let now = Instant::now();
-        if now - self.last_flush >= self.run.surroundings.sample_interval {
+        if now - self.last_flush >= self.run.context.sample_interval {
             self.flush();
             if self.leads {
                 self.send_sample();
             }
         }
-        if self.run.surroundings.control.is_cancelled() {
+        if self.run.context.control.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         if self.run.threads_stop.load(Relaxed) {
@@ -112,7 +112,7 @@ impl<'a> Probe<'a> {
 
     /// Search time so far. A solver that reads it is no longer repeatable, so only with a time limit.
     pub fn seconds(&self) -> f64 {
-        let held = self.run.surroundings.control.time_held();
+        let held = self.run.context.control.time_held();
         self.search_started.map_or(0.0, |started| started.elapsed().saturating_sub(held).as_secs_f64())
     }
 
@@ -121,7 +121,7 @@ impl<'a> Probe<'a> {
         self.flush();
         self.phase = self.run.ledger().statistics.enter_phase(name);
         if self.is_watched() {
-            self.run.surroundings.control.watch().trace(|| SearchEvent::Phase(name.to_owned()));
+            self.run.context.control.watch().trace(|| SearchEvent::Phase(name.to_owned()));
         }
         // The new phase's nodes may be far slower.
         self.stride = 1;
@@ -137,7 +137,7 @@ impl<'a> Probe<'a> {
             self.flush();
             let visit =
                 Visit { is_solution: true, ..self.visit(solution.moves.len(), solution.moves.clone()) };
-            if self.watcher.solution(self.run.surroundings.control, visit) {
+            if self.watcher.solution(self.run.context.control, visit) {
                 self.hold(Pace::Paused);
             }
         }
@@ -159,7 +159,7 @@ impl<'a> Probe<'a> {
         let improves = ledger.best.as_ref().is_none_or(|best| length < best.length);
         if improves || self.run.lists_solutions {
             ledger.statistics.solutions += 1;
-            self.run.surroundings.listener.solution(&checked);
+            self.run.context.listener.solution(&checked);
         }
         if improves {
             ledger.statistics.improvements.push(Improvement { seconds: checked.seconds, length });
@@ -221,7 +221,7 @@ impl<'a> Probe<'a> {
     /// Tells the user something, such as that a table was rebuilt.
     pub fn note(&mut self, text: impl Into<String>) {
         let text = text.into();
-        self.run.surroundings.listener.note(&text);
+        self.run.context.listener.note(&text);
         self.run.ledger().notes.push(text);
     }
 
@@ -298,7 +298,7 @@ impl<'a> Probe<'a> {
             }
             let mut results = vec![(0, guarded(self, 0))];
             while results.len() < threads {
-                results.extend(finished.recv_timeout(run.surroundings.sample_interval));
+                results.extend(finished.recv_timeout(run.context.sample_interval));
                 // Only to keep the samples coming: the other threads see any halt themselves.
                 _ = self.poll();
             }
@@ -354,7 +354,7 @@ impl<'a> Probe<'a> {
         let mut pace = Pace::Full;
         if self.is_watched() {
             let visit = self.visit(depth, path());
-            let verdict = self.watcher.expand(self.run.surroundings.control, visit, &self.rows);
+            let verdict = self.watcher.expand(self.run.context.control, visit, &self.rows);
             self.wind(self.countdown.min(verdict.max_stride));
             pace = verdict.pace;
         }
@@ -366,7 +366,7 @@ impl<'a> Probe<'a> {
     }
 
     fn is_watched(&self) -> bool {
-        self.search_started.is_some() && self.run.surroundings.control.is_watched()
+        self.search_started.is_some() && self.run.context.control.is_watched()
     }
 
     fn visit(&self, depth: usize, path: Vec<Move>) -> Visit {
@@ -375,18 +375,18 @@ impl<'a> Probe<'a> {
 
     /// Shows the front where the search stands, and waits for its word.
     fn hold(&mut self, pace: Pace) {
-        if pace == Pace::Paused || self.last_flush.elapsed() >= self.run.surroundings.sample_interval {
+        if pace == Pace::Paused || self.last_flush.elapsed() >= self.run.context.sample_interval {
             self.flush();
             self.send_sample();
         }
-        self.watcher.hold(self.run.surroundings.control);
+        self.watcher.hold(self.run.context.control);
         self.wind(1);
     }
 
     fn send_sample(&self) {
         let mut ledger = self.run.ledger();
         self.mark_timeline(&mut ledger);
-        self.run.surroundings.listener.sample(&ledger.statistics);
+        self.run.context.listener.sample(&ledger.statistics);
     }
 
     /// Books the nodes since the last winding, and sets the next checkpoint `nodes` ahead.
@@ -404,7 +404,7 @@ impl<'a> Probe<'a> {
         let is_used = |row: &DepthRow| *row != DepthRow::default();
         let used = self.rows.iter().rposition(is_used).map_or(0, |last| last + 1);
         if self.is_watched() {
-            self.watcher.flush(self.run.surroundings.control, &self.rows[..used]);
+            self.watcher.flush(self.run.context.control, &self.rows[..used]);
         }
         let statistics = &mut self.run.ledger().statistics;
         let Some(phase) = statistics.phases.get_mut(self.phase) else { return };

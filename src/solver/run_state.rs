@@ -4,14 +4,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Checked, Halt, Statistics, Surroundings};
+use super::{Checked, Halt, RunContext, Statistics};
 use crate::model::Solution;
 
 /// Replays a solution and gives its length, or says what is wrong with it.
 pub(super) type Referee<'a> = &'a (dyn Fn(&Solution) -> Result<u32, String> + Sync);
 
 pub(super) struct RunState<'a> {
-    pub surroundings: &'a Surroundings<'a>,
+    pub context: &'a RunContext<'a>,
     pub referee: Referee<'a>,
     pub limits: super::Limits,
     pub lists_solutions: bool,

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use super::{
-    Checked, Control, Goal, Halt, Limits, Listener, Outcome, Probe, Solver, Surroundings, TableCache, Task,
+    Checked, Control, Goal, Halt, Limits, Listener, Outcome, Probe, RunContext, Solver, TableCache, Task,
 };
 use crate::model::{Puzzle, Solution};
 
@@ -39,17 +39,17 @@ impl Trial {
     ) -> (Outcome, Vec<Solution>) {
         let task = Task { puzzle, start, goal: self.goal, limits: self.limits, seed: self.seed };
         let solutions = Mutex::new(Vec::new());
-        let outcome = super::execute(solver, &task, &self.surroundings(&Control::default(), &solutions));
+        let outcome = super::execute(solver, &task, &self.context(&Control::default(), &solutions));
         (outcome, solutions.into_inner().unwrap())
     }
 
     /// Lends a probe to code that is not a whole solver.
     pub fn with_probe<T>(self, work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
-        super::prepare_only(&self.surroundings(&Control::default(), &()), self.limits, work)
+        super::prepare_only(&self.context(&Control::default(), &()), self.limits, work)
     }
 
-    fn surroundings<'a>(self, control: &'a Control, listener: &'a dyn Listener) -> Surroundings<'a> {
-        Surroundings {
+    fn context<'a>(self, control: &'a Control, listener: &'a dyn Listener) -> RunContext<'a> {
+        RunContext {
             cache: &CACHE,
             control,
             listener,

@@ -9,7 +9,7 @@ use crate::app::View;
 use crate::app::task::Task;
 use crate::app::theme::Tones;
 use crate::lab::{AnyPuzzle, RunSpec};
-use crate::solver::{Counts, Goal, Halt, Listener, Proof, Statistics, Surroundings};
+use crate::solver::{Counts, Goal, Halt, Listener, Proof, RunContext, Statistics};
 use crate::store::InputError;
 use crate::store::text::grouped;
 
@@ -132,14 +132,14 @@ fn count(puzzle: &AnyPuzzle, view: &View) -> Stage {
     let progress = Arc::new(Progress { counts: Mutex::default(), context: view.context.clone() });
     let (listener, cache) = (progress.clone(), view.cache.clone());
     let task = Task::spawn(view.context, move |reporter| {
-        let surroundings = Surroundings {
+        let context = RunContext {
             cache: &cache,
             control: &reporter.control,
             listener: &*listener,
             threads: 1,
             sample_interval: Duration::from_millis(250),
         };
-        let outcome = spec.puzzle.solver(&spec.solver)?.execute(&spec.puzzle.initial(), &spec, &surroundings);
+        let outcome = spec.puzzle.solver(&spec.solver)?.execute(&spec.puzzle.initial(), &spec, &context);
         Ok((outcome.statistics.counts.unwrap_or_default(), outcome.end))
     });
     Stage::Counting(task, progress)
