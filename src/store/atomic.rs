@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::InputError;
 
 pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
@@ -25,6 +27,26 @@ pub(crate) fn write_atomic_with<T>(
     })
 }
 
+/// Refuses an output that is one of a command's own inputs, under whatever name.
+pub(crate) fn check_not_an_input<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), InputError> {
+    // A file that does not exist yet is nobody's input, and a device is not replaced.
+    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
+    if !target.is_file() {
+        return Ok(());
+    }
+
+    for input in inputs {
+        if fs::canonicalize(input).is_ok_and(|input| input == target) {
+            let message = "this file is also an input, and would be overwritten; choose another output";
+            return Err(InputError::new(message).in_file(output));
+        }
+    }
+    Ok(())
+}
+
 fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
     // Following links keeps a linked file linked.
     let target: PathBuf = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -33,29 +55,54 @@ fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) 
         // A device or a pipe must be written to, not replaced.
         return write(&mut fs::OpenOptions::new().write(true).open(&target)?);
     }
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".puzzlelab-").suffix(".partial");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let file = builder.tempfile_in(folder)?;
-    let mut out = BufWriter::new(file.as_file());
+
+    let partial = create_partial_beside(&target)?;
+    let mut out = BufWriter::new(partial.as_file());
     let value = write(&mut out)?;
     out.flush()?;
     drop(out);
+
     if let Some(old) = existing {
-        file.as_file().set_permissions(old.permissions())?;
+        partial.as_file().set_permissions(old.permissions())?;
     }
-    file.as_file().sync_all()?;
-    file.persist(&target)?;
+    // The bytes must be on the disk before the name is, or a crash could leave an empty file.
+    partial.as_file().sync_all()?;
+    partial.persist(&target)?;
     Ok(value)
+}
+
+/// A hidden file that is deleted when dropped. A rename is atomic only within one file system,
+/// so it goes in the target's own folder.
+fn create_partial_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = match target.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".puzzlelab-").suffix(".partial");
+    // Temporary files are private by default, but this one becomes an ordinary file.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.tempfile_in(folder)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_input_is_known_under_any_spelling_of_its_path() {
+        let folder = tempfile::tempdir().unwrap();
+        let input = folder.path().join("puzzle.json");
+        fs::write(&input, "{}").unwrap();
+        fs::create_dir(folder.path().join("inner")).unwrap();
+
+        let respelt = folder.path().join("inner/../puzzle.json");
+        assert!(check_not_an_input(&respelt, [&*input]).unwrap_err().message.contains("also an input"));
+        assert!(check_not_an_input(&folder.path().join("new.json"), [&*input]).is_ok());
+    }
 
     #[test]
     fn a_full_disk_keeps_the_old_file_and_leaves_no_litter() {

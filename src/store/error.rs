@@ -48,16 +48,19 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let location: Vec<String> = [
-            self.file.as_ref().map(|file| {
-                if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() }
-            }),
-            self.line.map(|line| format!("line {line}")),
-            self.column.map(|column| format!("column {column}")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+        let mut location = Vec::new();
+        match &self.file {
+            Some(file) if file == Path::new("-") => location.push("standard input".to_owned()),
+            Some(file) => location.push(file.display().to_string()),
+            None => {}
+        }
+        if let Some(line) = self.line {
+            location.push(format!("line {line}"));
+        }
+        if let Some(column) = self.column {
+            location.push(format!("column {column}"));
+        }
+
         if !location.is_empty() {
             write!(out, "{}: ", location.join(", "))?;
         }
@@ -81,15 +84,20 @@ pub(crate) fn excerpt(text: &str) -> String {
 /// Ends an "unknown name" message: the likely intended name, or else all of them.
 pub(crate) fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MAX_LISTED: usize = 20;
+    /// The Jaro-Winkler similarity above which a name is taken for a misspelling.
+    const NEAR_MISS: f64 = 0.88;
+
     let given = excerpt(given);
     let known: Vec<&str> = known.into_iter().collect();
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&given, name), name));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        None => "there are none".to_owned(),
-        Some((likeness, name)) if likeness > 0.88 || known.len() > MAX_LISTED => {
-            format!("did you mean `{name}`?")
-        }
-        Some(_) => format!("choose from {}", known.join(", ")),
+    let Some((similarity, nearest)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return "there are none".to_owned();
+    };
+
+    if similarity > NEAR_MISS || known.len() > MAX_LISTED {
+        format!("did you mean `{nearest}`?")
+    } else {
+        format!("choose from {}", known.join(", "))
     }
 }
 

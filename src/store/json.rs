@@ -1,7 +1,10 @@
 //! JSON5 (and so JSON) with a nesting limit, located errors and a version check.
 
+use std::str::Chars;
+
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
+use serde_json::Number;
 
 use super::InputError;
 
@@ -13,34 +16,50 @@ pub(crate) fn from_json5<T: DeserializeOwned>(text: &str) -> Result<T, InputErro
         return Err(InputError::new("the file is empty"));
     }
     check_nesting(text)?;
-    json5::from_str(text).map_err(|cause| {
-        let message = cause.to_string();
-        match cause.position() {
-            Some(at) => {
-                let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                InputError::new(cause).at_line(at.line + 1).at_column(at.column + 1)
-            }
-            None => InputError::new(message),
-        }
-    })
+    json5::from_str(text).map_err(|cause| located(&cause))
+}
+
+/// Moves the parser's location, which counts from 0, out of its message and into our fields.
+fn located(cause: &json5::Error) -> InputError {
+    let message = cause.to_string();
+    let Some(position) = cause.position() else { return InputError::new(message) };
+
+    let cause = match message.rsplit_once(" at line ") {
+        Some((cause, _location)) => cause,
+        None => &message,
+    };
+    InputError::new(cause).at_line(position.line + 1).at_column(position.column + 1)
 }
 
 /// Takes `1e6` and `20.0` as the whole numbers that they are.
 pub(crate) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(input: D) -> Result<Option<T>, D::Error> {
-    let Some(number) = Option::<serde_json::Number>::deserialize(input)? else { return Ok(None) };
-    let exact = number.as_f64().filter(|value| value.fract() == 0.0 && (0.0..9e15).contains(value));
-    let whole = number.as_u64().or(exact.map(|value| value as u64)).and_then(|whole| T::try_from(whole).ok());
-    whole.map(Some).ok_or_else(|| D::Error::custom(format!("{number} is not a whole number within range")))
+    let Some(number) = Option::<Number>::deserialize(input)? else { return Ok(None) };
+    match whole_value(&number).map(T::try_from) {
+        Some(Ok(value)) => Ok(Some(value)),
+        _ => Err(D::Error::custom(format!("{number} is not a whole number within range"))),
+    }
+}
+
+fn whole_value(number: &Number) -> Option<u64> {
+    /// Just under 2^53, past which a float may not be the number that was written.
+    const MAX_EXACT_FLOAT: f64 = 9e15;
+
+    if number.is_u64() {
+        return number.as_u64();
+    }
+    let float = number.as_f64()?;
+    let is_whole = float.fract() == 0.0 && (0.0..MAX_EXACT_FLOAT).contains(&float);
+    if is_whole { Some(float as u64) } else { None }
 }
 
 /// The top-level `version` field, read first so that a newer file is refused as newer.
 pub(crate) fn version_of(text: &str) -> Result<Option<u32>, InputError> {
     #[derive(Deserialize)]
-    struct Header {
+    struct Versioned {
         #[serde(default, deserialize_with = "whole")]
         version: Option<u32>,
     }
-    Ok(from_json5::<Header>(text)?.version)
+    Ok(from_json5::<Versioned>(text)?.version)
 }
 
 /// Refuses a format version that this release does not know; `what` names the kind of file.
@@ -56,33 +75,50 @@ pub(crate) fn check_version(what: &str, found: u32, newest: u32) -> Result<(), I
 
 /// Refuses brackets nested past [`MAX_NESTING`], not counting those in strings and comments.
 fn check_nesting(text: &str) -> Result<(), InputError> {
-    let ends_line = |c: &char| matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}');
     let mut depth = 0_usize;
     let mut rest = text.chars();
     while let Some(c) = rest.next() {
         match c {
             '[' | '{' => depth += 1,
             ']' | '}' => depth = depth.saturating_sub(1),
-            '"' | '\'' => {
-                while let Some(inner) = rest.next().filter(|inner| *inner != c) {
-                    if inner == '\\' {
-                        rest.next();
-                    }
-                }
-            }
-            '/' if rest.as_str().starts_with('/') => _ = rest.find(ends_line),
-            '/' if rest.as_str().starts_with('*') => {
-                rest = rest.as_str()[1..].split_once("*/").map_or("", |(_, after)| after).chars();
-            }
+            '"' | '\'' => skip_string(&mut rest, c),
+            '/' => rest = after_comment(rest.as_str()).chars(),
             _ => {}
         }
+
         if depth > MAX_NESTING {
-            let line = text[..text.len() - rest.as_str().len()].matches('\n').count() + 1;
+            let read = &text[..text.len() - rest.as_str().len()];
             let message = format!("brackets are nested deeper than the limit of {MAX_NESTING}");
-            return Err(InputError::new(message).at_line(line));
+            return Err(InputError::new(message).at_line(read.matches('\n').count() + 1));
         }
     }
     Ok(())
+}
+
+/// Reads up to and including the closing `quote`.
+fn skip_string(rest: &mut Chars<'_>, quote: char) {
+    while let Some(c) = rest.next() {
+        if c == quote {
+            return;
+        }
+        if c == '\\' {
+            rest.next();
+        }
+    }
+}
+
+/// The text after the comment that a `/` has just opened, or all of it if that opened none.
+fn after_comment(rest: &str) -> &str {
+    const LINE_ENDS: [char; 4] = ['\n', '\r', '\u{2028}', '\u{2029}'];
+
+    let split = if let Some(comment) = rest.strip_prefix('/') {
+        comment.split_once(LINE_ENDS)
+    } else if let Some(comment) = rest.strip_prefix('*') {
+        comment.split_once("*/")
+    } else {
+        return rest;
+    };
+    split.map_or("", |(_comment, after)| after)
 }
 
 #[cfg(test)]

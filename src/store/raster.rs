@@ -11,17 +11,23 @@ const MAX_PIXELS: f32 = 8192.0 * 8192.0;
 
 static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
     let mut fonts = fontdb::Database::new();
-    let [text, code] = [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR].map(|font| {
-        let faces = fonts.load_font_source(fontdb::Source::Binary(Arc::new(font)));
-        let family = faces.first().and_then(|face| fonts.face(*face)?.families.first());
-        family.map(|(name, _)| name.clone()).unwrap_or_default()
-    });
+    let text_family = load_font(&mut fonts, epaint_default_fonts::UBUNTU_LIGHT);
+    let code_family = load_font(&mut fonts, epaint_default_fonts::HACK_REGULAR);
+
     // Serif is what an unknown family falls back to.
-    fonts.set_serif_family(&text);
-    fonts.set_sans_serif_family(text);
-    fonts.set_monospace_family(code);
+    fonts.set_serif_family(&text_family);
+    fonts.set_sans_serif_family(text_family);
+    fonts.set_monospace_family(code_family);
     Arc::new(fonts)
 });
+
+/// Returns the name of the font's family.
+fn load_font(fonts: &mut fontdb::Database, file: &'static [u8]) -> String {
+    let face_ids = fonts.load_font_source(fontdb::Source::Binary(Arc::new(file)));
+    let face = fonts.face(face_ids[0]).expect("an embedded font has a face");
+    let (family, _language) = &face.families[0];
+    family.clone()
+}
 
 /// The PNG file of an SVG document, at `scale` pixels to its unit.
 pub(crate) fn svg_to_png(svg: &str, scale: f32) -> Result<Vec<u8>, InputError> {
@@ -34,18 +40,27 @@ pub(crate) fn svg_over_pixels_to_png(svg: &str, pixels: Vec<u8>) -> Result<Vec<u
 }
 
 fn draw(svg: &str, scale: f32, backdrop: Option<Vec<u8>>) -> Result<Vec<u8>, InputError> {
-    let failed = |cause: &dyn std::fmt::Display| InputError::new(format!("cannot draw the picture: {cause}"));
     let options = Options { fontdb: FONTS.clone(), ..Options::default() };
-    let tree = Tree::from_str(svg, &options).map_err(|cause| failed(&cause))?;
-    let size = tree.size().to_int_size().scale_by(scale);
-    let size = size.filter(|size| size.width() as f32 * size.height() as f32 <= MAX_PIXELS);
-    let pixmap = size.and_then(|size| match backdrop {
+    let tree = Tree::from_str(svg, &options).map_err(cannot_draw)?;
+
+    let mut pixmap = canvas(&tree, scale, backdrop).ok_or_else(|| cannot_draw("it is empty or too large"))?;
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+    pixmap.encode_png().map_err(cannot_draw)
+}
+
+fn canvas(tree: &Tree, scale: f32, backdrop: Option<Vec<u8>>) -> Option<Pixmap> {
+    let size = tree.size().to_int_size().scale_by(scale)?;
+    if size.width() as f32 * size.height() as f32 > MAX_PIXELS {
+        return None;
+    }
+    match backdrop {
         Some(pixels) => Pixmap::from_vec(pixels, size),
         None => Pixmap::new(size.width(), size.height()),
-    });
-    let mut pixmap = pixmap.ok_or_else(|| failed(&"it is empty or too large"))?;
-    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
-    pixmap.encode_png().map_err(|cause| failed(&cause))
+    }
+}
+
+fn cannot_draw(cause: impl std::fmt::Display) -> InputError {
+    InputError::new(format!("cannot draw the picture: {cause}"))
 }
 
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! Reads files within a size limit, and text in the encodings that people save.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::InputError;
 
@@ -10,20 +12,29 @@ pub(crate) const MEGABYTE: u64 = 1_000_000;
 
 /// The whole file, or standard input for `-`. A larger one is refused without being read whole.
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
-    let unreadable = |cause: std::io::Error| InputError::io("read", path, &cause);
-    let too_large = || InputError::new(format!("larger than the limit of {}", size(max_bytes))).in_file(path);
+    match read_within(path, max_bytes) {
+        Ok(Some(bytes)) => Ok(bytes),
+        Ok(None) => Err(InputError::new(format!("larger than the limit of {}", size(max_bytes))).in_file(path)),
+        Err(cause) => Err(InputError::io("read", path, &cause)),
+    }
+}
+
+/// `None` if there are more than `max_bytes`.
+fn read_within(path: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
     let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
+        Box::new(io::stdin())
     } else {
-        let file = File::open(path).map_err(unreadable)?;
-        if file.metadata().map_err(unreadable)?.len() > max_bytes {
-            return Err(too_large());
+        let file = File::open(path)?;
+        if file.metadata()?.len() > max_bytes {
+            return Ok(None);
         }
         Box::new(file)
     };
+
+    // A pipe has no length to ask for, so one byte past the limit is what gives it away.
     let mut bytes = Vec::new();
-    source.take(max_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
+    source.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > max_bytes { Ok(None) } else { Ok(Some(bytes)) }
 }
 
 pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, InputError> {
@@ -32,38 +43,28 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, InputErro
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte-order mark and ends every line with `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            match str::from_utf8(bytes) {
-                Ok(text) => text.to_owned(),
-                Err(_) => bytes.iter().copied().map(windows_1252).collect(),
-            }
-        }
-    };
+    // Lines in Windows-1252 are sometimes appended to a file that is marked as UTF-8.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let (text, _, is_damaged) = unmarked_encoding(bytes).decode(bytes);
+    if is_damaged {
+        return Err(InputError::new("the UTF-16 text is damaged or cut off"));
+    }
     if let Some(offset) = text.find('\0') {
         let line = text[..offset].matches('\n').count() + 1;
         return Err(InputError::new("this is not a text file (it holds a zero byte)").at_line(line));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, InputError> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| InputError::new("the UTF-16 text is damaged or cut off"))
-}
-
-fn windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let special = byte.checked_sub(0x80).filter(|offset| *offset < 0x20);
-    special.and_then(|offset| FROM_0X80.chars().nth(offset.into())).unwrap_or(byte.into())
+/// The encoding of a file that has no byte-order mark. The manual promises all four.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, 0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
 }
 
 /// A byte count for people, in decimal units.
@@ -129,6 +130,7 @@ mod tests {
             big,
             "\u{feff}R U’\rF".into(),
             b"R U\x92\nF".into(),
+            b"\xef\xbb\xbfR U\x92\nF".into(),
         ];
         for bytes in forms {
             assert_eq!(decode(&bytes).unwrap(), "R U’\nF");
@@ -138,6 +140,7 @@ mod tests {
     #[test]
     fn binary_data_and_oversized_files_are_refused() {
         assert_eq!(decode(b"ab\n\0\x01").unwrap_err().line, Some(2));
+        assert!(decode(b"\xff\xfeR\0U").unwrap_err().message.contains("cut off"));
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, [b'R'; 2_001]).unwrap();
         assert!(read_text(file.path(), 2_000).unwrap_err().message.contains("limit of 2 kB"));
