@@ -20,7 +20,7 @@ const MAX_NOTES: usize = 5;
 
 /// Groups may be nested objects or dotted keys.
 #[derive(Deserialize)]
-struct FileV1 {
+struct PreferencesV1 {
     version: Option<Value>,
     #[serde(flatten)]
     values: Map<String, Value>,
@@ -39,9 +39,13 @@ impl Edit {
     }
 
     pub(super) fn set(key: &str, kind: &Kind, text: &str) -> Self {
+        // Flags and numbers are stored without quotes.
         let is_bare = matches!(kind, Kind::Flag | Kind::Integer { .. } | Kind::Number { .. });
-        let bare = serde_json::from_str(text).ok().filter(|_| is_bare);
-        Self { key: key.to_owned(), value: Some(bare.unwrap_or_else(|| text.into())) }
+        let value = match serde_json::from_str(text) {
+            Ok(bare) if is_bare => bare,
+            _ => Value::from(text),
+        };
+        Self { key: key.to_owned(), value: Some(value) }
     }
 }
 
@@ -49,24 +53,43 @@ impl Preferences {
     /// The stored preferences, and what the user should be told about them. It never fails: what
     /// cannot be used keeps its default.
     pub fn load(folders: &Folders) -> (Self, Vec<String>) {
-        let (path, mut notes) = (path_in(folders), Vec::new());
+        let path = path_in(folders);
         let mut preferences = Self::default();
-        let values = read(&path, &mut notes).unwrap_or_else(|error| {
-            notes.push(format!("{error}. The default preferences are used."));
-            Map::new()
-        });
-        let refusals =
-            values.iter().filter_map(|(key, value)| preferences.assign(key, &text_of(value)).err());
-        let refusals: Vec<InputError> = refusals.collect();
-        notes.extend(refusals.into_iter().take(MAX_NOTES).map(|error| error.in_file(&path).to_string()));
+        let values = match read(&path) {
+            Ok(values) => values,
+            Err(ReadFault::Damaged(error) | ReadFault::Unusable(error)) => {
+                return (
+                    preferences,
+                    vec![format!("{}. The default preferences are used.", error.in_file(&path))],
+                );
+            }
+        };
+
+        let mut notes = Vec::new();
+        for (key, value) in &values {
+            if let Err(error) = preferences.assign(key, &text_of(value))
+                && notes.len() < MAX_NOTES
+            {
+                notes.push(error.in_file(&path).to_string());
+            }
+        }
         (preferences, notes)
     }
 }
 
 /// Merges `edits` into the file. Returns a note if a damaged one had to be set aside.
 pub(crate) fn store_edits(folders: &Folders, edits: &[Edit]) -> Result<Vec<String>, InputError> {
-    let (path, mut notes) = (path_in(folders), Vec::new());
-    let mut values = read(&path, &mut notes)?;
+    let path = path_in(folders);
+    let mut notes = Vec::new();
+    let mut values = match read(&path) {
+        Ok(values) => values,
+        Err(ReadFault::Damaged(error)) => {
+            notes.push(set_aside(&path, error)?);
+            Map::new()
+        }
+        Err(ReadFault::Unusable(error)) => return Err(error.in_file(&path)),
+    };
+
     for edit in edits {
         match &edit.value {
             Some(value) => values.insert(edit.key.clone(), value.clone()),
@@ -74,10 +97,8 @@ pub(crate) fn store_edits(folders: &Folders, edits: &[Edit]) -> Result<Vec<Strin
         };
     }
     values.sort_keys();
-    let lines: String =
-        values.iter().map(|(key, value)| format!("  {}: {value},\n", Value::from(key.as_str()))).collect();
-    let header = "// The preferences that differ from their defaults.";
-    write_atomic(&path, format!("{header}\n{{\n  version: {VERSION},\n{lines}}}\n").as_bytes())?;
+
+    write_atomic(&path, file_text(&values).as_bytes())?;
     Ok(notes)
 }
 
@@ -85,25 +106,46 @@ fn path_in(folders: &Folders) -> PathBuf {
     folders.config.join("preferences.json5")
 }
 
-/// The values by dotted key. An error means that the file is still there and must not be replaced.
-fn read(path: &Path, notes: &mut Vec<String>) -> Result<Map<String, Value>, InputError> {
+/// One key a line, so that the file is easy to edit by hand.
+fn file_text(values: &Map<String, Value>) -> String {
+    let mut text =
+        format!("// The preferences that differ from their defaults.\n{{\n  version: {VERSION},\n");
+    for (key, value) in values {
+        text += &format!("  {}: {value},\n", Value::from(key.as_str()));
+    }
+    text + "}\n"
+}
+
+enum ReadFault {
+    /// It does not parse. It stays for the user to mend, until an edit needs its place.
+    Damaged(InputError),
+    /// It cannot be read, is too large or is of a newer release, and must never be replaced.
+    Unusable(InputError),
+}
+
+/// The values by dotted key.
+fn read(path: &Path) -> Result<Map<String, Value>, ReadFault> {
     if !path.exists() {
         return Ok(Map::new());
     }
-    let parsed = decode(&read_bytes(path, MEGABYTE)?).and_then(|text| json::from_json5::<FileV1>(&text));
-    let file = match parsed {
-        Ok(file) => file,
-        Err(error) => {
-            notes.push(set_aside(path, error)?);
-            return Ok(Map::new());
+    let bytes = read_bytes(path, MEGABYTE).map_err(ReadFault::Unusable)?;
+    let text = decode(&bytes).map_err(ReadFault::Damaged)?;
+    let file: PreferencesV1 = json::from_json5(&text).map_err(ReadFault::Damaged)?;
+    file.into_values().map_err(ReadFault::Unusable)
+}
+
+impl PreferencesV1 {
+    fn into_values(self) -> Result<Map<String, Value>, InputError> {
+        if let Some(version) = &self.version {
+            let version =
+                text_of(version).parse().map_err(|_| InputError::new("`version` must be a whole number"))?;
+            json::check_version("preferences file", version, VERSION)?;
         }
-    };
-    let version = file.version.map_or(Ok(VERSION), |version| text_of(&version).parse());
-    let version = version.map_err(|_| InputError::new("`version` must be a whole number").in_file(path))?;
-    json::check_version("preferences file", version, VERSION).map_err(|error| error.in_file(path))?;
-    let mut flat = Map::new();
-    flatten("", file.values, &mut flat).map_err(|error| error.in_file(path))?;
-    Ok(flat)
+
+        let mut flat = Map::new();
+        flatten("", self.values, &mut flat)?;
+        Ok(flat)
+    }
 }
 
 fn flatten(prefix: &str, group: Map<String, Value>, flat: &mut Map<String, Value>) -> Result<(), InputError> {

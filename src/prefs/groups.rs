@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use super::values::{AspectRatio, Names, Point, Species};
+use super::values::{AspectRatio, NameList, Species, ViewPoint};
 use crate::model::transformations::OwnFamilies;
 use crate::settings::{Colour, Form, Kind, Settings};
 use crate::store::text::MEGABYTE;
@@ -135,14 +135,14 @@ pub(crate) enum RandomizeFrom {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Randomize {
-    pub genera: Names,
+    pub genera: NameList,
     pub count: usize,
     pub from: RandomizeFrom,
 }
 
 impl Default for Randomize {
     fn default() -> Self {
-        Self { genera: Names(vec!["Simple".to_owned()]), count: 30, from: RandomizeFrom::Solved }
+        Self { genera: NameList(vec!["Simple".to_owned()]), count: 30, from: RandomizeFrom::Solved }
     }
 }
 
@@ -165,18 +165,18 @@ impl Settings for Randomize {
 const POINT: Kind = Kind::Text("three numbers: x, y, z");
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Light {
-    pub position: Point,
+pub(crate) struct LightPreferences {
+    pub position: ViewPoint,
     pub strength: f64,
 }
 
-impl Default for Light {
+impl Default for LightPreferences {
     fn default() -> Self {
-        Self { position: Point(Vec3::new(0.0, 0.0, 10.0)), strength: 4.0 }
+        Self { position: ViewPoint(Vec3::new(0.0, 0.0, 10.0)), strength: 4.0 }
     }
 }
 
-impl Settings for Light {
+impl Settings for LightPreferences {
     fn describe(&mut self, form: &mut Form) {
         let help = "Where the light stands as you face the puzzle: right, up and towards you.";
         form.parsed("position", help, &mut self.position, POINT);
@@ -185,8 +185,8 @@ impl Settings for Light {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Camera {
-    pub position: Point,
+pub(crate) struct CameraPreferences {
+    pub position: ViewPoint,
     /// In radians.
     pub field_of_view: f64,
     pub aspect_ratio: AspectRatio,
@@ -194,10 +194,10 @@ pub(crate) struct Camera {
     pub far: f64,
 }
 
-impl Default for Camera {
+impl Default for CameraPreferences {
     fn default() -> Self {
         Self {
-            position: Point(Vec3::new(0.0, 0.0, 10.0)),
+            position: ViewPoint(Vec3::new(0.0, 0.0, 10.0)),
             field_of_view: 0.5,
             aspect_ratio: AspectRatio(None),
             near: 1.0,
@@ -206,7 +206,7 @@ impl Default for Camera {
     }
 }
 
-impl Settings for Camera {
+impl Settings for CameraPreferences {
     fn describe(&mut self, form: &mut Form) {
         let help = "Where the camera stands before any orbiting: right, up and back from the puzzle.";
         form.parsed("position", help, &mut self.position, POINT);

@@ -101,7 +101,11 @@ const BINDINGS: &[Binding] = &[
 impl Command {
     /// Its name in menus, on buttons and in the key help.
     pub fn title(self) -> &'static str {
-        BINDINGS.iter().find(|binding| binding.command == self).map_or("", |binding| binding.title)
+        BINDINGS[self.row()].title
+    }
+
+    fn row(self) -> usize {
+        BINDINGS.iter().position(|binding| binding.command == self).expect("every command has a binding")
     }
 }
 
@@ -116,36 +120,40 @@ pub(crate) enum KeyPreset {
 impl KeyPreset {
     /// The preferences that it sets, with their values.
     pub fn assignments(self) -> Vec<(String, String)> {
-        let assignment = |binding: &Binding| {
-            let Command::Transform(place) = binding.command else { return None };
+        const LETTERS: [&str; 6] = ["J", "H", "Y", "U", "I", "K"];
+
+        let mut assignments = Vec::new();
+        for binding in BINDINGS {
+            let Command::Transform(place) = binding.command else { continue };
             let key = match self {
                 Self::Numpad => binding.default,
-                Self::NoNumpad => ["J", "H", "Y", "U", "I", "K"][place],
+                Self::NoNumpad => LETTERS[place],
             };
-            Some((format!("keys.{}", binding.key), key.to_owned()))
-        };
-        BINDINGS.iter().filter_map(assignment).collect()
+            assignments.push((format!("keys.{}", binding.key), key.to_owned()));
+        }
+        assignments
     }
 }
 
 /// One shortcut for each command, in the table's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Keys(Vec<Shortcut>);
+pub(crate) struct KeyBindings(Vec<Shortcut>);
 
-impl Default for Keys {
+impl Default for KeyBindings {
     fn default() -> Self {
-        Self(BINDINGS.iter().map(|binding| binding.default.parse().unwrap_or_default()).collect())
+        let shortcuts =
+            BINDINGS.iter().map(|binding| binding.default.parse().expect("a default key is valid"));
+        Self(shortcuts.collect())
     }
 }
 
-impl Keys {
+impl KeyBindings {
     pub fn bindings(&self) -> impl Iterator<Item = (&'static Binding, Shortcut)> {
         BINDINGS.iter().zip(self.0.iter().copied())
     }
 
     pub fn shortcut(&self, command: Command) -> Shortcut {
-        let found = self.bindings().find(|(binding, _)| binding.command == command);
-        found.map(|(_, shortcut)| shortcut).unwrap_or_default()
+        self.0[command.row()]
     }
 
     /// Every command on this shortcut. With more than one there is a clash, and the first wins.
@@ -155,7 +163,7 @@ impl Keys {
     }
 }
 
-impl Settings for Keys {
+impl Settings for KeyBindings {
     fn describe(&mut self, form: &mut Form) {
         for (binding, shortcut) in BINDINGS.iter().zip(&mut self.0) {
             form.parsed(binding.key, binding.title, shortcut, Kind::Shortcut);

@@ -21,7 +21,7 @@ pub(super) struct Looks {
     own_colours: BTreeMap<String, Colour>,
 }
 
-fn stock_colour(swatch: &Swatch, colour_blind: bool) -> Colour {
+fn default_colour(swatch: &Swatch, colour_blind: bool) -> Colour {
     if colour_blind { swatch.colour_blind } else { swatch.colour }
 }
 
@@ -44,39 +44,53 @@ impl Looks {
     }
 
     pub fn palette(&self, design: &Design, colour_blind: bool) -> Vec<Colour> {
-        let colour = |swatch: &Swatch| {
+        let mut colours = Vec::new();
+        for swatch in &design.palette {
             let own = self.own_colours.get(&format!("{}.{}", design.palette_name, swatch.name));
-            own.copied().unwrap_or(stock_colour(swatch, colour_blind))
-        };
-        design.palette.iter().map(colour).collect()
+            colours.push(own.copied().unwrap_or(default_colour(swatch, colour_blind)));
+        }
+        colours
     }
 
     pub fn describe(&mut self, form: &mut Form, colour_blind: bool) {
+        self.describe_designs(form);
+        self.describe_colours(form, colour_blind);
+    }
+
+    /// The form edits an index, but the name is what is kept.
+    fn describe_designs(&mut self, form: &mut Form) {
         for (puzzle_id, names) in &self.choices {
-            let before = index_of(self.chosen.get(puzzle_id), names.iter().copied());
+            let key = format!("{DESIGN_PREFIX}{puzzle_id}");
             let options: Vec<(&str, usize)> = names.iter().copied().zip(0..).collect();
+            let before = index_of(self.chosen.get(puzzle_id), names.iter().copied());
+
             let mut index = before;
-            form.choice(
-                &format!("{DESIGN_PREFIX}{puzzle_id}"),
-                "How the puzzle is drawn.",
-                &mut index,
-                &options,
-            );
+            form.choice(&key, "How the puzzle is drawn.", &mut index, &options);
             if index != before {
                 self.chosen.insert(puzzle_id.clone(), names[index].to_owned());
             }
         }
+    }
+
+    /// Only a colour that differs from its default is kept, so the rest follow a change of palette.
+    fn describe_colours(&mut self, form: &mut Form, colour_blind: bool) {
         for (palette, swatches) in &self.palettes {
             for swatch in swatches {
                 let name = format!("{palette}.{}", swatch.name);
-                let stock = stock_colour(swatch, colour_blind);
-                let before = self.own_colours.get(&name).copied().unwrap_or(stock);
+                let default = default_colour(swatch, colour_blind);
+                let before = self.own_colours.get(&name).copied().unwrap_or(default);
+
                 let mut colour = before;
                 let help = "The colour of this face or piece.";
                 form.parsed(&format!("{COLOUR_PREFIX}{name}"), help, &mut colour, Kind::Colour);
-                if colour != before {
+                if colour == before {
+                    continue;
+                }
+
+                if colour == default {
                     self.own_colours.remove(&name);
-                    self.own_colours.extend((colour != stock).then_some((name, colour)));
+                } else {
+                    self.own_colours.insert(name, colour);
                 }
             }
         }
@@ -84,20 +98,32 @@ impl Looks {
 
     /// Keeps a design or colour for a puzzle not yet introduced. `None` for any other key.
     pub fn assign_ahead(&mut self, key: &str, text: &str) -> Option<Result<(), InputError>> {
-        if let Some(puzzle_id) = key.strip_prefix(DESIGN_PREFIX).filter(|id| !self.choices.contains_key(*id))
+        if let Some(puzzle_id) = key.strip_prefix(DESIGN_PREFIX)
+            && !self.choices.contains_key(puzzle_id)
         {
             self.chosen.insert(puzzle_id.to_owned(), text.to_owned());
             return Some(Ok(()));
         }
+
         let name = key.strip_prefix(COLOUR_PREFIX)?;
-        name.split_once('.').filter(|(palette, _)| !self.palettes.contains_key(palette))?;
-        let refusal = |_| {
-            InputError::new(format!("`{}` takes {}, not `{}`", excerpt(key), Kind::Colour, excerpt(text)))
+        let (palette, _swatch) = name.split_once('.')?;
+        if self.palettes.contains_key(palette) {
+            return None;
+        }
+
+        let Ok(colour) = text.parse() else {
+            let message = format!("`{}` takes {}, not `{}`", excerpt(key), Kind::Colour, excerpt(text));
+            return Some(Err(InputError::new(message)));
         };
-        Some(text.parse().map(|colour| _ = self.own_colours.insert(name.to_owned(), colour)).map_err(refusal))
+        self.own_colours.insert(name.to_owned(), colour);
+        Some(Ok(()))
     }
 }
 
+/// The first design is the default, and also stands in for a name that only another release knows.
 fn index_of<'a>(chosen: Option<&String>, mut names: impl Iterator<Item = &'a str>) -> usize {
-    chosen.and_then(|chosen| names.position(|name| name.eq_ignore_ascii_case(chosen))).unwrap_or(0)
+    const DEFAULT_DESIGN: usize = 0;
+
+    let Some(chosen) = chosen else { return DEFAULT_DESIGN };
+    names.position(|name| name.eq_ignore_ascii_case(chosen)).unwrap_or(DEFAULT_DESIGN)
 }

@@ -13,7 +13,7 @@ pub(crate) use keys::{Command, KeyPreset};
 pub(crate) use shortcut::Shortcut;
 
 use crate::scene::Design;
-use crate::settings::{Colour, Entry, Form, Settings};
+use crate::settings::{Colour, Entry, Form, Kind, Settings, assign_described};
 use crate::store::InputError;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,10 +23,10 @@ pub(crate) struct Preferences {
     pub speed: groups::Speed,
     pub solving: groups::Solving,
     pub randomize: groups::Randomize,
-    pub light: groups::Light,
-    pub camera: groups::Camera,
+    pub light: groups::LightPreferences,
+    pub camera: groups::CameraPreferences,
     pub input: groups::Input,
-    pub keys: keys::Keys,
+    pub keys: keys::KeyBindings,
     pub tools: groups::Tools,
     pub window: groups::Window,
 }
@@ -50,35 +50,42 @@ impl Preferences {
     /// A design's colours by slot, with the user's own in place.
     pub fn palette(&self, design: &Design) -> Vec<Colour> {
         let mut palette = self.looks.palette(design, self.appearance.colour_blind);
-        let body = self.appearance.body_colour;
-        if let Some(first) = palette.first_mut().filter(|_| body != Colour::default()) {
-            *first = body;
+        if self.appearance.body_colour != Colour::default()
+            && let Some(body) = palette.first_mut()
+        {
+            *body = self.appearance.body_colour;
         }
         palette
     }
 
     /// What each of [`Settings::entries`] would be reset to, in the same order.
     pub fn default_entries(&self) -> Vec<Entry> {
-        let fresh = || Self { looks: self.looks.unedited(), ..Self::default() };
-        let mut for_palette = fresh();
-        for_palette.appearance.colour_blind = self.appearance.colour_blind;
-        let pairs = fresh().entries().into_iter().zip(for_palette.entries());
-        pairs
-            .map(|(plain, colour)| if plain.key.starts_with(looks::COLOUR_PREFIX) { colour } else { plain })
-            .collect()
+        let mut defaults = Self { looks: self.looks.unedited(), ..Self::default() };
+        let mut entries = defaults.entries();
+
+        // A colour goes back to that of the palette in use, which may be the colour-blind one.
+        defaults.appearance.colour_blind = self.appearance.colour_blind;
+        for (entry, in_palette) in entries.iter_mut().zip(defaults.entries()) {
+            if entry.key.starts_with(looks::COLOUR_PREFIX) {
+                *entry = in_palette;
+            }
+        }
+        entries
     }
 
     /// Sets one preference, and returns the edit that would store it.
     pub fn edit(&mut self, key: &str, text: &str) -> Result<Edit, InputError> {
         self.assign(key, text)?;
-        let is_it = |entry: &Entry| entry.key == key;
-        let default = self.default_entries().into_iter().find(is_it);
-        let entry = self.entries().into_iter().find(is_it);
-        Ok(match entry {
-            Some(entry) if Some(&entry) == default.as_ref() => Edit::reset(key),
-            Some(entry) => Edit::set(key, &entry.kind, &entry.value),
-            None => Edit::set(key, &crate::settings::Kind::Text(""), text),
-        })
+
+        let Some(entry) = self.entries().into_iter().find(|entry| entry.key == key) else {
+            // It belongs to a puzzle that has not been introduced, so only its text is known.
+            return Ok(Edit::set(key, &Kind::Text(""), text));
+        };
+        if self.default_entries().contains(&entry) {
+            Ok(Edit::reset(key))
+        } else {
+            Ok(Edit::set(key, &entry.kind, &entry.value))
+        }
     }
 }
 
@@ -99,13 +106,10 @@ impl Settings for Preferences {
 
     /// Also takes the design and colours of a puzzle that has not been introduced yet.
     fn assign(&mut self, key: &str, text: &str) -> Result<(), InputError> {
-        struct Described<'a>(&'a mut Preferences);
-        impl Settings for Described<'_> {
-            fn describe(&mut self, form: &mut Form) {
-                self.0.describe(form);
-            }
+        match self.looks.assign_ahead(key.trim(), text.trim()) {
+            Some(result) => result,
+            None => assign_described(self, key, text),
         }
-        self.looks.assign_ahead(key.trim(), text.trim()).unwrap_or_else(|| Described(self).assign(key, text))
     }
 }
 

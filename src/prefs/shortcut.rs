@@ -34,6 +34,8 @@ impl FromStr for Shortcut {
         if text.is_empty() || text == "none" {
             return Ok(shortcut);
         }
+
+        // The key comes last, after its modifiers.
         let mut parts = text.rsplit('+');
         shortcut.key = Some(parts.next().and_then(Self::key_named).ok_or("no key has that name")?);
         for modifier in parts {

@@ -74,11 +74,16 @@ fn unknown_keys_and_refused_values_are_reported_and_kept() {
 }
 
 #[test]
-fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
+fn a_damaged_file_stays_until_an_edit_sets_it_aside_and_a_newer_one_is_left_alone() {
     let (home, folders, path) = home_with("{speed: ");
     for (number, damaged) in [(1, "{speed: "), (2, "[[")] {
         fs::write(&path, damaged).unwrap();
-        assert!(Preferences::load(&folders).1[0].contains("set aside"));
+        for _ in 0..2 {
+            assert!(Preferences::load(&folders).1[0].contains("default preferences are used"));
+            assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+        }
+
+        assert!(store_edits(&folders, &[]).unwrap()[0].contains("set aside"));
         let aside = home.path().join(format!("preferences.damaged-{number}.json5"));
         assert_eq!(fs::read_to_string(aside).unwrap(), damaged);
     }

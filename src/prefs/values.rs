@@ -21,19 +21,21 @@ fn write_list<T: ToString>(out: &mut fmt::Formatter<'_>, list: &[T]) -> fmt::Res
 
 /// A place to look at the origin from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Point(pub Vec3);
+pub(crate) struct ViewPoint(pub Vec3);
 
-impl FromStr for Point {
+impl FromStr for ViewPoint {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let point = Vec3::from_array(array(text).ok_or("write it like 0, 0, 10")?);
-        let is_usable = (0.01..=10_000.0).contains(&point.length());
-        is_usable.then_some(Self(point)).ok_or("it must lie between 0.01 and 10,000 from the centre")
+        if !(0.01..=10_000.0).contains(&point.length()) {
+            return Err("it must lie between 0.01 and 10,000 from the centre");
+        }
+        Ok(Self(point))
     }
 }
 
-impl fmt::Display for Point {
+impl fmt::Display for ViewPoint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_list(out, &self.0.to_array())
     }
@@ -50,8 +52,10 @@ impl FromStr for AspectRatio {
         if text.eq_ignore_ascii_case("auto") {
             return Ok(Self(None));
         }
-        let ratio = text.parse().ok().filter(|ratio| (0.1..=10.0).contains(ratio));
-        ratio.map(|ratio| Self(Some(ratio))).ok_or("a ratio runs from 0.1 to 10")
+        match text.parse() {
+            Ok(ratio) if (0.1..=10.0).contains(&ratio) => Ok(Self(Some(ratio))),
+            _ => Err("a ratio runs from 0.1 to 10"),
+        }
     }
 }
 
@@ -72,8 +76,10 @@ impl FromStr for Species {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let species = array(text).filter(|species: &[u8; 6]| species.iter().all(|one| *one < 12));
-        species.map(Self).ok_or("write it like 0, 5, 10, 1, 8, 4")
+        match array::<u8, 6>(text) {
+            Some(pentagons) if pentagons.iter().all(|pentagon| *pentagon < 12) => Ok(Self(pentagons)),
+            _ => Err("write it like 0, 5, 10, 1, 8, 4"),
+        }
     }
 }
 
@@ -85,9 +91,9 @@ impl fmt::Display for Species {
 
 /// One name or more.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Names(pub Vec<String>);
+pub(crate) struct NameList(pub Vec<String>);
 
-impl FromStr for Names {
+impl FromStr for NameList {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -96,7 +102,7 @@ impl FromStr for Names {
     }
 }
 
-impl fmt::Display for Names {
+impl fmt::Display for NameList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_list(out, &self.0)
     }

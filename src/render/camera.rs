@@ -75,11 +75,24 @@ impl Camera {
 
     /// The resting view to recentre on: the one facing the nearest way, and of those the most upright.
     pub fn nearest_view(&self, resting_views: &[Quat]) -> Quat {
-        let likeness = |view: &Quat, axis: Vec3| (*view * axis).dot(self.world_from_view * axis);
-        let best_facing = resting_views.iter().map(|view| likeness(view, Vec3::Z)).fold(-1.0, f32::max);
-        let facing = resting_views.iter().filter(|view| likeness(view, Vec3::Z) >= best_facing - 1e-4);
-        let upright = facing.max_by(|a, b| likeness(a, Vec3::Y).total_cmp(&likeness(b, Vec3::Y)));
-        upright.copied().unwrap_or(self.world_from_view)
+        /// Views of one face differ in their facing only by rounding.
+        const SAME_FACING: f32 = 1e-4;
+
+        let facings = resting_views.iter().map(|view| self.alignment(*view, Vec3::Z));
+        let best_facing = facings.fold(-1.0, f32::max);
+
+        let of_that_face = resting_views
+            .iter()
+            .copied()
+            .filter(|view| self.alignment(*view, Vec3::Z) >= best_facing - SAME_FACING);
+        let most_upright =
+            of_that_face.max_by(|a, b| self.alignment(*a, Vec3::Y).total_cmp(&self.alignment(*b, Vec3::Y)));
+        most_upright.unwrap_or(self.world_from_view)
+    }
+
+    /// The cosine of the angle between one axis of `view` and the same axis of this camera.
+    fn alignment(&self, view: Quat, axis: Vec3) -> f32 {
+        (view * axis).dot(self.world_from_view * axis)
     }
 
     pub fn eye_from_view(&self) -> Affine3A {
@@ -136,7 +149,10 @@ impl Camera {
     pub fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
         let in_eye = self.eye_from_world().transform_point3(point);
         let [near, far] = self.depth_range();
-        (near..=far).contains(&-in_eye.z).then(|| self.projection(size).pixel_of(in_eye))
+        if !(near..=far).contains(&-in_eye.z) {
+            return None;
+        }
+        Some(self.projection(size).pixel_of(in_eye))
     }
 
     /// The line of sight through a screen point, from the near plane.

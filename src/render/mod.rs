@@ -8,14 +8,14 @@ mod camera;
 #[cfg(feature = "gui")]
 pub(crate) mod gl;
 mod look;
+mod meshes;
 pub(crate) mod picture;
 mod preferred;
 mod shading;
-
 mod stage;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use look::{Look, Tint};
+pub(crate) use meshes::Meshes;
 pub(crate) use shading::Light;
-
-pub(crate) use stage::{Drawn, Meshes, Stage};
+pub(crate) use stage::{Drawn, Stage};

@@ -4,79 +4,13 @@ use std::collections::HashMap;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Camera, Look, Ray, Tint};
-use crate::scene::{Hit, Instance, Label, Mesh, Pose};
+use super::{Camera, Look, Meshes, Ray, Tint};
+use crate::scene::{Hit, Instance, Label, Pose, solid};
 
 /// How far under the surface a label may lie and still count as on it.
 const LABEL_DEPTH: f32 = 0.05;
 /// How far from the middle an outer piece's centre lies, give or take the margin round the unit ball.
 const TYPICAL_REACH: f32 = 0.65;
-
-/// A design's meshes with the box round each. Build it once per design.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Meshes {
-    meshes: Vec<Mesh>,
-    boxes: Vec<[Vec3; 2]>,
-}
-
-impl Meshes {
-    pub fn new(meshes: Vec<Mesh>) -> Self {
-        let box_round = |mesh: &Mesh| {
-            let points = mesh.triangles.iter().flatten().map(|vertex| [vertex.position; 2]);
-            points.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
-        };
-        Self { boxes: meshes.iter().map(box_round).collect(), meshes }
-    }
-
-    pub fn all(&self) -> &[Mesh] {
-        &self.meshes
-    }
-
-    fn centre_of(&self, instance: &Instance) -> Vec3 {
-        let [least, greatest] = self.boxes[instance.mesh];
-        instance.world_from_mesh.transform_point3(least.midpoint(greatest))
-    }
-
-    /// The first outer face that the ray meets.
-    fn first_hit<'a>(&self, instances: impl Iterator<Item = &'a Instance>, ray: Ray) -> Option<Hit> {
-        let mut nearest: Option<(f32, Hit)> = None;
-        for instance in instances {
-            // The direction keeps its scale, so that distances stay those of world space.
-            let mesh_from_world = instance.world_from_mesh.inverse();
-            let origin = mesh_from_world.transform_point3(ray.origin);
-            let direction = mesh_from_world.transform_vector3(ray.direction);
-            let [least, greatest] = self.boxes[instance.mesh];
-            let miss = (least.midpoint(greatest) - origin).reject_from(direction).length();
-            if miss > least.distance(greatest) / 2.0 {
-                continue;
-            }
-            for triangle in &self.meshes[instance.mesh].triangles {
-                if let Some((distance, normal)) =
-                    meet(origin, direction, triangle.map(|vertex| vertex.position))
-                    && nearest.is_none_or(|(best, _)| distance < best)
-                {
-                    let normal = instance.world_from_mesh.transform_vector3(normal).normalize_or_zero();
-                    let point = ray.origin + ray.direction * distance;
-                    nearest = Some((distance, Hit { piece: instance.piece, point, normal }));
-                }
-            }
-        }
-        nearest.map(|(_, hit)| hit)
-    }
-}
-
-/// How far along a ray it meets the front of a triangle, and the triangle's unscaled normal.
-fn meet(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
-    let normal = (b - a).cross(c - a);
-    let approach = normal.dot(direction);
-    let distance = normal.dot(a - origin) / approach;
-    let point = origin + direction * distance;
-    // The margin keeps a ray from slipping between two triangles.
-    let margin = -1e-4 * normal.length_squared();
-    let within = |(from, to): (Vec3, Vec3)| (to - from).cross(point - from).dot(normal) >= margin;
-    (approach < 0.0 && distance >= 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(within))
-        .then_some((distance, normal))
-}
 
 /// One instance in its final place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,22 +40,18 @@ pub(crate) struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn new(meshes: &'a Meshes, pose: &Pose, look: &'a Look) -> Self {
         let explosion = Explosion::new(meshes, pose, look.explode);
-        let shown = pose.instances.iter().filter(|instance| !look.hides(instance.piece));
-        let drawn = shown.map(|instance| {
-            let world_from_mesh = explosion.of(instance.piece) * instance.world_from_mesh;
-            Drawn { instance: Instance { world_from_mesh, ..*instance }, tint: look.tint(instance.piece) }
-        });
-        let follow_piece = |label: &Label| {
-            if look.explode == 0.0 && look.hidden.is_empty() {
-                return Some(label.clone());
+
+        let mut drawn = Vec::new();
+        for instance in &pose.instances {
+            if !look.hides(instance.piece) {
+                let world_from_mesh = explosion.of(instance.piece) * instance.world_from_mesh;
+                let instance = Instance { world_from_mesh, ..*instance };
+                drawn.push(Drawn { instance, tint: look.tint(instance.piece) });
             }
-            let down = Ray { origin: label.position + label.normal * LABEL_DEPTH, direction: -label.normal };
-            let piece = meshes.first_hit(pose.instances.iter(), down).and_then(|hit| hit.piece);
-            let position = explosion.of(piece).transform_point3(label.position);
-            (!look.hides(piece)).then(|| Label { position, ..label.clone() })
-        };
-        let labels = pose.labels.iter().filter(|_| look.labels).filter_map(follow_piece).collect();
-        Self { meshes, look, drawn: drawn.collect(), labels, explosion }
+        }
+
+        let labels = shown_labels(meshes, pose, look, &explosion);
+        Self { meshes, look, drawn, labels, explosion }
     }
 
     /// What the ray meets first. The point is where it lies on the unexploded puzzle.
@@ -136,16 +66,50 @@ impl<'a> Stage<'a> {
 
     /// The labels that face the camera and are not behind anything. None unless the look asks for them.
     pub fn screen_labels(&self, camera: &Camera, size: Vec2) -> Vec<ScreenLabel> {
+        // The more labels share the surface, the smaller each must be.
         let height = camera.pixels_per_unit(size) * (0.7 / (self.labels.len() as f32).sqrt()).min(0.1);
-        let project = |label: &Label| {
-            let centre = camera.project(label.position, size)?;
-            let ray = camera.ray(centre, size);
-            let covers = |hit: Hit| (hit.point - label.position).dot(label.normal) > LABEL_DEPTH;
-            let is_seen = label.normal.dot(ray.direction) < -0.2 && !self.first_hit(ray).is_some_and(covers);
-            is_seen.then(|| ScreenLabel { text: label.text.clone(), centre, height })
-        };
-        self.labels.iter().filter_map(project).collect()
+
+        let mut seen = Vec::new();
+        for label in &self.labels {
+            let Some(centre) = camera.project(label.position, size) else { continue };
+            if self.is_seen(label, camera.ray(centre, size)) {
+                seen.push(ScreenLabel { text: label.text.clone(), centre, height });
+            }
+        }
+        seen
     }
+
+    fn is_seen(&self, label: &Label, sight: Ray) -> bool {
+        /// A label seen more edge-on than this cosine would overlap its neighbours.
+        const LEAST_FACING: f32 = 0.2;
+
+        if -label.normal.dot(sight.direction) <= LEAST_FACING {
+            return false;
+        }
+        self.first_hit(sight).is_none_or(|hit| (hit.point - label.position).dot(label.normal) <= LABEL_DEPTH)
+    }
+}
+
+/// The pose's labels, each moved or hidden with the piece that it lies on.
+fn shown_labels(meshes: &Meshes, pose: &Pose, look: &Look, explosion: &Explosion) -> Vec<Label> {
+    if !look.labels {
+        return Vec::new();
+    }
+    if look.explode == 0.0 && look.hidden.is_empty() {
+        return pose.labels.clone();
+    }
+
+    let mut labels = Vec::new();
+    for label in &pose.labels {
+        // A label does not know its piece, so look straight down from just above it.
+        let down = Ray { origin: label.position + label.normal * LABEL_DEPTH, direction: -label.normal };
+        let piece = meshes.first_hit(pose.instances.iter(), down).and_then(|hit| hit.piece);
+        if !look.hides(piece) {
+            let position = explosion.of(piece).transform_point3(label.position);
+            labels.push(Label { position, ..label.clone() });
+        }
+    }
+    labels
 }
 
 /// Moves each piece out from the middle, and shrinks the whole so that it stays in view.
@@ -157,17 +121,22 @@ struct Explosion {
 
 impl Explosion {
     fn new(meshes: &Meshes, pose: &Pose, amount: f32) -> Self {
-        let mut centres: HashMap<u32, (Vec3, f32)> = HashMap::new();
-        for instance in pose.instances.iter().filter(|_| amount != 0.0) {
+        if amount == 0.0 {
+            return Self { shifts: HashMap::new(), scale: 1.0 };
+        }
+
+        // A piece may be drawn with several meshes, which must move as one.
+        let mut mesh_centres: HashMap<u32, Vec<Vec3>> = HashMap::new();
+        for instance in &pose.instances {
             if let Some(piece) = instance.piece {
-                let (sum, count) = centres.entry(piece).or_default();
-                *sum += meshes.centre_of(instance);
-                *count += 1.0;
+                mesh_centres.entry(piece).or_default().push(meshes.centre_of(instance));
             }
         }
-        let shifts = centres.into_iter().map(|(piece, (sum, count))| (piece, sum / count * amount)).collect();
+        let shifts =
+            mesh_centres.into_iter().map(|(piece, centres)| (piece, solid::centre(&centres) * amount));
+
         // Fixed by the amount alone, so that the picture does not pulse as pieces come and go.
-        Self { shifts, scale: (1.0 + TYPICAL_REACH * amount).recip() }
+        Self { shifts: shifts.collect(), scale: (1.0 + TYPICAL_REACH * amount).recip() }
     }
 
     fn of(&self, piece: Option<u32>) -> Affine3A {
@@ -181,7 +150,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::scene::Slot;
+    use crate::scene::{Mesh, Slot};
 
     /// Two squares that face +z, piece 0 in front of piece 1, with a label on each.
     fn two_squares() -> (Meshes, Pose) {

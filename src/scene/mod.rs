@@ -10,6 +10,6 @@ mod shape;
 pub(crate) mod solid;
 
 pub(crate) use mesh::{Mesh, Slot, Vertex};
-pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon};
+pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon, box_round};
 pub(crate) use painting::{PaintFault, Painting};
 pub(crate) use shape::{Design, Hit, Instance, Label, Motion, Pose, Shape, Swatch};

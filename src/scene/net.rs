@@ -40,12 +40,25 @@ pub(crate) struct Net {
 impl Net {
     /// The least and greatest corner of the box round the polygons and labels.
     pub fn bounds(&self) -> [Vec2; 2] {
-        let corners = self.polygons.iter().flat_map(|polygon| polygon.corners.iter().copied());
-        let labels = self.labels.iter().flat_map(|label| {
-            let half = Vec2::new(0.3 * label.text.chars().count() as f32, 0.6) * label.height;
-            [label.centre - half, label.centre + half]
-        });
-        let boxes = corners.chain(labels).map(|point| [point, point]);
-        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([Vec2::ZERO, Vec2::ONE])
+        /// Half a letter's width and half a line's height, for text of height 1.
+        const HALF_LETTER: Vec2 = Vec2::new(0.3, 0.6);
+
+        let mut points = Vec::new();
+        for polygon in &self.polygons {
+            points.extend(&polygon.corners);
+        }
+        for label in &self.labels {
+            let letters = label.text.chars().count() as f32;
+            let half = Vec2::new(HALF_LETTER.x * letters, HALF_LETTER.y) * label.height;
+            points.extend([label.centre - half, label.centre + half]);
+        }
+        box_round(&points).unwrap_or([Vec2::ZERO, Vec2::ONE])
     }
+}
+
+/// The least and greatest corner of the box round some points, if there are any.
+pub(crate) fn box_round(points: &[Vec2]) -> Option<[Vec2; 2]> {
+    let least = points.iter().copied().reduce(Vec2::min)?;
+    let greatest = points.iter().copied().reduce(Vec2::max)?;
+    Some([least, greatest])
 }

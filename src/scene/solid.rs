@@ -11,6 +11,13 @@ pub(crate) struct HalfSpace {
     pub offset: f32,
 }
 
+impl HalfSpace {
+    /// How far outside a point lies; negative inside.
+    fn height_of(self, point: Vec3) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
 /// The outward normal of a polygon whose corners run anticlockwise.
 pub(crate) fn normal(corners: &[Vec3]) -> Vec3 {
     let doubled_area: Vec3 =
@@ -29,17 +36,19 @@ pub(crate) fn edges(corners: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
 
 /// The part of a convex polygon inside `half`; empty if that has no area.
 pub(crate) fn clip(corners: &[Vec3], half: HalfSpace) -> Vec<Vec3> {
-    let height = |point: Vec3| half.normal.dot(point) - half.offset;
     let mut kept = Vec::new();
     for (from, to) in edges(corners) {
-        let (start, end) = (height(from), height(to));
+        let start = half.height_of(from);
+        let end = half.height_of(to);
         if start <= TOLERANCE {
             kept.push(from);
         }
-        if start.min(end) < -TOLERANCE && start.max(end) > TOLERANCE {
+        let crosses_plane = start.min(end) < -TOLERANCE && start.max(end) > TOLERANCE;
+        if crosses_plane {
             kept.push(from.lerp(to, start / (start - end)));
         }
     }
+
     if kept.len() < 3 {
         kept.clear();
     }
@@ -49,23 +58,33 @@ pub(crate) fn clip(corners: &[Vec3], half: HalfSpace) -> Vec<Vec3> {
 /// A convex polygon with every side moved inwards by `border`.
 pub(crate) fn inset(corners: &[Vec3], border: f32) -> Vec<Vec3> {
     let up = normal(corners);
-    edges(corners).fold(corners.to_vec(), |kept, (from, to)| {
-        let normal = (to - from).cross(up).normalize_or_zero();
-        clip(&kept, HalfSpace { normal, offset: normal.dot(from) - border })
-    })
+    let mut kept = corners.to_vec();
+    for (from, to) in edges(corners) {
+        let outwards = (to - from).cross(up).normalize_or_zero();
+        kept = clip(&kept, HalfSpace { normal: outwards, offset: outwards.dot(from) - border });
+    }
+    kept
 }
 
 /// The face that each half-space gives their intersection, in order; empty where it gives none.
 /// The solid must fit the ball of radius 4.
 pub(crate) fn faces(halves: &[HalfSpace]) -> Vec<Vec<Vec3>> {
-    let face = |(index, half): (usize, &HalfSpace)| {
+    let mut faces = Vec::new();
+    for (index, half) in halves.iter().enumerate() {
+        // Start from a square in this plane that is larger than the solid, and let the others trim it.
         let across = half.normal.any_orthonormal_vector() * 6.0;
         let along = half.normal.cross(across);
-        let sheet = [across, along, -across, -along].map(|corner| corner + half.normal * half.offset);
-        let others = halves.iter().enumerate().filter(|(other, _)| *other != index);
-        others.fold(sheet.to_vec(), |kept, (_, other)| clip(&kept, *other))
-    };
-    halves.iter().enumerate().map(face).collect()
+        let mut face =
+            [across, along, -across, -along].map(|corner| corner + half.normal * half.offset).to_vec();
+
+        for (other_index, other) in halves.iter().enumerate() {
+            if other_index != index {
+                face = clip(&face, *other);
+            }
+        }
+        faces.push(face);
+    }
+    faces
 }
 
 #[cfg(test)]

@@ -71,8 +71,11 @@ impl FromStr for Colour {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let digits = text.strip_prefix('#').unwrap_or(text);
+        // The number parser alone would also take a sign.
         let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
-        rgb.map(Self::hex).ok_or("it needs six hexadecimal digits")
+        match u32::from_str_radix(digits, 16) {
+            Ok(rgb) if is_hex => Ok(Self::hex(rgb)),
+            _ => Err("it needs six hexadecimal digits"),
+        }
     }
 }

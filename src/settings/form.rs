@@ -18,14 +18,31 @@ enum Mode {
     Assign { key: String, text: String, result: Option<Result<(), InputError>> },
 }
 
+/// Why a text is no value of its field.
+enum Refusal {
+    /// The field's kind, which the message states, is reason enough.
+    WrongKind,
+    Because(String),
+}
+
+impl Refusal {
+    fn into_error(self, key: &str, kind: &Kind, text: &str) -> InputError {
+        let message = format!("`{key}` takes {kind}, not `{}`", excerpt(text));
+        match self {
+            Self::WrongKind => InputError::new(message),
+            Self::Because(cause) => InputError::new(format!("{message}: {cause}")),
+        }
+    }
+}
+
 impl Form {
     pub(super) fn reading() -> Self {
         Self { prefix: String::new(), mode: Mode::Read(Vec::new()) }
     }
 
     pub(super) fn assigning(key: &str, text: &str) -> Self {
-        let (key, text) = (key.trim().to_owned(), text.trim().to_owned());
-        Self { prefix: String::new(), mode: Mode::Assign { key, text, result: None } }
+        let mode = Mode::Assign { key: key.trim().to_owned(), text: text.trim().to_owned(), result: None };
+        Self { prefix: String::new(), mode }
     }
 
     pub(super) fn into_entries(self) -> Vec<Entry> {
@@ -66,7 +83,7 @@ impl Form {
             match text.to_ascii_lowercase().as_str() {
                 "true" | "on" | "yes" | "1" => Ok(true),
                 "false" | "off" | "no" | "0" => Ok(false),
-                _ => Err(None),
+                _ => Err(Refusal::WrongKind),
             }
         })
     }
@@ -79,9 +96,9 @@ impl Form {
         range: RangeInclusive<u64>,
     ) -> &mut Self {
         let kind = Kind::Integer { min: *range.start(), max: *range.end() };
-        self.field(key, help, kind, value, T::to_string, |text| {
-            let number = text.replace('_', "").parse().ok().filter(|number| range.contains(number));
-            number.and_then(|number| T::try_from(number).ok()).ok_or(None)
+        self.field(key, help, kind, value, T::to_string, |text| match text.replace('_', "").parse() {
+            Ok(number) if range.contains(&number) => T::try_from(number).map_err(|_| Refusal::WrongKind),
+            _ => Err(Refusal::WrongKind),
         })
     }
 
@@ -93,8 +110,9 @@ impl Form {
         range: RangeInclusive<f64>,
     ) -> &mut Self {
         let kind = Kind::Number { min: *range.start(), max: *range.end() };
-        self.field(key, help, kind, value, f64::to_string, |text| {
-            text.parse().ok().filter(|number| range.contains(number)).ok_or(None)
+        self.field(key, help, kind, value, f64::to_string, |text| match text.parse() {
+            Ok(number) if range.contains(&number) => Ok(number),
+            _ => Err(Refusal::WrongKind),
         })
     }
 
@@ -107,14 +125,16 @@ impl Form {
         options: &[(&str, T)],
     ) -> &mut Self {
         let kind = Kind::Choice(options.iter().map(|(name, _)| (*name).to_owned()).collect());
-        let name_of = |value: &T| {
+        let show = |value: &T| {
             let option = options.iter().find(|(_, option)| option == value);
-            option.map_or_else(String::new, |(name, _)| (*name).to_owned())
+            let (name, _) = option.expect("a choice holds one of its options");
+            (*name).to_owned()
         };
-        self.field(key, help, kind, value, name_of, |text| {
-            let option = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-            option.map(|(_, option)| option.clone()).ok_or(None)
-        })
+        let parse = |text: &str| match options.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+            Some((_, option)) => Ok(option.clone()),
+            None => Err(Refusal::WrongKind),
+        };
+        self.field(key, help, kind, value, show, parse)
     }
 
     /// Any value with a text form of its own: a string, a colour, a shortcut, a list.
@@ -123,7 +143,7 @@ impl Form {
         T: FromStr<Err: Display> + Display,
     {
         self.field(key, help, kind, value, T::to_string, |text| {
-            text.parse().map_err(|cause: T::Err| Some(cause.to_string()))
+            text.parse().map_err(|cause: T::Err| Refusal::Because(cause.to_string()))
         })
     }
 
@@ -136,11 +156,13 @@ impl Form {
         syntax: &'static str,
         check: impl FnOnce(&str) -> Result<(), String>,
     ) -> &mut Self {
-        let parse = |text: &str| check(text).map(|()| text.to_owned()).map_err(Some);
-        self.field(key, help, Kind::Text(syntax), value, String::clone, parse)
+        self.field(key, help, Kind::Text(syntax), value, String::clone, |text| {
+            check(text).map_err(Refusal::Because)?;
+            Ok(text.to_owned())
+        })
     }
 
-    /// `parse` fails with a cause where the field's kind alone does not explain the refusal.
+    /// Visits one field: `show` writes its value as text, and `parse` reads that back.
     fn field<T>(
         &mut self,
         name: &str,
@@ -148,7 +170,7 @@ impl Form {
         kind: Kind,
         value: &mut T,
         show: impl FnOnce(&T) -> String,
-        parse: impl FnOnce(&str) -> Result<T, Option<String>>,
+        parse: impl FnOnce(&str) -> Result<T, Refusal>,
     ) -> &mut Self {
         match &mut self.mode {
             Mode::Read(entries) => entries.push(Entry {
@@ -159,10 +181,13 @@ impl Form {
                 value: show(value),
             }),
             Mode::Assign { key, text, result } if key.strip_prefix(&self.prefix) == Some(name) => {
-                *result = Some(parse(text).map(|parsed| *value = parsed).map_err(|cause| {
-                    let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
-                    InputError::new(format!("`{key}` takes {kind}, not `{}`{cause}", excerpt(text)))
-                }));
+                *result = Some(match parse(text) {
+                    Ok(parsed) => {
+                        *value = parsed;
+                        Ok(())
+                    }
+                    Err(refusal) => Err(refusal.into_error(key, &kind, text)),
+                });
             }
             Mode::Assign { .. } => {}
         }

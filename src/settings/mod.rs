@@ -24,14 +24,25 @@ pub(crate) trait Settings {
 
     /// Sets one field from its text form. A refused value changes nothing.
     fn assign(&mut self, key: &str, text: &str) -> Result<(), InputError> {
-        let mut form = Form::assigning(key, text);
-        self.describe(&mut form);
-        form.into_assignment().unwrap_or_else(|| {
-            let entries = self.entries();
-            let hint = suggestion(key, entries.iter().map(|entry| entry.key.as_str()));
-            Err(InputError::new(format!("unknown setting `{}`; {hint}", excerpt(key))))
-        })
+        assign_described(self, key, text)
     }
+}
+
+/// Sets one of the fields that `describe` names: all that [`Settings::assign`] does by default.
+pub(crate) fn assign_described(
+    settings: &mut (impl Settings + ?Sized),
+    key: &str,
+    text: &str,
+) -> Result<(), InputError> {
+    let mut form = Form::assigning(key, text);
+    settings.describe(&mut form);
+    if let Some(result) = form.into_assignment() {
+        return result;
+    }
+
+    let entries = settings.entries();
+    let hint = suggestion(key, entries.iter().map(|entry| entry.key.as_str()));
+    Err(InputError::new(format!("unknown setting `{}`; {hint}", excerpt(key))))
 }
 
 #[cfg(test)]
@@ -39,13 +50,13 @@ mod tests {
     use super::*;
 
     #[derive(Default)]
-    struct Sample {
+    struct BeamSettings {
         width: u32,
         rate: f64,
         large: bool,
     }
 
-    impl Settings for Sample {
+    impl Settings for BeamSettings {
         fn describe(&mut self, form: &mut Form) {
             form.integer("width", "Beam width.", &mut self.width, 0..=9);
             form.group("table", |form| {
@@ -57,7 +68,7 @@ mod tests {
 
     #[test]
     fn assigned_values_read_back() {
-        let mut sample = Sample::default();
+        let mut sample = BeamSettings::default();
         for (key, text) in [("width", "7"), ("table.rate", "0.5"), ("table.size", "Large")] {
             sample.assign(key, text).unwrap();
         }
@@ -67,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_refused_value_names_the_range_and_changes_nothing() {
-        let mut sample = Sample::default();
+        let mut sample = BeamSettings::default();
         assert!(sample.assign("width", "10").unwrap_err().message.contains("0 to 9"));
         assert!(sample.assign("table.rate", "NaN").is_err());
         assert!(sample.assign("widht", "1").unwrap_err().message.contains("`width`"));

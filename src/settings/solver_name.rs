@@ -35,17 +35,22 @@ impl FromStr for SolverName {
     fn from_str(text: &str) -> Result<Self, InputError> {
         let (id, mut rest) = text.split_once(':').unwrap_or((text, ""));
         let mut name = Self { id: id.trim().to_owned(), settings: Vec::new() };
+
         while !rest.trim().is_empty() {
-            let Some((key, after)) = rest.split_once('=').filter(|(key, _)| !key.contains(',')) else {
-                return Err(InputError::new(format!("expected key=value at `{}`", excerpt(rest))));
+            let (key, after_key) = match rest.split_once('=') {
+                Some((key, after_key)) if !key.contains(',') => (key.trim(), after_key),
+                _ => return Err(InputError::new(format!("expected key=value at `{}`", excerpt(rest)))),
             };
-            let key = key.trim();
-            let value;
-            (value, rest) = after.split_once(',').filter(|_| key != Self::COMMAND).unwrap_or((after, ""));
+            let (value, after_value) = match after_key.split_once(',') {
+                Some(parts) if key != Self::COMMAND => parts,
+                _ => (after_key, ""),
+            };
+
             if name.settings.iter().any(|(other, _)| other == key) {
                 return Err(InputError::new(format!("the setting `{}` is given twice", excerpt(key))));
             }
             name.set(key, value.trim());
+            rest = after_value;
         }
         Ok(name)
     }

@@ -14,7 +14,9 @@ pub(crate) const MEGABYTE: u64 = 1_000_000;
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
     match read_within(path, max_bytes) {
         Ok(Some(bytes)) => Ok(bytes),
-        Ok(None) => Err(InputError::new(format!("larger than the limit of {}", size(max_bytes))).in_file(path)),
+        Ok(None) => {
+            Err(InputError::new(format!("larger than the limit of {}", size(max_bytes))).in_file(path))
+        }
         Err(cause) => Err(InputError::io("read", path, &cause)),
     }
 }

@@ -28,10 +28,10 @@ use crate::prefs::Command;
 /// In the order of the Panels menu.
 pub(super) fn all() -> Vec<Box<dyn Panel>> {
     vec![
-        Box::<start::Start>::default(),
-        Box::<viewport::Viewport>::default(),
-        Box::<stack::Stack>::default(),
-        Box::<solvers::Solvers>::default(),
+        Box::<start::StartPanel>::default(),
+        Box::<viewport::ViewportPanel>::default(),
+        Box::<stack::MoveStackPanel>::default(),
+        Box::<solvers::SolversPanel>::default(),
         Box::<statistics::Statistics>::default(),
         Box::<transformations::Chooser>::default(),
         Box::<heuristics::HeuristicsPanel>::default(),
@@ -47,9 +47,9 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<tiles::Tiles>::default(),
         Box::<experiment::Setup>::default(),
         Box::<results::Reader>::default(),
-        Box::<puzzle::Figures>::default(),
-        Box::<inspectors::Inspectors>::default(),
-        Box::<preferences::Editor>::default(),
+        Box::<puzzle::PuzzlePanel>::default(),
+        Box::<inspectors::InspectorsPanel>::default(),
+        Box::<preferences::PreferencesPanel>::default(),
     ]
 }
 

@@ -10,21 +10,33 @@ use crate::prefs::{KeyPreset, Preferences};
 use crate::settings::{Entry, Settings};
 
 #[derive(Default)]
-pub(super) struct Editor {
+pub(super) struct PreferencesPanel {
     search: String,
-    /// The preferences last described, their entries and the defaults of those.
-    described: Option<(Preferences, Vec<Entry>, Vec<Entry>)>,
+    listing: Option<PreferenceListing>,
+}
+
+/// Describing the preferences is too slow for every frame, so it is kept until they change.
+struct PreferenceListing {
+    preferences: Preferences,
+    entries: Vec<Entry>,
+    defaults: Vec<Entry>,
+}
+
+impl PreferenceListing {
+    fn of(preferences: &Preferences) -> Self {
+        let mut preferences = preferences.clone();
+        Self { entries: preferences.entries(), defaults: preferences.default_entries(), preferences }
+    }
 }
 
 /// What every branch of the tree needs.
-struct Tree<'a> {
-    preferences: &'a Preferences,
-    defaults: &'a [Entry],
+struct PreferenceTree<'a> {
+    listing: &'a PreferenceListing,
     is_searching: bool,
     actions: &'a mut Actions,
 }
 
-impl Panel for Editor {
+impl Panel for PreferencesPanel {
     fn id(&self) -> &'static str {
         "preferences"
     }
@@ -38,97 +50,102 @@ impl Panel for Editor {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        self.described.take_if(|(described, ..)| described != view.preferences);
-        let (preferences, entries, defaults) = &*self.described.get_or_insert_with(|| {
-            let mut preferences = view.preferences.clone();
-            let (entries, defaults) = (preferences.entries(), preferences.default_entries());
-            (preferences, entries, defaults)
-        });
-        let search = TextEdit::singleline(&mut self.search)
-            .hint_text("Search preferences")
-            .desired_width(f32::INFINITY);
-        ui.add(search).accessible_name("Search preferences");
-        let words: Vec<String> = self
-            .search
-            .to_lowercase()
-            .replace("color", "colour")
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect();
-        let is_found = |entry: &&Entry| {
-            let text = format!("{} {} {}", entry.key, entry.key.replace('_', " "), entry.help).to_lowercase();
-            words.iter().all(|word| text.contains(word))
-        };
-        let found: Vec<Entry> = entries.iter().filter(is_found).cloned().collect();
+        self.listing.take_if(|listing| listing.preferences != *view.preferences);
+        let listing = &*self.listing.get_or_insert_with(|| PreferenceListing::of(view.preferences));
+
+        let field = TextEdit::singleline(&mut self.search).hint_text("Search preferences");
+        ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search preferences");
+
+        let search = self.search.trim().to_lowercase().replace("color", "colour");
+        let found: Vec<Entry> =
+            listing.entries.iter().filter(|entry| has_every_word(entry, &search)).cloned().collect();
         if found.is_empty() {
             return hint(ui, "No preference matches. Try one word, such as colour, speed or key.");
         }
-        let mut tree = Tree { preferences, defaults, is_searching: !words.is_empty(), actions };
+
+        let mut tree = PreferenceTree { listing, is_searching: !search.is_empty(), actions };
         ScrollArea::both().auto_shrink(false).show(ui, |ui| tree.branch(ui, "", &found));
     }
 }
 
-impl Tree<'_> {
+fn has_every_word(entry: &Entry, search: &str) -> bool {
+    let text = format!("{} {} {}", entry.key, entry.key.replace('_', " "), entry.help).to_lowercase();
+    search.split_whitespace().all(|word| text.contains(word))
+}
+
+/// The group directly under `prefix` that an entry belongs to, unless it stands there itself.
+fn group_under<'a>(prefix: &str, entry: &'a Entry) -> Option<&'a str> {
+    let (group, _rest) = entry.key[prefix.len()..].split_once('.')?;
+    Some(group)
+}
+
+impl PreferenceTree<'_> {
     /// `entries` all begin with `prefix`, and those of one group are together.
     fn branch(&mut self, ui: &mut Ui, prefix: &str, entries: &[Entry]) {
-        let group_of =
-            |entry: &Entry| entry.key[prefix.len()..].split_once('.').map(|(group, _)| group.to_owned());
         if prefix == "keys." {
-            self.key_tools(ui);
+            ui.horizontal_wrapped(|ui| self.key_presets(ui));
+            self.key_clashes(ui);
         }
-        for run in entries.chunk_by(|a, b| group_of(a) == group_of(b)) {
-            let Some(group) = group_of(&run[0]) else {
-                edit_entries(ui, prefix, run, self.defaults, &mut |key, text| {
-                    // Tried on a copy, so that a refusal shows beside its field.
-                    self.preferences
-                        .clone()
-                        .assign(key, text)
-                        .map(|()| self.actions.set_preference(key, text))
-                });
-                continue;
-            };
-            let prefix = format!("{prefix}{group}.");
-            let header = CollapsingHeader::new(title_of(&group)).id_salt((&prefix, self.is_searching));
-            let is_open = self.is_searching || prefix == "appearance.";
-            let header =
-                header.default_open(is_open).show(ui, |ui| self.branch(ui, &prefix, run)).header_response;
-            header.on_hover_text("Right-click to reset the whole group.").context_menu(|ui| {
-                if ui.button(format!("Reset {}", title_of(&group))).clicked() {
-                    self.reset(run);
-                }
-            });
+
+        for siblings in entries.chunk_by(|a, b| group_under(prefix, a) == group_under(prefix, b)) {
+            match group_under(prefix, &siblings[0]) {
+                Some(group) => self.group(ui, &title_of(group), &format!("{prefix}{group}."), siblings),
+                None => self.leaves(ui, prefix, siblings),
+            }
         }
+    }
+
+    fn group(&mut self, ui: &mut Ui, title: &str, prefix: &str, entries: &[Entry]) {
+        // A search has folds of its own, all open, and leaves the user's as they were.
+        let header = CollapsingHeader::new(title)
+            .id_salt((prefix, self.is_searching))
+            .default_open(self.is_searching || prefix == "appearance.");
+        let header = header.show(ui, |ui| self.branch(ui, prefix, entries)).header_response;
+
+        header.on_hover_text("Right-click to reset the whole group.").context_menu(|ui| {
+            if ui.button(format!("Reset {title}")).clicked() {
+                self.reset(entries);
+            }
+        });
+    }
+
+    fn leaves(&mut self, ui: &mut Ui, prefix: &str, entries: &[Entry]) {
+        edit_entries(ui, prefix, entries, &self.listing.defaults, &mut |key, text| {
+            // Tried on a copy, so that a refusal shows beside its field.
+            self.listing.preferences.clone().assign(key, text)?;
+            self.actions.set_preference(key, text);
+            Ok(())
+        });
     }
 
     fn reset(&mut self, entries: &[Entry]) {
-        let differs = |default: &&Entry| {
-            entries.iter().any(|entry| entry.key == default.key && entry.value != default.value)
-        };
-        self.defaults
-            .iter()
-            .filter(differs)
-            .for_each(|default| self.actions.set_preference(&default.key, &default.value));
+        for default in &self.listing.defaults {
+            if entries.iter().any(|entry| entry.key == default.key && entry.value != default.value) {
+                self.actions.set_preference(&default.key, &default.value);
+            }
+        }
     }
 
-    /// The presets, and every clash.
-    fn key_tools(&mut self, ui: &mut Ui) {
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Preset:");
-            for (preset, name, help) in [
-                (KeyPreset::Numpad, "Numpad", "Transform with numpad 0, 1, 4, 5, 6 and 3."),
-                (KeyPreset::NoNumpad, "No numpad", "Transform with J, H, Y, U, I and K."),
-            ] {
-                if ui.button(name).on_hover_text(help).clicked() {
-                    preset
-                        .assignments()
-                        .iter()
-                        .for_each(|(key, value)| self.actions.set_preference(key, value));
+    fn key_presets(&mut self, ui: &mut Ui) {
+        ui.label("Preset:");
+        for (preset, name, help) in [
+            (KeyPreset::Numpad, "Numpad", "Transform with numpad 0, 1, 4, 5, 6 and 3."),
+            (KeyPreset::NoNumpad, "No numpad", "Transform with J, H, Y, U, I and K."),
+        ] {
+            if ui.button(name).on_hover_text(help).clicked() {
+                for (key, value) in preset.assignments() {
+                    self.actions.set_preference(&key, &value);
                 }
             }
-        });
-        let keys = &self.preferences.keys;
+        }
+    }
+
+    fn key_clashes(&self, ui: &mut Ui) {
+        let keys = &self.listing.preferences.keys;
         for (binding, shortcut) in keys.bindings() {
-            if let Some(winner) = keys.commands(shortcut).next().filter(|winner| *winner != binding.command) {
+            if let Some(winner) = keys.commands(shortcut).next()
+                && winner != binding.command
+            {
                 let clash =
                     format!("⚠ {shortcut} clashes: it does “{}”, never “{}”.", winner.title(), binding.title);
                 ui.colored_label(Tones::of(ui).warning, clash);

@@ -14,14 +14,14 @@ use crate::model::Figure;
 use crate::store::text::grouped;
 
 #[derive(Default)]
-pub(super) struct Figures {
+pub(super) struct PuzzlePanel {
     of: Option<AnyPuzzle>,
     /// A large puzzle's figures take a while.
     counting: Option<Task<Vec<Figure>>>,
     figures: Vec<Figure>,
 }
 
-impl Panel for Figures {
+impl Panel for PuzzlePanel {
     fn id(&self) -> &'static str {
         "puzzle"
     }
@@ -36,36 +36,49 @@ impl Panel for Figures {
             self.of = Some(puzzle.clone());
             self.counting = Some(Task::spawn(view.context, move |_| Ok(puzzle.figures())));
         }
-        if let Some(figures) = Task::finish(&mut self.counting) {
-            self.figures = figures.map_err(|error| actions.push(error)).unwrap_or_default();
+        match Task::finish(&mut self.counting) {
+            Some(Ok(figures)) => self.figures = figures,
+            Some(Err(error)) => {
+                self.figures.clear();
+                actions.push(error);
+            }
+            None => {}
         }
+
         let info = view.puzzle.info();
         ui.heading(&info.title).on_hover_text(format!("On the command line: {}", info.id));
-        ui.add_enabled_ui(self.counting.is_none(), |ui| {
-            let name_width = (ui.available_width() * 0.42).min(220.0);
-            for figure in &self.figures {
-                ui.horizontal_top(|ui| {
-                    ui.vertical(|ui| {
-                        ui.set_width(name_width);
-                        ui.weak(title_of(figure.label));
-                    });
-                    ui.add(Label::new(text_of(&figure.value)).wrap().selectable(true));
-                });
-            }
-        });
+        ui.add_enabled_ui(self.counting.is_none(), |ui| figure_rows(ui, &self.figures));
+
         if !info.notes.is_empty() {
             section(ui, "Notes");
         }
-        info.notes.iter().for_each(|note| _ = ui.label(note));
+        for note in &info.notes {
+            ui.label(note);
+        }
+    }
+}
+
+fn figure_rows(ui: &mut Ui, figures: &[Figure]) {
+    let name_width = (ui.available_width() * 0.42).min(220.0);
+    for figure in figures {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(name_width);
+                ui.weak(title_of(figure.label));
+            });
+            ui.add(Label::new(text_of(&figure.value)).wrap().selectable(true));
+        });
     }
 }
 
 fn text_of(value: &Value) -> String {
     let text = match value {
-        Value::String(text) => text.clone(),
         Value::Array(items) => return items.iter().map(text_of).collect::<Vec<_>>().join(", "),
-        Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.to_owned(),
+        Value::Bool(true) => "yes".to_owned(),
+        Value::Bool(false) => "no".to_owned(),
+        Value::String(text) => text.clone(),
         other => other.to_string(),
     };
+    // A count too large for a number comes as a string of digits.
     if text.bytes().all(|digit| digit.is_ascii_digit()) { grouped(text) } else { text }
 }

@@ -1,41 +1,45 @@
 //! The puzzle itself, in 3D or as a net.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use eframe::egui_glow::{CallbackFn, ShaderVersion};
 use egui::{Button, Color32, Frame, PointerButton, Rect, Response, Sense, Slider, Ui, UiBuilder};
 use glam::{UVec2, Vec2};
+use parking_lot::Mutex;
 
 use super::Panel;
 use crate::app::action::Change;
+use crate::app::display::Display;
 use crate::app::files::file_stem;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, command_button, outlined_text};
 use crate::app::{Action, Actions, View};
 use crate::lab::AnyState;
-use crate::model::Solution;
+use crate::model::{Move, Solution};
 use crate::prefs::{Command, Preferences};
 use crate::render::{Camera, Look, Stage, gl, picture};
 use crate::scene::Motion;
 use crate::settings::Colour;
 
-/// At the default speeds of 50.
+/// The value of the pan and roll preferences at which the two rates below hold.
+const DEFAULT_SPEED: f32 = 50.0;
 const RADIANS_PER_VIEWPORT_DRAGGED: f32 = 3.6;
 const RADIANS_PER_POINT_SCROLLED: f32 = 0.004;
 const PICTURE_SIZE: UVec2 = UVec2::new(1600, 1600);
-const STAGE_KEY: &str = "viewport stage";
-const FOOT_KEY: &str = "viewport foot";
+/// Keys in egui's memory, through which the viewport and its overlays share the room.
+const PUZZLE_RECT_KEY: &str = "viewport puzzle rectangle";
+const OVERLAY_HEIGHT_KEY: &str = "viewport overlay height";
 
 /// Made in the first paint callback, where the GL context is at hand.
 type SharedRenderer = Arc<Mutex<Option<Result<gl::Renderer, String>>>>;
 
 #[derive(Default)]
-pub(super) struct Viewport {
+pub(super) struct ViewportPanel {
     renderer: SharedRenderer,
 }
 
-impl Panel for Viewport {
+impl Panel for ViewportPanel {
     fn id(&self) -> &'static str {
         "viewport"
     }
@@ -56,19 +60,24 @@ impl Panel for Viewport {
         let whole = ui.available_rect_before_wrap();
         let response = ui.allocate_rect(whole, Sense::click_and_drag()).accessible_name("The puzzle");
         paint_backdrop(ui, whole, view.display.look.background);
+
+        // Captions come and go, so the puzzle makes room only for the controls.
         let mut bar = ui.new_child(UiBuilder::new().max_rect(whole.shrink(6.0)));
         bar.horizontal_wrapped(|ui| controls(ui, view, actions));
-        let stage = whole.with_min_y(bar.min_rect().bottom().min(whole.center().y));
-        let foot = ui.data_mut(|data| data.remove_temp::<f32>(egui::Id::unique(FOOT_KEY))).unwrap_or(0.0);
-        let stage = stage.with_max_y((stage.bottom() - foot).max(stage.center().y));
+        let mut rect = room_for_puzzle(ui, whole, bar.min_rect().bottom());
         captions(&mut bar, view, actions);
-        let stage = if view.display.shows_net { stage.shrink(12.0) } else { stage };
-        ui.data_mut(|data| data.insert_temp(egui::Id::unique(STAGE_KEY), stage));
+
         if view.display.shows_net {
-            let net = view.puzzle.net(view.display.design, &shown(view).0);
-            NetView::fit(&net, stage).paint(ui.painter(), &view.display.look);
-        } else if stage.size().min_elem() > 1.0 {
-            self.solid(ui, &response, stage, view, actions);
+            rect = rect.shrink(12.0);
+        }
+        ui.data_mut(|data| data.insert_temp(egui::Id::unique(PUZZLE_RECT_KEY), rect));
+
+        if view.display.shows_net {
+            let (state, _motion) = shown(view);
+            let net = view.puzzle.net(view.display.design, &state);
+            NetView::fit(&net, rect).paint(ui.painter(), &view.display.look);
+        } else if rect.size().min_elem() > 1.0 {
+            self.solid(ui, &response, rect, view, actions);
         }
     }
 
@@ -80,71 +89,51 @@ impl Panel for Viewport {
     }
 }
 
-impl Viewport {
+impl ViewportPanel {
     fn solid(&self, ui: &mut Ui, response: &Response, rect: Rect, view: &View, actions: &mut Actions) {
-        let (display, size) = (view.display, Vec2::new(rect.width(), rect.height()));
+        let display = view.display;
+        let size = Vec2::new(rect.width(), rect.height());
+
         let camera = steered(ui, response, size, view);
         if camera != display.camera {
             actions.push(Action::Camera(camera));
         }
-        let (state, motion) = shown(view);
-        let stage =
-            Stage::new(&display.meshes, &view.puzzle.pose(display.design, &state, motion), &display.look);
-        let button =
-            [response.clicked(), response.secondary_clicked()].into_iter().position(|clicked| clicked);
-        if let Some((button, pointer)) =
-            button.zip(response.interact_pointer_pos()).filter(|_| display.preview.is_none())
-        {
-            // The click means the position at the cursor, wherever the animation has got to.
-            let pose = view.puzzle.pose(display.design, view.stack.state(), None);
-            let ray = camera.ray(Vec2::new(pointer.x - rect.left(), pointer.y - rect.top()), size);
-            let hit = Stage::new(&display.meshes, &pose, &display.look).pick(ray);
-            if let Some(mv) =
-                hit.and_then(|hit| view.puzzle.moves_at(view.stack.state(), hit).get(button).copied())
-            {
-                actions.push(Change::Push(Solution::new(vec![mv])));
-            }
+        if let Some(mv) = clicked_move(response, rect, &camera, view) {
+            actions.push(Change::Push(Solution::new(vec![mv])));
         }
+
+        let (state, motion) = shown(view);
+        let pose = view.puzzle.pose(display.design, &state, motion);
+        let stage = Stage::new(&display.meshes, &pose, &display.look);
         let labels = stage.screen_labels(&camera, size);
-        self.paint(
-            ui,
-            rect,
-            gl::Frame {
-                meshes: display.meshes.clone(),
-                drawn: stage.drawn,
-                look: display.look.clone(),
-                camera,
-                size,
-            },
-        );
+        let frame = gl::Frame {
+            meshes: display.meshes.clone(),
+            drawn: stage.drawn,
+            look: display.look.clone(),
+            camera,
+            size,
+        };
+        self.paint(ui, rect, frame);
+
         for label in labels {
-            outlined_text(
-                ui.painter(),
-                rect.min + egui::vec2(label.centre.x, label.centre.y),
-                &label.text,
-                label.height,
-            );
+            let centre = rect.min + egui::vec2(label.centre.x, label.centre.y);
+            outlined_text(ui.painter(), centre, &label.text, label.height);
         }
     }
 
     fn paint(&self, ui: &mut Ui, rect: Rect, frame: gl::Frame) {
-        if let Ok(renderer) = self.renderer.lock()
-            && let Some(Err(log)) = &*renderer
-        {
+        if let Some(Err(log)) = &*self.renderer.lock() {
             let text = format!("This OpenGL driver refused the 3D shaders. The net still works.\n\n{log}");
             ui.place(rect.shrink(16.0), egui::Label::new(egui::RichText::new(text).color(Tones::of(ui).bad)));
             return;
         }
-        let (shared, context) = (self.renderer.clone(), ui.ctx().clone());
+
+        let renderer = self.renderer.clone();
+        let context = ui.ctx().clone();
         let callback = CallbackFn::new(move |_, painter| {
-            let Ok(mut renderer) = shared.lock() else { return };
-            let create = || {
-                let version = ShaderVersion::get(painter.gl());
-                let precision = if version.is_embedded() { "precision highp float;" } else { "" };
-                gl::Renderer::new(painter.gl(), &format!("{}{precision}", version.version_declaration()))
-            };
-            match renderer.get_or_insert_with(create) {
+            match renderer.lock().get_or_insert_with(|| create_renderer(painter.gl())) {
                 Ok(renderer) => renderer.draw(painter.gl(), &frame),
+                // The next frame shows the driver's message.
                 Err(_) => context.request_repaint(),
             }
         });
@@ -152,32 +141,73 @@ impl Viewport {
     }
 }
 
+fn create_renderer(context: &glow::Context) -> Result<gl::Renderer, String> {
+    let version = ShaderVersion::get(context);
+    let precision = if version.is_embedded() { "precision highp float;" } else { "" };
+    gl::Renderer::new(context, &format!("{}{precision}", version.version_declaration()))
+}
+
+/// What is left between the controls and the overlays. Each may take at most half.
+fn room_for_puzzle(ui: &Ui, whole: Rect, controls_bottom: f32) -> Rect {
+    let below_controls = whole.with_min_y(controls_bottom.min(whole.center().y));
+    let overlay_height = ui.data_mut(|data| data.remove_temp::<f32>(egui::Id::unique(OVERLAY_HEIGHT_KEY)));
+    let bottom = below_controls.bottom() - overlay_height.unwrap_or(0.0);
+    below_controls.with_max_y(bottom.max(below_controls.center().y))
+}
+
 /// The rectangle that the camera's picture or the net was last fitted to, for overlays.
 pub(super) fn stage_rect(ui: &Ui) -> Option<Rect> {
-    ui.data(|data| data.get_temp(egui::Id::unique(STAGE_KEY)))
+    ui.data(|data| data.get_temp(egui::Id::unique(PUZZLE_RECT_KEY)))
 }
 
 /// Keeps the puzzle above what an overlay has drawn, in the next frame.
 pub(super) fn keep_clear(overlay: &Ui) {
     let height = overlay.min_rect().height();
-    overlay.data_mut(|data| data.insert_temp(egui::Id::unique(FOOT_KEY), height));
+    overlay.data_mut(|data| data.insert_temp(egui::Id::unique(OVERLAY_HEIGHT_KEY), height));
 }
 
+/// The state to draw, and the move that is under way from it.
 fn shown(view: &View) -> (AnyState, Option<Motion>) {
-    view.display.preview.as_ref().map_or_else(|| view.player.frame(), |preview| (preview.state.clone(), None))
+    match &view.display.preview {
+        Some(preview) => (preview.state.clone(), None),
+        None => view.player.frame(),
+    }
+}
+
+/// The move that this frame's click on the puzzle asks for.
+fn clicked_move(response: &Response, rect: Rect, camera: &Camera, view: &View) -> Option<Move> {
+    let display = view.display;
+    let is_clicked = response.clicked() || response.secondary_clicked();
+    if !is_clicked || display.preview.is_some() {
+        return None;
+    }
+
+    let pointer = response.interact_pointer_pos()? - rect.min;
+    let ray = camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(rect.width(), rect.height()));
+
+    // The click means the position at the cursor, wherever the animation has got to.
+    let state = view.stack.state();
+    let pose = view.puzzle.pose(display.design, state, None);
+    let hit = Stage::new(&display.meshes, &pose, &display.look).pick(ray)?;
+
+    let button = if response.clicked() { 0 } else { 1 };
+    view.puzzle.moves_at(state, hit).get(button).copied()
 }
 
 /// The camera after this frame's drag, wheel and pinch.
 fn steered(ui: &Ui, response: &Response, size: Vec2, view: &View) -> Camera {
-    let (mut camera, speed) = (view.display.camera, &view.preferences.speed);
+    let mut camera = view.display.camera;
+    let speed = &view.preferences.speed;
+
     let drag = response.drag_delta();
     if drag != egui::Vec2::ZERO && !response.dragged_by(PointerButton::Secondary) {
-        let rate = RADIANS_PER_VIEWPORT_DRAGGED / size.min_element() * speed.pan as f32 / 50.0;
+        let rate = RADIANS_PER_VIEWPORT_DRAGGED / size.min_element() * speed.pan as f32 / DEFAULT_SPEED;
         camera.orbit(Vec2::new(drag.x, drag.y) * rate);
     }
+
     let (scroll, zoom) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
     if response.hovered() && scroll != 0.0 {
-        camera.roll(scroll * RADIANS_PER_POINT_SCROLLED * speed.roll as f32 / 50.0);
+        camera.roll(scroll * RADIANS_PER_POINT_SCROLLED * speed.roll as f32 / DEFAULT_SPEED);
     }
     if response.hovered() && zoom != 1.0 {
         camera.zoom_by(zoom);
@@ -185,23 +215,21 @@ fn steered(ui: &Ui, response: &Response, size: Vec2, view: &View) -> Camera {
     camera
 }
 
-/// A pool of light behind the puzzle.
+/// A glow behind the puzzle: a fan of triangles, light in the middle and dark at the rim.
 fn paint_backdrop(ui: &Ui, rect: Rect, colour: Colour) {
     const SPOKES: u32 = 32;
-    let (middle, is_dark) = (colour32(colour), ui.visuals().dark_mode);
+
+    let (lightening, darkening) = if ui.visuals().dark_mode { (0.14, 0.5) } else { (0.8, 0.1) };
+    let middle = colour32(colour).lerp_to_gamma(Color32::WHITE, lightening);
+    let rim = colour32(colour).lerp_to_gamma(Color32::BLACK, darkening);
+    // Just over half the diagonal, so that the fan's straight sides still cover the corners.
+    let radius = rect.size().length() * 0.51;
+
     let mut mesh = egui::Mesh::default();
-    mesh.colored_vertex(
-        rect.center(),
-        middle.lerp_to_gamma(Color32::WHITE, if is_dark { 0.14 } else { 0.8 }),
-    );
+    mesh.colored_vertex(rect.center(), middle);
     for spoke in 0..SPOKES {
-        let reach = egui::Vec2::angled(spoke as f32 / SPOKES as f32 * std::f32::consts::TAU)
-            * rect.size().length()
-            * 0.51;
-        mesh.colored_vertex(
-            rect.center() + reach,
-            middle.lerp_to_gamma(Color32::BLACK, if is_dark { 0.5 } else { 0.1 }),
-        );
+        let angle = spoke as f32 / SPOKES as f32 * std::f32::consts::TAU;
+        mesh.colored_vertex(rect.center() + egui::Vec2::angled(angle) * radius, rim);
         mesh.add_triangle(0, 1 + spoke, 1 + (spoke + 1) % SPOKES);
     }
     ui.painter_at(rect).add(mesh);
@@ -210,59 +238,58 @@ fn paint_backdrop(ui: &Ui, rect: Rect, colour: Colour) {
 fn controls(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let display = view.display;
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+
     let net = Button::new("Net").selected(display.shows_net);
     command_button(ui, net, Command::ToggleNet, "Show the puzzle flat, or in 3D again.", view, actions);
+
     let labels = Button::new("Labels").selected(display.look.labels);
-    command_button(
-        ui,
-        labels,
-        Command::ToggleLabels,
-        "Show face letters, and the names of pieces.",
-        view,
-        actions,
-    );
+    let help = "Show face letters, and the names of pieces.";
+    command_button(ui, labels, Command::ToggleLabels, help, view, actions);
+
     if !display.shows_net {
         let help = "Face the nearest side, upright.";
         command_button(ui, Button::new("Recentre"), Command::Recentre, help, view, actions);
-        let explode = ui.menu_button("Explode", |ui| {
-            let mut amount = display.look.explode;
-            ui.add(Slider::new(&mut amount, 0.0..=2.0).text("apart"));
-            actions.push(Action::Explode(amount));
-        });
-        explode.response.on_hover_text("Move the pieces apart.");
+        explode_menu(ui, display.look.explode, actions);
     }
-    command_button(
-        ui,
-        Button::new("Export…"),
-        Command::ExportPicture,
-        "Save this view as PNG or SVG.",
-        view,
-        actions,
-    );
+
+    let help = "Save this view as PNG or SVG.";
+    command_button(ui, Button::new("Export…"), Command::ExportPicture, help, view, actions);
+
     if display.designs.len() > 1 {
-        let choices = ui.menu_button("Design", |ui| {
-            for (index, design) in display.designs.iter().enumerate() {
-                if ui.radio(index == display.design, design.name).clicked() {
-                    actions.set_preference(&Preferences::design_key(&view.puzzle.info().id), design.name);
-                }
-            }
-        });
-        choices
-            .response
-            .on_hover_text(format!("How the puzzle is drawn: now {}.", display.designs[display.design].name));
+        design_menu(ui, view, actions);
     }
+}
+
+fn explode_menu(ui: &mut Ui, mut amount: f32, actions: &mut Actions) {
+    let menu = ui.menu_button("Explode", |ui| {
+        ui.add(Slider::new(&mut amount, 0.0..=2.0).text("apart"));
+        actions.push(Action::Explode(amount));
+    });
+    menu.response.on_hover_text("Move the pieces apart.");
+}
+
+fn design_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    let display = view.display;
+    let menu = ui.menu_button("Design", |ui| {
+        for (index, design) in display.designs.iter().enumerate() {
+            if ui.radio(index == display.design, design.name).clicked() {
+                actions.set_preference(&Preferences::design_key(&view.puzzle.info().id), design.name);
+            }
+        }
+    });
+    let current = display.designs[display.design].name;
+    menu.response.on_hover_text(format!("How the puzzle is drawn: now {current}."));
 }
 
 /// Says so when what is shown is not simply the position, and offers the way back.
 fn captions(ui: &mut Ui, view: &View, actions: &mut Actions) {
-    let hidden = &view.display.look.hidden;
-    let chip = Frame::new()
-        .fill(Tones::of(ui).selection)
-        .corner_radius(4)
-        .inner_margin(egui::Margin::symmetric(8, 2));
     if let Some(preview) = &view.display.preview {
+        let margin = egui::Margin::symmetric(8, 2);
+        let chip = Frame::new().fill(Tones::of(ui).selection).corner_radius(4).inner_margin(margin);
         chip.show(ui, |ui| ui.add(egui::Label::new(&preview.caption).truncate()));
     }
+
+    let hidden = &view.display.look.hidden;
     if !hidden.is_empty() && ui.button(format!("Show hidden pieces ({})", hidden.len())).clicked() {
         actions.push(Action::Hide(BTreeSet::new()));
     }
@@ -270,25 +297,21 @@ fn captions(ui: &mut Ui, view: &View, actions: &mut Actions) {
 
 /// On white, as `puzzlelab render` draws it.
 fn export(view: &View, actions: &mut Actions) {
+    // The picture is drawn on another thread once a name is chosen, so it takes copies of what is shown now.
     let display = view.display;
-    let (puzzle, meshes, (state, motion)) = (view.puzzle.clone(), display.meshes.clone(), shown(view));
-    let (design, camera, shows_net) = (display.design, display.camera, display.shows_net);
+    let &Display { design, camera, shows_net, .. } = display;
+    let puzzle = view.puzzle.clone();
+    let meshes = display.meshes.clone();
     let look = Look { background: Colour::hex(0xffffff), ..display.look.clone() };
-    actions.save_file(
-        "Export a picture",
-        &format!("{}.png", file_stem(&puzzle)),
-        &["png", "svg"],
-        move |path| {
-            let format = picture::Format::of_path(path)?;
-            if shows_net {
-                return picture::of_net(&puzzle.net(design, &state), &look, PICTURE_SIZE, format);
-            }
-            picture::of_stage(
-                &Stage::new(&meshes, &puzzle.pose(design, &state, motion), &look),
-                &camera,
-                PICTURE_SIZE,
-                format,
-            )
-        },
-    );
+    let (state, motion) = shown(view);
+
+    let name = format!("{}.png", file_stem(&puzzle));
+    actions.save_file("Export a picture", &name, &["png", "svg"], move |path| {
+        let format = picture::Format::of_path(path)?;
+        if shows_net {
+            return picture::of_net(&puzzle.net(design, &state), &look, PICTURE_SIZE, format);
+        }
+        let stage = Stage::new(&meshes, &puzzle.pose(design, &state, motion), &look);
+        picture::of_stage(&stage, &camera, PICTURE_SIZE, format)
+    });
 }

@@ -44,9 +44,11 @@ impl<'a> NetView<'a> {
             let stroke = Stroke::new(line.width * self.scale, colour32(look.colour(line.slot)));
             painter.line_segment(line.ends.map(|end| self.screen_of(end)), stroke);
         }
+
         let caption = painter.ctx().global_style().visuals.text_color();
         for label in self.net.labels.iter().filter(|label| label.always || look.labels) {
-            let (centre, height) = (self.screen_of(label.centre), label.height * self.scale);
+            let centre = self.screen_of(label.centre);
+            let height = label.height * self.scale;
             if self.polygon_at(centre).is_some() {
                 outlined_text(painter, centre, &label.text, height);
             } else {
@@ -78,19 +80,25 @@ impl<'a> NetView<'a> {
     fn polygons_at(&self, pointer: Pos2) -> impl Iterator<Item = &NetPolygon> {
         let offset = (pointer - self.origin) / self.scale;
         let point = Vec2::new(offset.x, offset.y);
-        self.net.polygons.iter().rev().filter(move |polygon| {
-            let edges = polygon.corners.iter().zip(polygon.corners.iter().cycle().skip(1));
-            let mut sides = edges.map(|(from, to)| (to - from).perp_dot(point - from));
-            sides.clone().all(|side| side >= 0.0) || sides.all(|side| side <= 0.0)
-        })
+        self.net.polygons.iter().rev().filter(move |polygon| contains(&polygon.corners, point))
     }
 
     fn add_fan(&self, mesh: &mut egui::Mesh, polygon: &NetPolygon, colour: Color32) {
         let first = mesh.vertices.len() as u32;
-        polygon.corners.iter().for_each(|corner| mesh.colored_vertex(self.screen_of(*corner), colour));
-        (2..polygon.corners.len() as u32)
-            .for_each(|last| mesh.add_triangle(first, first + last - 1, first + last));
+        for corner in &polygon.corners {
+            mesh.colored_vertex(self.screen_of(*corner), colour);
+        }
+        for last in 2..polygon.corners.len() as u32 {
+            mesh.add_triangle(first, first + last - 1, first + last);
+        }
     }
+}
+
+/// A point is in a convex polygon if it is on the same side of every edge, whichever way they run.
+fn contains(corners: &[Vec2], point: Vec2) -> bool {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let mut sides = edges.map(|(from, to)| (to - from).perp_dot(point - from));
+    sides.clone().all(|side| side >= 0.0) || sides.all(|side| side <= 0.0)
 }
 
 /// Whole sizes only, so that zooming does not fill the glyph atlas.
@@ -102,11 +110,15 @@ fn font(height: f32) -> FontId {
 pub(crate) fn outlined_text(painter: &Painter, centre: Pos2, text: &str, height: f32) {
     let galley = painter.layout_no_wrap(text.to_owned(), font(height), Color32::PLACEHOLDER);
     let corner = centre - galley.size() / 2.0;
+
+    // The edge is the same text in black, shifted a little in eight directions.
     for step in 0..8 {
         let offset =
             egui::Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * (height / 14.0).clamp(1.0, 2.0);
         painter.galley(corner + offset, galley.clone(), Color32::BLACK);
     }
+
+    // Twice, since the thin font would otherwise look grey against its edge.
     painter.galley(corner, galley.clone(), Color32::WHITE);
     painter.galley(corner, galley, Color32::WHITE);
 }

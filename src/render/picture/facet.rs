@@ -1,12 +1,12 @@
 //! The faces that the camera could see, as convex polygons on the screen that know their depth.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::render::camera::Projection;
 use crate::render::shading::{channels, shade};
-use crate::render::{Camera, Stage};
-use crate::scene::Vertex;
+use crate::render::{Camera, Drawn, Stage};
 use crate::scene::solid::{self, HalfSpace};
+use crate::scene::{Vertex, box_round};
 
 /// Faces whose depths differ by less than this fraction are coplanar, and the later one is seen.
 pub(super) const COPLANAR: f32 = 3e-5;
@@ -36,6 +36,8 @@ impl Facet {
         if is_flat(&self.triangle) {
             return a.normal;
         }
+
+        // Each corner counts by the area of the triangle opposite it.
         let weight = |from: Vertex, to: Vertex| (from.position - point).cross(to.position - point).length();
         (a.normal * weight(b, c) + b.normal * weight(c, a) + c.normal * weight(a, b)).normalize_or(a.normal)
     }
@@ -51,46 +53,46 @@ pub(super) struct Facets {
 
 impl Facets {
     pub fn new(stage: &Stage, camera: &Camera, size: Vec2) -> Self {
-        let projection = camera.projection(size);
-        let [near, far] = camera.depth_range();
-        let lens_limits =
-            [HalfSpace { normal: Vec3::Z, offset: -near }, HalfSpace { normal: Vec3::NEG_Z, offset: far }];
-        let mut list = Vec::new();
-        for drawn in &stage.drawn {
-            let eye_from_mesh = camera.eye_from_world() * drawn.instance.world_from_mesh;
-            for (first, corners) in polygons(&stage.meshes.all()[drawn.instance.mesh].triangles) {
-                let normal = eye_from_mesh.transform_vector3(solid::normal(&corners)).normalize_or_zero();
-                let corners: Vec<Vec3> =
-                    corners.iter().map(|corner| eye_from_mesh.transform_point3(*corner)).collect();
-                let anchor = corners[0];
-                if normal.dot(anchor) > -1e-4 {
-                    continue;
-                }
-                let shown = lens_limits.iter().fold(corners, |kept, limit| solid::clip(&kept, *limit));
-                let corners: Vec<Vec2> =
-                    shown.iter().rev().map(|corner| projection.pixel_of(*corner)).collect();
-                let boxes = corners.iter().map(|corner| [*corner; 2]);
-                let Some(bounds) = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { continue };
-                if bounds[1].min_element() < 0.0 || bounds[0].cmpgt(size).any() {
-                    continue;
-                }
-                list.push(Facet {
-                    corners,
-                    nearness: projection.nearness_of_plane(anchor, normal),
-                    bounds,
-                    colour: channels(stage.look.colour(first[0].slot))
-                        .lerp(drawn.tint.colour, drawn.tint.amount),
-                    triangle: first.map(|vertex| Vertex {
-                        position: eye_from_mesh.transform_point3(vertex.position),
-                        normal: eye_from_mesh.transform_vector3(vertex.normal).normalize_or_zero(),
-                        ..vertex
-                    }),
-                });
+        let light = stage.look.light;
+        let mut facets = Self {
+            list: Vec::new(),
+            projection: camera.projection(size),
+            light_position: camera.eye_from_view().transform_point3(light.position),
+            light_strength: light.strength,
+        };
+
+        for Drawn { instance, tint } in &stage.drawn {
+            let eye_from_mesh = camera.eye_from_world() * instance.world_from_mesh;
+            for face in faces_of(&stage.meshes.all()[instance.mesh].triangles) {
+                let colour =
+                    channels(stage.look.colour(face.triangle[0].slot)).lerp(tint.colour, tint.amount);
+                facets.add_if_in_view(face.transformed(eye_from_mesh), colour, camera, size);
             }
         }
-        let light = stage.look.light;
-        let light_position = camera.eye_from_view().transform_point3(light.position);
-        Self { list, projection, light_position, light_strength: light.strength }
+        facets
+    }
+
+    /// `face` is in eye space.
+    fn add_if_in_view(&mut self, face: MeshFace, colour: Vec3, camera: &Camera, size: Vec2) {
+        let anchor = face.corners[0];
+        let faces_away = face.normal.dot(anchor) > -1e-4;
+        if faces_away {
+            return;
+        }
+
+        let [near, far] = camera.depth_range();
+        let shown = solid::clip(&face.corners, HalfSpace { normal: Vec3::Z, offset: -near });
+        let shown = solid::clip(&shown, HalfSpace { normal: Vec3::NEG_Z, offset: far });
+        let corners: Vec<Vec2> = shown.iter().rev().map(|corner| self.projection.pixel_of(*corner)).collect();
+
+        let Some(bounds @ [least, greatest]) = box_round(&corners) else { return };
+        let is_off_screen = greatest.min_element() < 0.0 || least.cmpgt(size).any();
+        if is_off_screen {
+            return;
+        }
+
+        let nearness = self.projection.nearness_of_plane(anchor, face.normal);
+        self.list.push(Facet { corners, nearness, bounds, colour, triangle: face.triangle });
     }
 
     pub fn colour_at(&self, facet: &Facet, pixel: Vec2) -> Vec3 {
@@ -103,24 +105,58 @@ fn is_flat([a, b, c]: &[Vertex; 3]) -> bool {
     a.normal == b.normal && a.normal == c.normal
 }
 
-/// Joins fans of triangles back into the convex polygons that they came from, each with its first triangle.
-fn polygons(triangles: &[[Vertex; 3]]) -> impl Iterator<Item = ([Vertex; 3], Vec<Vec3>)> {
+/// A convex polygon of a mesh.
+struct MeshFace {
+    corners: Vec<Vec3>,
+    normal: Vec3,
+    /// The first of the triangles that it is made of.
+    triangle: [Vertex; 3],
+}
+
+impl MeshFace {
+    fn transformed(&self, matrix: Affine3A) -> Self {
+        Self {
+            corners: self.corners.iter().map(|corner| matrix.transform_point3(*corner)).collect(),
+            normal: matrix.transform_vector3(self.normal).normalize_or_zero(),
+            triangle: self.triangle.map(|vertex| Vertex {
+                position: matrix.transform_point3(vertex.position),
+                normal: matrix.transform_vector3(vertex.normal).normalize_or_zero(),
+                ..vertex
+            }),
+        }
+    }
+}
+
+/// Joins fans of triangles back into the convex polygons that they came from.
+fn faces_of(triangles: &[[Vertex; 3]]) -> Vec<MeshFace> {
+    let mut faces = Vec::new();
     let mut rest = triangles.iter().peekable();
-    std::iter::from_fn(move || {
-        let first = rest.next()?;
+    while let Some(first) = rest.next() {
         let mut corners = first.map(|vertex| vertex.position).to_vec();
-        let turns_left = |a: Vec3, b: Vec3, c: Vec3| (b - a).cross(c - b).dot(first[0].normal) >= -1e-9;
-        while let Some(next) = rest.next_if(|next| {
-            let (before, last, new) =
-                (corners[corners.len() - 2], corners[corners.len() - 1], next[2].position);
-            let continues_fan =
-                next[0] == first[0] && next[1].position == last && is_flat(first) && is_flat(next);
-            continues_fan && turns_left(before, last, new) && turns_left(new, corners[0], corners[1])
-        }) {
+        while let Some(next) = rest.next_if(|next| continues_fan(first, &corners, next)) {
             corners.push(next[2].position);
         }
-        Some((*first, corners))
-    })
+        faces.push(MeshFace { normal: solid::normal(&corners), corners, triangle: *first });
+    }
+    faces
+}
+
+/// Whether `next` adds a corner to the flat polygon that began with `first`, and leaves it convex.
+fn continues_fan(first: &[Vertex; 3], corners: &[Vec3], next: &[Vertex; 3]) -> bool {
+    let before_last = corners[corners.len() - 2];
+    let last = corners[corners.len() - 1];
+    let shares_side = next[0] == first[0] && next[1].position == last;
+    if !(shares_side && is_flat(first) && is_flat(next)) {
+        return false;
+    }
+
+    let new = next[2].position;
+    let up = first[0].normal;
+    turns_left([before_last, last, new], up) && turns_left([new, corners[0], corners[1]], up)
+}
+
+fn turns_left([a, b, c]: [Vec3; 3], up: Vec3) -> bool {
+    (b - a).cross(c - b).dot(up) >= -1e-9
 }
 
 /// Each corner with the next.

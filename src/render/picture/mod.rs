@@ -46,17 +46,22 @@ pub(crate) fn of_stage(
     format: Format,
 ) -> Result<Vec<u8>, InputError> {
     check_size(size)?;
+
     let facets = Facets::new(stage, camera, size.as_vec2());
     let mut svg = Svg::new(size);
+
+    // An SVG holds the faces as polygons. A PNG gets them from a depth buffer, with only the labels drawn over it.
     if format == Format::Svg {
         svg.background(stage.look.background);
         for (facet, parts) in hidden_surface::back_to_front(&facets.list, size.as_vec2()) {
             svg.fill(&parts, super::shading::colour_of(facets.colour_at(facet, facet.centre())));
         }
     }
+
     for label in stage.screen_labels(camera, size.as_vec2()) {
         svg.label(&label.text, label.centre, label.height, None);
     }
+
     match format {
         Format::Svg => Ok(svg.finish().into_bytes()),
         Format::Png => {
@@ -68,12 +73,15 @@ pub(crate) fn of_stage(
 /// The contents of a picture file that shows the net, as large as fits in `room` and cropped to it.
 pub(crate) fn of_net(net: &Net, look: &Look, room: UVec2, format: Format) -> Result<Vec<u8>, InputError> {
     check_size(room)?;
+
+    // Scale the net to fit within the margins, and centre it.
     let [least, greatest] = net.bounds();
     let extent = (greatest - least).max(Vec2::splat(1e-6));
     let margins = 0.06 * room.min_element() as f32;
     let scale = ((room.as_vec2() - margins) / extent).min_element();
     let size = (extent * scale + margins).round().max(Vec2::ONE);
     let pixel_of = |point: Vec2| (point - least.midpoint(greatest)) * scale + size / 2.0;
+
     let mut svg = Svg::new(size.as_uvec2());
     svg.background(look.background);
     for polygon in &net.polygons {
@@ -83,13 +91,11 @@ pub(crate) fn of_net(net: &Net, look: &Look, room: UVec2, format: Format) -> Res
         svg.line(line.ends.map(pixel_of), line.width * scale, look.colour(line.slot));
     }
     for label in net.labels.iter().filter(|label| label.always || look.labels) {
-        svg.label(
-            &label.text,
-            pixel_of(label.centre),
-            label.height * scale,
-            label.always.then_some(look.background),
-        );
+        // A caption stands on the background, and any other label on colours that vary.
+        let backdrop = if label.always { Some(look.background) } else { None };
+        svg.label(&label.text, pixel_of(label.centre), label.height * scale, backdrop);
     }
+
     match format {
         Format::Svg => Ok(svg.finish().into_bytes()),
         Format::Png => svg_to_png(&svg.finish(), 1.0),

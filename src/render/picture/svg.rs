@@ -8,6 +8,8 @@ use crate::store::escape_markup;
 
 const INK: Colour = Colour::hex(0x111111);
 const PAPER: Colour = Colour::hex(0xffffff);
+/// How much red, green and blue each add to how bright a colour looks.
+const LUMA_WEIGHTS: Vec3 = Vec3::new(0.3, 0.59, 0.11);
 
 pub(super) struct Svg(String);
 
@@ -38,8 +40,11 @@ impl Svg {
     /// Text that stands out from `backdrop`; where that is unknown, from anything, by a halo.
     pub fn label(&mut self, text: &str, centre: Vec2, height: f32, backdrop: Option<Colour>) {
         let halo = backdrop.unwrap_or(PAPER);
-        let ink = if channels(halo).dot(Vec3::new(0.3, 0.59, 0.11)) > 0.5 { INK } else { PAPER };
-        let (text, baseline) = (escape_markup(text), centre.y + 0.35 * height);
+        let is_light = channels(halo).dot(LUMA_WEIGHTS) > 0.5;
+        let ink = if is_light { INK } else { PAPER };
+        let text = escape_markup(text);
+        let baseline = centre.y + 0.35 * height;
+
         // Two elements, since not every viewer knows `paint-order`.
         for (colour, width) in [(halo, 0.28 * height), (ink, 0.035 * height)] {
             self.0 += &format!(

@@ -3,7 +3,9 @@
 mod detail;
 mod table;
 
-use egui::{Button, Checkbox, DragValue, Frame, Ui};
+use egui::{
+    Align, Button, Checkbox, Color32, DragValue, Frame, Layout, RichText, TextStyle, TextWrapMode, Ui, vec2,
+};
 
 use super::Panel;
 use crate::app::plan::{Plan, PlanLimits};
@@ -21,6 +23,7 @@ const GOALS: [(Goal, &str, &str); 4] = [
     (Goal::Estimate, "Estimate", "Estimate their number by sampling, until the time limit."),
 ];
 
+/// Which editor is open under the Solve button.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Unfolded {
     Solver(&'static str),
@@ -28,11 +31,11 @@ enum Unfolded {
 }
 
 #[derive(Default)]
-pub(super) struct Solvers {
+pub(super) struct SolversPanel {
     unfolded: Option<Unfolded>,
 }
 
-impl Panel for Solvers {
+impl Panel for SolversPanel {
     fn id(&self) -> &'static str {
         "solvers"
     }
@@ -42,65 +45,70 @@ impl Panel for Solvers {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let (solvers, mut plan) = (view.puzzle.solvers(), view.plan.clone());
+        let solvers = view.puzzle.solvers();
+        let mut plan = view.plan.clone();
+
+        // Solve must see this frame's edits, so its action is held back until the plan's has gone.
         let mut launch = Actions::default();
-        self.entrants(ui, &solvers, &mut plan);
-        self.launch_row(ui, &solvers, &mut plan, view, &mut launch);
+        ui.horizontal_wrapped(|ui| self.tick_boxes(ui, &solvers, &mut plan));
+        ui.horizontal_wrapped(|ui| self.launch_row(ui, &solvers, &mut plan, view, &mut launch));
         self.unfolded_editor(ui, &solvers, &mut plan, view);
         if plan != *view.plan {
             actions.push(Action::Plan(plan));
         }
         actions.0.append(&mut launch.0);
+
         ui.separator();
         if view.runs.all().is_empty() {
-            hint(ui, "Tick one solver or several, and press Solve. Their runs are listed here.");
-        } else {
-            // The table may be wider than the panel, and the text under it should not follow suit.
-            let width = ui.available_width();
-            table::show(ui, view, actions);
-            ui.scope(|ui| {
-                ui.set_max_width(width);
-                detail::show(ui, view, actions);
-            });
+            return hint(ui, "Tick one solver or several, and press Solve. Their runs are listed here.");
         }
+
+        // The table may be wider than the panel, and the text under it should not follow suit.
+        let width = ui.available_width();
+        table::show(ui, view, actions);
+        ui.scope(|ui| {
+            ui.set_max_width(width);
+            detail::show(ui, view, actions);
+        });
     }
 }
 
-impl Solvers {
+impl SolversPanel {
     fn toggle(&mut self, part: Unfolded) {
-        self.unfolded = Some(part).filter(|_| self.unfolded != Some(part));
+        self.unfolded = if self.unfolded == Some(part) { None } else { Some(part) };
     }
 
-    fn entrants(&mut self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan) {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(10.0, 3.0);
-            for (info, entrant) in solvers.iter().zip(&mut plan.entrants) {
-                let is_able = info.meets(plan.goal);
-                let font = egui::TextStyle::Button.resolve(ui.style());
-                let text = ui.painter().layout_no_wrap(info.id.to_owned(), font, egui::Color32::PLACEHOLDER);
-                // Sized beforehand, so that a tick box and its cog wrap together.
-                ui.allocate_ui(egui::vec2(text.size().x + 42.0, 22.0), |ui| {
-                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                        ui.spacing_mut().item_spacing.x = 2.0;
-                        ui.spacing_mut().button_padding.x = 3.0;
-                        let tick = ui.add_enabled(is_able, Checkbox::new(&mut entrant.is_ticked, info.id));
-                        tick.on_hover_text(card(info))
-                            .on_disabled_hover_text("This solver cannot meet that goal.");
-                        let tones = Tones::of(ui);
-                        let colour =
-                            if entrant.name.settings.is_empty() { tones.weak } else { tones.warning };
-                        let is_unfolded = self.unfolded == Some(Unfolded::Solver(info.id));
-                        let cog =
-                            ui.add(Button::selectable(is_unfolded, egui::RichText::new("⚙").color(colour)));
-                        let name = format!("Settings of {}", info.id);
-                        if cog.accessible_name(&name).on_hover_text(name).clicked() {
-                            self.toggle(Unfolded::Solver(info.id));
-                        }
-                    });
-                });
-            }
-        });
+    fn tick_boxes(&mut self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan) {
+        ui.spacing_mut().item_spacing = vec2(10.0, 3.0);
+        let font = TextStyle::Button.resolve(ui.style());
+        for (info, entrant) in solvers.iter().zip(&mut plan.entrants) {
+            // Sized beforehand, so that a tick box and its cog wrap together.
+            let name = ui.painter().layout_no_wrap(info.id.to_owned(), font.clone(), Color32::PLACEHOLDER);
+            let size = vec2(name.size().x + 42.0, 22.0);
+            ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+                ui.spacing_mut().item_spacing.x = 2.0;
+                ui.spacing_mut().button_padding.x = 3.0;
+
+                ui.add_enabled(info.meets(plan.goal), Checkbox::new(&mut entrant.is_ticked, info.id))
+                    .on_hover_text(card(info))
+                    .on_disabled_hover_text("This solver cannot meet that goal.");
+                self.cog(ui, info, &entrant.name);
+            });
+        }
+    }
+
+    /// Opens a solver's settings. It is coloured while any differs from its default.
+    fn cog(&mut self, ui: &mut Ui, info: &SolverInfo, solver: &SolverName) {
+        let tones = Tones::of(ui);
+        let colour = if solver.settings.is_empty() { tones.weak } else { tones.warning };
+        let is_unfolded = self.unfolded == Some(Unfolded::Solver(info.id));
+
+        let name = format!("Settings of {}", info.id);
+        let cog = ui.add(Button::selectable(is_unfolded, RichText::new("⚙").color(colour)));
+        if cog.accessible_name(&name).on_hover_text(name).clicked() {
+            self.toggle(Unfolded::Solver(info.id));
+        }
     }
 
     fn launch_row(
@@ -111,68 +119,85 @@ impl Solvers {
         view: &View,
         actions: &mut Actions,
     ) {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            let is_part_way = view.puzzle.info().starts_empty
-                && !view
-                    .puzzle
-                    .same_state(view.runs.stack_to_solve(view.player).state(), &view.puzzle.initial());
-            let solve = primary_button(ui, if is_part_way { "Finish from here" } else { "Solve" });
-            command_button(
-                ui,
-                solve.min_size([62.0, 0.0].into()),
-                Command::Solve,
-                "Start the ticked solvers.",
-                view,
-                actions,
-            );
-            command_button(ui, Button::new("Cancel"), Command::Cancel, "Stop every solver.", view, actions);
-            ui.add_space(6.0);
-            let is_offered = |goal: Goal| solvers.iter().any(|info| info.goals.contains(&goal));
-            if GOALS.iter().any(|(goal, ..)| is_offered(*goal)) {
-                for (goal, name, help) in
-                    GOALS.into_iter().filter(|(goal, ..)| *goal == Goal::One || is_offered(*goal))
-                {
-                    if ui.selectable_label(plan.goal == goal, name).on_hover_text(help).clicked() {
-                        plan.set_goal(goal, view.puzzle);
-                    }
-                }
-                ui.add_space(6.0);
-            }
-            let text =
-                |seconds: f64, _| if seconds == 0.0 { "no limit".to_owned() } else { format!("{seconds} s") };
-            let parse = |text: &str| text.trim_end_matches([' ', 's']).parse().ok();
-            let limit = DragValue::new(&mut plan.limits.seconds).range(0.0..=1e7).max_decimals(2);
-            let limit =
-                ui.add(limit.custom_formatter(text).custom_parser(parse)).accessible_name("Time limit");
-            limit.on_hover_text("The time limit of each run. Drag, or click to type; 0 is no limit.");
-            let more = ui.add(Button::new("Limits").selected(self.unfolded == Some(Unfolded::Limits)));
-            if more.on_hover_text("Limits on time, nodes and length; threads; the seed.").clicked() {
-                self.toggle(Unfolded::Limits);
-            }
-        });
+        ui.spacing_mut().item_spacing.x = 4.0;
+        solve_button(ui, view, actions);
+        command_button(ui, Button::new("Cancel"), Command::Cancel, "Stop every solver.", view, actions);
+        ui.add_space(6.0);
+
+        goal_choice(ui, solvers, plan, view);
+        time_limit_field(ui, &mut plan.limits.seconds);
+
+        let limits = ui.add(Button::new("Limits").selected(self.unfolded == Some(Unfolded::Limits)));
+        if limits.on_hover_text("Limits on time, nodes and length; threads; the seed.").clicked() {
+            self.toggle(Unfolded::Limits);
+        }
     }
 
     fn unfolded_editor(&self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan, view: &View) {
         let frame = Frame::new().fill(Tones::of(ui).well).corner_radius(5).inner_margin(8);
-        if self.unfolded == Some(Unfolded::Limits) {
-            frame.show(ui, |ui| {
-                ui.take_available_width();
-                let (entries, defaults) = (plan.limits.entries(), PlanLimits::default().entries());
-                edit_entries(ui, "", &entries, &defaults, &mut |key, text| plan.limits.assign(key, text));
-            });
-        }
-        let mut pairs = solvers.iter().zip(&mut plan.entrants);
-        if let Some((info, entrant)) =
-            pairs.find(|(info, _)| self.unfolded == Some(Unfolded::Solver(info.id)))
-        {
-            frame.show(ui, |ui| ui.push_id(info.id, |ui| solver_editor(ui, info, &mut entrant.name, view)));
+        match self.unfolded {
+            Some(Unfolded::Limits) => {
+                frame.show(ui, |ui| limits_editor(ui, &mut plan.limits));
+            }
+            Some(Unfolded::Solver(id)) => {
+                // After a change of puzzle, there may be no such solver.
+                let Some(index) = solvers.iter().position(|info| info.id == id) else { return };
+                let name = &mut plan.entrants[index].name;
+                frame.show(ui, |ui| ui.push_id(id, |ui| solver_editor(ui, &solvers[index], name, view)));
+            }
+            None => {}
         }
     }
 }
 
+/// Where a run begins: the command goes to the shell, which starts a run for each ticked solver.
+fn solve_button(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    let state = view.runs.stack_to_solve(view.player).state();
+    let is_part_way =
+        view.puzzle.info().starts_empty && !view.puzzle.same_state(state, &view.puzzle.initial());
+
+    let text = if is_part_way { "Finish from here" } else { "Solve" };
+    let button = primary_button(ui, text).min_size(vec2(62.0, 0.0));
+    command_button(ui, button, Command::Solve, "Start the ticked solvers.", view, actions);
+}
+
+/// The goals that some solver can meet, if there is more than one.
+fn goal_choice(ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan, view: &View) {
+    let offered: Vec<_> =
+        GOALS.into_iter().filter(|(goal, ..)| solvers.iter().any(|info| info.meets(*goal))).collect();
+    if offered.len() < 2 {
+        return;
+    }
+
+    for (goal, name, help) in offered {
+        if ui.selectable_label(plan.goal == goal, name).on_hover_text(help).clicked() {
+            plan.set_goal(goal, view.puzzle);
+        }
+    }
+    ui.add_space(6.0);
+}
+
+fn time_limit_field(ui: &mut Ui, seconds: &mut f64) {
+    let field = DragValue::new(seconds)
+        .range(0.0..=1e7)
+        .max_decimals(2)
+        .custom_formatter(
+            |seconds, _| if seconds == 0.0 { "no limit".to_owned() } else { format!("{seconds} s") },
+        )
+        .custom_parser(|text| text.trim_end_matches([' ', 's']).parse().ok());
+    let help = "The time limit of each run. Drag, or click to type; 0 is no limit.";
+    ui.add(field).accessible_name("Time limit").on_hover_text(help);
+}
+
+fn limits_editor(ui: &mut Ui, limits: &mut PlanLimits) {
+    ui.take_available_width();
+    let entries = limits.entries();
+    let defaults = PlanLimits::default().entries();
+    edit_entries(ui, "", &entries, &defaults, &mut |key, text| limits.assign(key, text));
+}
+
 fn card(info: &SolverInfo) -> String {
-    format!("{}\n\n{}\n\nA node is {}", info.summary, info.proves, info.node)
+    format!("{}\n\nProves: {}\n\nA node is {}", info.summary, info.proves, info.node)
 }
 
 fn solver_editor(ui: &mut Ui, info: &SolverInfo, name: &mut SolverName, view: &View) {

@@ -1,92 +1,162 @@
 //! The table of runs.
 
-use egui::{Align, Color32, Label, Layout, RichText, Sense, Ui};
-use egui_extras::{Column, TableBuilder};
+use egui::accesskit::Role;
+use egui::{Align, Color32, Label, Layout, Response, RichText, Sense, Ui, WidgetInfo};
+use egui_extras::{Column, TableBuilder, TableRow};
 
 use crate::app::theme::Tones;
 use crate::app::widgets::compact;
 use crate::app::{Action, Actions, View};
-use crate::lab::{Run, Status};
+use crate::lab::{AnyPuzzle, Run, Status};
 use crate::store::text::{duration, grouped};
 
 const ROW_HEIGHT: f32 = 22.0;
+const COLUMN_GAP: f32 = 4.0;
 const LEAST_NAME_WIDTH: f32 = 86.0;
-/// After the solver and its status: each column's title, width and meaning.
-const FIGURES: [(&str, f32, &str); 5] = [
-    ("Length", 42.0, "Of the best solution; or, after ≥, the least that the solver has proved."),
-    ("Optimal", 64.0, "Whether the solver proved that no solution is shorter."),
-    ("Nodes", 44.0, "Nodes expanded. A node is different work in each solver."),
-    ("Nodes/s", 48.0, "Nodes expanded a second."),
-    ("Time", 54.0, "Search time, without loading or building tables."),
+const STATUS_WIDTH: f32 = 90.0;
+const NO_VALUE: &str = "–";
+
+/// One of the columns after the solver and its status.
+struct RunColumn {
+    title: &'static str,
+    width: f32,
+    help: &'static str,
+    text: fn(&Run) -> String,
+    /// Shown on hover, where the text is rounded.
+    exact_text: Option<fn(&Run) -> String>,
+}
+
+/// How many of [`COLUMNS`], from the first, are about a solution's length.
+const LENGTH_COLUMNS: usize = 2;
+const COLUMNS: [RunColumn; 5] = [
+    RunColumn {
+        title: "Length",
+        width: 42.0,
+        help: "Of the best solution; or, after ≥, the least that the solver has proved.",
+        text: length_text,
+        exact_text: None,
+    },
+    RunColumn {
+        title: "Optimal",
+        width: 64.0,
+        help: "Whether the solver proved that no solution is shorter.",
+        text: optimal_text,
+        exact_text: None,
+    },
+    RunColumn {
+        title: "Nodes",
+        width: 44.0,
+        help: "Nodes expanded. A node is different work in each solver.",
+        text: |run| compact(nodes_of(run) as f64),
+        exact_text: Some(|run| grouped(nodes_of(run))),
+    },
+    RunColumn {
+        title: "Nodes/s",
+        width: 48.0,
+        help: "Nodes expanded a second.",
+        text: rate_text,
+        exact_text: None,
+    },
+    RunColumn {
+        title: "Time",
+        width: 54.0,
+        help: "Search time, without loading or building tables.",
+        text: time_text,
+        exact_text: None,
+    },
 ];
 
 pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
-    let (runs, tones) = (view.runs, Tones::of(ui));
-    // A placement puzzle's lengths are all alike, so they make way in a narrow panel.
-    let spare = |first: usize| {
-        ui.available_width() - 96.0 - FIGURES[first..].iter().map(|(_, width, _)| width + 4.0).sum::<f32>()
-    };
-    let first = if view.puzzle.info().starts_empty && spare(0) < 2.0 * LEAST_NAME_WIDTH { 2 } else { 0 };
-    let (name_width, shown) = (spare(first).max(LEAST_NAME_WIDTH), &FIGURES[first..]);
+    // Where all solutions are equally long, their lengths make way in a narrow panel.
+    let mut columns = &COLUMNS[..];
+    if lengths_are_alike(view.puzzle) && room_for_names(ui, columns) < 2.0 * LEAST_NAME_WIDTH {
+        columns = &COLUMNS[LENGTH_COLUMNS..];
+    }
+    let name_width = room_for_names(ui, columns).max(LEAST_NAME_WIDTH);
+
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(4.0, 1.0);
-        let table = TableBuilder::new(ui).vscroll(false).striped(true).sense(Sense::click());
-        let table = table.cell_layout(Layout::left_to_right(Align::Center));
-        let table = table.column(Column::exact(name_width)).column(Column::exact(90.0));
-        let table = shown.iter().fold(table, |table, (_, width, _)| table.column(Column::exact(*width)));
-        let title = |text: &str| RichText::new(text).small().weak();
-        let table = table.header(18.0, |mut row| {
-            row.col(|ui| _ = ui.label(title("Solver")));
-            row.col(|ui| _ = ui.label(title("Status")));
-            for (name, _, help) in shown {
-                row.col(|ui| figure(ui, title(name), help));
-            }
-        });
-        table.body(|body| {
-            body.rows(ROW_HEIGHT, runs.all().len(), |mut row| {
-                let (index, run) = (row.index(), &runs.all()[row.index()]);
-                row.set_selected(runs.selected().is_some_and(|selected| selected.id == run.id));
-                row.col(|ui| {
-                    ui.colored_label(tones.series(index), "●");
-                    ui.add(Label::new(runs.label(run)).truncate());
-                });
-                row.col(|ui| {
-                    let (status, colour) = status_of(run, tones);
-                    if !run.is_finished() {
-                        ui.spacing_mut().button_padding.x = 4.0;
-                        let stop =
-                            ui.small_button("⏹").accessible_name(format!("Cancel {}", runs.label(run)));
-                        if stop.on_hover_text("Cancel this run.").clicked() {
-                            actions.push(Action::Cancel(run.id));
-                        }
-                    }
-                    ui.add(Label::new(RichText::new(status).color(colour)).truncate());
-                });
-                for (text, exact) in figures(run).into_iter().skip(first) {
-                    row.col(|ui| figure(ui, text.into(), &exact));
-                }
-                let response = row.response();
-                response.widget_info(|| {
-                    egui::WidgetInfo::labeled(
-                        egui::accesskit::Role::Button,
-                        true,
-                        format!("Run of {}", runs.label(run)),
-                    )
-                });
-                if response.clicked() {
-                    actions.push(Action::Select(run.id, 0));
-                }
-            });
+        ui.spacing_mut().item_spacing = egui::vec2(COLUMN_GAP, 1.0);
+        let mut table = TableBuilder::new(ui)
+            .vscroll(false)
+            .striped(true)
+            .sense(Sense::click())
+            .cell_layout(Layout::left_to_right(Align::Center))
+            .column(Column::exact(name_width))
+            .column(Column::exact(STATUS_WIDTH));
+        for column in columns {
+            table = table.column(Column::exact(column.width));
+        }
+
+        table.header(18.0, |row| header_row(row, columns)).body(|body| {
+            body.rows(ROW_HEIGHT, view.runs.all().len(), |row| run_row(row, columns, view, actions));
         });
     });
 }
 
-fn figure(ui: &mut Ui, text: RichText, help: &str) {
-    let label =
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).extend())).inner;
-    if !help.is_empty() {
-        label.on_hover_text(help);
+fn lengths_are_alike(puzzle: &AnyPuzzle) -> bool {
+    puzzle.info().starts_empty
+}
+
+fn room_for_names(ui: &Ui, columns: &[RunColumn]) -> f32 {
+    let figures: f32 = columns.iter().map(|column| column.width + COLUMN_GAP).sum();
+    ui.available_width() - (STATUS_WIDTH + 6.0) - figures
+}
+
+fn header_row(mut row: TableRow, columns: &[RunColumn]) {
+    for title in ["Solver", "Status"] {
+        row.col(|ui| {
+            ui.label(RichText::new(title).small().weak());
+        });
     }
+    for column in columns {
+        row.col(|ui| {
+            right_aligned(ui, RichText::new(column.title).small().weak()).on_hover_text(column.help);
+        });
+    }
+}
+
+fn run_row(mut row: TableRow, columns: &[RunColumn], view: &View, actions: &mut Actions) {
+    let index = row.index();
+    let run = &view.runs.all()[index];
+    let label = view.runs.label(run);
+    row.set_selected(view.runs.selected().is_some_and(|selected| selected.id == run.id));
+
+    row.col(|ui| {
+        ui.colored_label(Tones::of(ui).series(index), "●");
+        ui.add(Label::new(&label).truncate());
+    });
+    row.col(|ui| status_cell(ui, run, &label, actions));
+    for column in columns {
+        row.col(|ui| {
+            let cell = right_aligned(ui, (column.text)(run).into());
+            if let Some(exact_text) = column.exact_text {
+                cell.on_hover_text(exact_text(run));
+            }
+        });
+    }
+
+    let response = row.response();
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Run of {label}")));
+    if response.clicked() {
+        actions.push(Action::Select(run.id, 0));
+    }
+}
+
+fn right_aligned(ui: &mut Ui, text: RichText) -> Response {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(text).extend())).inner
+}
+
+fn status_cell(ui: &mut Ui, run: &Run, label: &str, actions: &mut Actions) {
+    if !run.is_finished() {
+        ui.spacing_mut().button_padding.x = 4.0;
+        let stop = ui.small_button("⏹").accessible_name(format!("Cancel {label}"));
+        if stop.on_hover_text("Cancel this run.").clicked() {
+            actions.push(Action::Cancel(run.id));
+        }
+    }
+
+    let (status, colour) = status_of(run, Tones::of(ui));
+    ui.add(Label::new(RichText::new(status).color(colour)).truncate());
 }
 
 fn status_of(run: &Run, tones: &Tones) -> (String, Color32) {
@@ -102,29 +172,42 @@ fn status_of(run: &Run, tones: &Tones) -> (String, Color32) {
     }
 }
 
-/// The cells under [`FIGURES`], each with its exact value where that is longer.
-fn figures(run: &Run) -> [(String, String); 5] {
-    let statistics = &run.statistics;
-    let (length, bound, nodes, seconds) = match &run.record {
-        Some(record) => (record.length, record.lower_bound, record.nodes, record.seconds),
-        None => (statistics.best_length(), statistics.lower_bound, statistics.nodes, statistics.seconds),
+fn length_text(run: &Run) -> String {
+    let (length, lower_bound) = match &run.record {
+        Some(record) => (record.length, record.lower_bound),
+        None => (run.statistics.best_length(), run.statistics.lower_bound),
     };
-    let optimal = match &run.record {
-        _ if run.spec.puzzle.info().starts_empty => "–",
+    match length {
+        Some(length) => grouped(length),
+        None if lower_bound > 0 && !lengths_are_alike(&run.spec.puzzle) => format!("≥ {lower_bound}"),
+        None => NO_VALUE.to_owned(),
+    }
+}
+
+fn optimal_text(run: &Run) -> String {
+    let text = match &run.record {
+        _ if lengths_are_alike(&run.spec.puzzle) => NO_VALUE,
         Some(record) if record.optimal => "proved",
         Some(record) if record.length.is_some() => "no proof",
-        _ => "–",
+        _ => NO_VALUE,
     };
-    let length = length
-        .map(grouped)
-        .or((bound > 0 && !run.spec.puzzle.info().starts_empty).then(|| format!("≥ {bound}")));
-    let rate = (seconds > 0.0).then(|| compact((nodes as f64 / seconds).round()));
-    let or_dash = |text: Option<String>| (text.unwrap_or_else(|| "–".to_owned()), String::new());
-    [
-        or_dash(length),
-        (optimal.to_owned(), String::new()),
-        (compact(nodes as f64), grouped(nodes)),
-        or_dash(rate),
-        or_dash((seconds > 0.0).then(|| duration(seconds))),
-    ]
+    text.to_owned()
+}
+
+fn rate_text(run: &Run) -> String {
+    let seconds = seconds_of(run);
+    if seconds > 0.0 { compact((nodes_of(run) as f64 / seconds).round()) } else { NO_VALUE.to_owned() }
+}
+
+fn time_text(run: &Run) -> String {
+    let seconds = seconds_of(run);
+    if seconds > 0.0 { duration(seconds) } else { NO_VALUE.to_owned() }
+}
+
+fn nodes_of(run: &Run) -> u64 {
+    run.record.as_ref().map_or(run.statistics.nodes, |record| record.nodes)
+}
+
+fn seconds_of(run: &Run) -> f64 {
+    run.record.as_ref().map_or(run.statistics.seconds, |record| record.seconds)
 }

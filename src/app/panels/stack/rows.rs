@@ -6,53 +6,91 @@ use std::ops::Range;
 use crate::model::Stage;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Row {
+pub(super) struct StackRow {
     /// How many stages it lies inside.
     pub depth: usize,
     /// The moves on it, or all those of the stage that it heads.
     pub moves: Range<usize>,
-    /// For a heading, the stage's index and whether it is unfolded.
-    pub heading: Option<(usize, bool)>,
+    pub heading: Option<StageHeading>,
 }
 
-/// Actions start folded and other stages unfolded, except those in `toggled`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct StageHeading {
+    /// The index of the stage.
+    pub stage: usize,
+    pub is_unfolded: bool,
+}
+
+/// Macros start folded and other stages unfolded, except those in `toggled`.
 pub(super) fn lay_out(
     length: usize,
     stages: &[Stage],
     toggled: &BTreeSet<usize>,
     per_row: usize,
-) -> Vec<Row> {
-    let mut rows = Vec::new();
-    // The next move to place, and the ends of the unfolded stages that hold it.
-    let (mut next, mut ends) = (0, Vec::<usize>::new());
-    let fill = |rows: &mut Vec<Row>, next: &mut usize, ends: &mut Vec<usize>, until: usize| loop {
-        ends.retain(|end| *end > *next);
-        if *next >= until {
-            break;
-        }
-        let end = (*next + per_row.max(1)).min(until).min(ends.last().copied().unwrap_or(until));
-        rows.push(Row { depth: ends.len(), moves: *next..end, heading: None });
-        *next = end;
-    };
+) -> Vec<StackRow> {
+    let mut layout =
+        RowLayout { per_row: per_row.max(1), rows: Vec::new(), next_move: 0, open_ends: Vec::new() };
     for (index, stage) in stages.iter().enumerate() {
-        if stage.moves.start < next {
+        let is_inside_a_fold = stage.moves.start < layout.next_move;
+        if is_inside_a_fold {
             continue;
         }
-        fill(&mut rows, &mut next, &mut ends, stage.moves.start);
-        let is_unfolded = stage.is_action == toggled.contains(&index);
-        rows.push(Row { depth: ends.len(), moves: stage.moves.clone(), heading: Some((index, is_unfolded)) });
-        if is_unfolded {
-            ends.push(stage.moves.end);
-        } else {
-            next = stage.moves.end;
+
+        let is_unfolded = if toggled.contains(&index) { stage.is_action } else { !stage.is_action };
+        layout.add_moves_until(stage.moves.start);
+        layout.add_heading(stage, StageHeading { stage: index, is_unfolded });
+    }
+
+    layout.add_moves_until(length);
+    layout.rows
+}
+
+struct RowLayout {
+    per_row: usize,
+    rows: Vec<StackRow>,
+    next_move: usize,
+    /// The ends of the unfolded stages that hold the next move, the innermost last.
+    open_ends: Vec<usize>,
+}
+
+impl RowLayout {
+    fn add_moves_until(&mut self, until: usize) {
+        self.close_ended_stages();
+        while self.next_move < until {
+            // A row never runs past the end of its stage.
+            let stage_end = self.open_ends.last().copied().unwrap_or(until);
+            let end = (self.next_move + self.per_row).min(until).min(stage_end);
+            self.rows.push(StackRow {
+                depth: self.open_ends.len(),
+                moves: self.next_move..end,
+                heading: None,
+            });
+
+            self.next_move = end;
+            self.close_ended_stages();
         }
     }
-    fill(&mut rows, &mut next, &mut ends, length);
-    rows
+
+    fn add_heading(&mut self, stage: &Stage, heading: StageHeading) {
+        self.rows.push(StackRow {
+            depth: self.open_ends.len(),
+            moves: stage.moves.clone(),
+            heading: Some(heading),
+        });
+        if heading.is_unfolded {
+            self.open_ends.push(stage.moves.end);
+        } else {
+            self.next_move = stage.moves.end;
+        }
+    }
+
+    fn close_ended_stages(&mut self) {
+        self.open_ends.retain(|end| *end > self.next_move);
+    }
 }
 
 /// The innermost row that shows the move at `index`.
-pub(super) fn row_of(rows: &[Row], index: usize) -> usize {
+pub(super) fn row_of(rows: &[StackRow], index: usize) -> usize {
     rows.partition_point(|row| row.moves.start <= index).saturating_sub(1)
 }
 
