@@ -11,6 +11,7 @@ mod ron;
 pub(crate) mod text;
 
 pub(crate) use aside::set_aside;
+#[allow(unused_imports)]
 pub(crate) use atomic::{check_not_an_input, write_atomic, write_atomic_with};
 pub(crate) use error::{InputError, excerpt, suggestion};
 pub(crate) use markup::{csv_text, escape_markup};
