@@ -257,10 +257,7 @@ impl Runs {
 
 /// Whether a listing or a count has run to its end.
 pub(crate) fn is_complete(run: &Run) -> bool {
-    run.record
-        .as_ref()
-        .and_then(|record| record.extra.get("complete"))
-        .is_some_and(|complete| *complete == true)
+    run.record.as_ref().is_some_and(RunRecord::is_complete)
 }
 
 /// The listing that would go further than a run did, unless there is no more to find.

@@ -77,8 +77,10 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
         },
     ];
     let mut lab = lab(2);
-    for script in faulty {
+    let wrong_answers = [None, None, Some("U"), Some("R'"), Some("")];
+    for (script, wrong_answer) in faulty.into_iter().zip(wrong_answers) {
         let record = plain_record(&mut lab, &spec(script, &Arc::default()));
+        assert_eq!(record.wrong_answer.as_deref(), wrong_answer);
         assert_eq!((record.status, record.solution, record.optimal), (Status::Failed, None, false));
     }
     let honest: Script = |cube, probe| probe.found(answer(cube, "R R R")).and_then(|()| spin(probe));
@@ -115,4 +117,29 @@ fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
     lab.submit(endless);
     drop(lab);
     assert_eq!(Arc::strong_count(&alive), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_solvers_record_tells_missing_nodes_from_none_and_a_wrong_answer_from_a_crash() {
+    let puzzle = Family::new(PocketCube::new()).build();
+    let mut lab = lab(1);
+    let mut record_of = |answer: &str| {
+        let command = shlex::try_join(["sh", "-c", "read line; printf %s \"$0\"", answer]).unwrap();
+        let record =
+            plain_record(&mut lab, &RunSpec::new(&puzzle, "R", format!("external:command={command}")));
+        serde_json::to_value(record).unwrap()
+    };
+
+    let silent = record_of("R'\n");
+    assert_eq!((&silent["nodes"], &silent["nodes_reported"]), (&0.into(), &false.into()));
+    let counted = record_of("{\"solution\": \"R'\", \"nodes\": 0}\n");
+    assert_eq!((&counted["status"], counted.get("nodes_reported")), (&"solved".into(), None));
+
+    for wrong in ["U F", "no moves at all"] {
+        let record = record_of(&format!("{wrong}\n"));
+        assert_eq!((&record["status"], &record["wrong_answer"]), (&"failed".into(), &wrong.into()));
+    }
+    let crashed = record_of("");
+    assert_eq!((&crashed["status"], crashed.get("wrong_answer")), (&"failed".into(), None));
 }

@@ -21,6 +21,13 @@ pub(crate) struct Stage {
     pub is_action: bool,
 }
 
+impl Stage {
+    /// Whether it covers at least one move of a sequence this long, and none beyond.
+    pub fn lies_within(&self, move_count: usize) -> bool {
+        !self.moves.is_empty() && self.moves.end <= move_count
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Solution {
     pub moves: Vec<Move>,

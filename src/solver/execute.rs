@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::run_state::{CpuClock, Ledger, Referee, RunState};
+use super::run_state::{CpuClock, Ledger, Referee, RunState, WrongAnswer};
 use super::{Checked, Control, Goal, Halt, Limits, Probe, Proof, Solver, Statistics, TableCache, Task};
 use crate::model::{Puzzle, Solution};
 
@@ -35,7 +35,11 @@ pub(crate) struct Outcome {
     pub best: Option<Checked>,
     /// Legal moves that do not solve the puzzle.
     pub attempt: Option<Solution>,
+    /// The answer for which the run failed: it did not replay, or it refutes the solver's own claim.
+    pub wrong_answer: Option<String>,
     pub statistics: Statistics,
+    /// Whether the solver searched out of the probe's sight, and did not report its nodes.
+    pub lacks_nodes: bool,
     pub table_seconds: f64,
     /// Of the search, over all its threads and child processes.
     pub cpu_seconds: f64,
@@ -55,7 +59,9 @@ pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     task: &Task<'_, P>,
     context: &RunContext<'_>,
 ) -> Outcome {
-    let referee = |solution: &Solution| replay(task, solution);
+    let referee = |solution: &Solution| {
+        replay(task, solution).map_err(|cause| WrongAnswer { answer: written(task.puzzle, solution), cause })
+    };
     let run = run_state(context, task.limits, task.goal, &referee);
     let info = solver.info();
     {
@@ -79,14 +85,22 @@ pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     });
     let own_cpu_seconds = clock.seconds();
 
-    let ledger = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let end = ledger.fault.clone().or_else(|| contradiction(&end, &ledger)).map_or(end, Err);
+    let mut ledger = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if ledger.fault.is_none()
+        && let Some(fault) = contradiction(&end, &ledger)
+    {
+        ledger.fault = Some(fault);
+        ledger.wrong_answer = ledger.best.as_ref().map(|best| written(task.puzzle, &best.solution));
+    }
+    let end = ledger.fault.map_or(end, Err);
     let is_sound = !matches!(end, Err(Halt::Failed(_)));
     let is_legal = |attempt: &Solution| task.puzzle.after(task.start, &attempt.moves).is_ok();
     Outcome {
         end,
         best: ledger.best.filter(|_| is_sound),
         attempt: ledger.attempt.filter(|attempt| is_sound && is_legal(attempt)),
+        wrong_answer: ledger.wrong_answer,
+        lacks_nodes: info.opaque.is_some() && !ledger.has_child_nodes && ledger.statistics.nodes == 0,
         statistics: ledger.statistics,
         table_seconds,
         cpu_seconds: own_cpu_seconds + ledger.helper_cpu_seconds,
@@ -100,7 +114,12 @@ pub(crate) fn prepare_only<T>(
     limits: Limits,
     work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
-    let referee = |_: &Solution| Err("a solution came before the search began".to_owned());
+    let referee = |_: &Solution| {
+        Err(WrongAnswer {
+            answer: String::new(),
+            cause: "a solution came before the search began".to_owned(),
+        })
+    };
     let run = run_state(context, limits, Goal::One, &referee);
     catching_panics(|| work(&mut Probe::new(&run)))
 }
@@ -134,6 +153,12 @@ fn replay<P: Puzzle>(task: &Task<'_, P>, solution: &Solution) -> Result<u32, Str
         }
         (length, _) => Ok(length),
     }
+}
+
+/// A wrong answer as text. It may hold numbers that are no moves of the puzzle, and so have no names.
+fn written<P: Puzzle>(puzzle: &P, answer: &Solution) -> String {
+    let named = catching_panics(|| Ok(puzzle.format_moves(&answer.moves)));
+    named.unwrap_or_else(|_| format!("{:?}", answer.moves))
 }
 
 /// A claim that the solver's own solution refutes.

@@ -131,7 +131,7 @@ impl<'a> Probe<'a> {
     /// Hands in a solution, which is replayed at once. A wrong one fails the run.
     pub fn found(&mut self, solution: Solution) -> Result<(), Halt> {
         let verdict = (self.run.referee)(&solution);
-        let length = verdict.map_err(|cause| self.run.ledger().fault.insert(Halt::Failed(cause)).clone())?;
+        let length = verdict.map_err(|wrong| self.wrong_answer(wrong.answer, wrong.cause))?;
         self.wind(self.countdown);
         if self.is_watched() {
             self.flush();
@@ -166,6 +166,14 @@ impl<'a> Probe<'a> {
             ledger.best = Some(checked);
         }
         if has_enough(ledger.statistics.solutions) { Err(Halt::Enough) } else { Ok(()) }
+    }
+
+    /// Fails the run for a wrong answer, which its record keeps. [`Probe::found`] does so itself;
+    /// this is for an outside program's answer that cannot even be read as moves.
+    pub fn wrong_answer(&mut self, answer: String, cause: String) -> Halt {
+        let mut ledger = self.run.ledger();
+        ledger.wrong_answer = Some(answer);
+        ledger.fault.insert(Halt::Failed(cause)).clone()
     }
 
     /// Hands in moves that do not solve the puzzle, to be shown as such if nothing better comes.
@@ -251,8 +259,9 @@ impl<'a> Probe<'a> {
         self.run.ledger().helper_cpu_seconds += seconds;
     }
 
-    /// Adds the nodes that a child process says it expanded.
+    /// Adds the nodes that a child process says it expanded. Even 0 is a report of its nodes.
     pub fn child_nodes(&mut self, nodes: u64) {
+        self.run.ledger().has_child_nodes = true;
         self.run.nodes.fetch_add(nodes, Relaxed);
     }
 

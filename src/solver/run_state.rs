@@ -8,7 +8,13 @@ use super::{Checked, Halt, RunContext, Statistics};
 use crate::model::Solution;
 
 /// Replays a solution and gives its length, or says what is wrong with it.
-pub(super) type Referee<'a> = &'a (dyn Fn(&Solution) -> Result<u32, String> + Sync);
+pub(super) type Referee<'a> = &'a (dyn Fn(&Solution) -> Result<u32, WrongAnswer> + Sync);
+
+/// An answer that the referee refused.
+pub(super) struct WrongAnswer {
+    pub answer: String,
+    pub cause: String,
+}
 
 pub(super) struct RunState<'a> {
     pub context: &'a RunContext<'a>,
@@ -29,6 +35,10 @@ pub(super) struct Ledger {
     pub attempt: Option<Solution>,
     /// Kept apart from the solver's result, which could swallow it.
     pub fault: Option<Halt>,
+    /// The answer that caused the fault.
+    pub wrong_answer: Option<String>,
+    /// Whether a solver that searches out of the probe's sight has said how many nodes it took.
+    pub has_child_nodes: bool,
     pub helper_cpu_seconds: f64,
     pub notes: Vec<String>,
 }

@@ -1,6 +1,6 @@
 //! What is known about a run so far. Everything is cumulative, so a lost sample costs nothing.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::model::Solution;
 use crate::store::text::{duration, grouped};
@@ -8,26 +8,10 @@ use crate::store::text::{duration, grouped};
 pub(crate) const MAX_CUT_CAUSES: usize = 7;
 
 /// The nodes expanded at one depth, and their children that were dropped, by cause.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Vec<u64>", into = "Vec<u64>")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct DepthRow {
     pub expanded: u64,
     pub cut: [u64; MAX_CUT_CAUSES],
-}
-
-/// Stored as `[expanded, cuts…]` without trailing zeroes, since every record holds many.
-impl From<DepthRow> for Vec<u64> {
-    fn from(row: DepthRow) -> Self {
-        let used = row.cut.iter().rposition(|count| *count > 0).map_or(0, |last| last + 1);
-        [&[row.expanded], &row.cut[..used]].concat()
-    }
-}
-
-impl From<Vec<u64>> for DepthRow {
-    fn from(numbers: Vec<u64>) -> Self {
-        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
-        Self { expanded: number(0), cut: std::array::from_fn(|cause| number(cause + 1)) }
-    }
 }
 
 impl DepthRow {
@@ -43,7 +27,7 @@ impl DepthRow {
 }
 
 /// A phase or an iteration. One that is entered again adds to its totals.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Phase {
     pub name: String,
     pub seconds: f64,
@@ -62,14 +46,14 @@ impl Phase {
 }
 
 /// Numbers of solutions: all of them, up to rotation, and up to reflection too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Counts {
     pub raw: u64,
     pub up_to_rotation: u64,
     pub distinct: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Estimate {
     pub mean: f64,
     pub standard_error: f64,
@@ -103,7 +87,7 @@ pub(crate) struct Checked {
     pub counters: Vec<(String, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub(crate) struct Improvement {
     pub seconds: f64,
     pub length: u32,
@@ -117,7 +101,7 @@ pub(crate) struct Curve {
     pub y: &'static str,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Series {
     pub name: String,
     pub x: String,
@@ -126,13 +110,10 @@ pub(crate) struct Series {
 }
 
 /// A sequence of bounded size: evenly spaced items, and always the latest.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug)]
 pub(crate) struct Thinned<T> {
     items: Vec<T>,
-    #[serde(skip)]
     offered: u64,
-    #[serde(skip)]
     halvings: u32,
 }
 
@@ -151,6 +132,11 @@ impl<T> Default for Thinned<T> {
 
 impl<T> Thinned<T> {
     const CAPACITY: usize = 256;
+
+    /// The items of a sequence that has ended, as a record stored them.
+    pub fn finished(items: Vec<T>) -> Self {
+        Self { items, ..Self::default() }
+    }
 
     pub fn push(&mut self, item: T) {
         let latest_is_off_grid = self.offered > 0 && !(self.offered - 1).is_multiple_of(1 << self.halvings);
@@ -175,8 +161,7 @@ impl<T> Thinned<T> {
 }
 
 /// The totals and history of one run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Statistics {
     pub nodes: u64,
     /// Search time, without table loading and pauses.
@@ -194,17 +179,12 @@ pub(crate) struct Statistics {
     /// Seconds, nodes so far and the depth of the node then being expanded.
     pub timeline: Thinned<[f64; 3]>,
     pub improvements: Vec<Improvement>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub series: Vec<Series>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub counts: Option<Counts>,
     /// The estimated raw number of solutions.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
     /// The nodes that the search is expected to have expanded when it ends.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_nodes: Option<Estimate>,
-    #[serde(skip)]
     pub progress: Option<Progress>,
 }
 

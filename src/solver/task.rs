@@ -1,11 +1,8 @@
 //! What a solver is asked, and how it can end.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Puzzle;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// One solution. Of several found, the shortest is kept.
     #[default]
@@ -18,7 +15,7 @@ pub(crate) enum Goal {
     Estimate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Limits {
     /// Wall time of the search, without table loading and pauses.
     pub seconds: Option<f64>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Save, SavedCamera};
 use crate::lab::record::StageV1;
 use crate::lab::{Catalog, MoveNames, MoveStack, PuzzleSource};
-use crate::model::Solution;
+use crate::model::{Solution, Stage};
 use crate::store::InputError;
 
 pub(super) const MARK: &str = "puzzlelab-save";
@@ -62,10 +62,11 @@ impl SaveV1 {
         let puzzle = catalog.recreate(&source).map_err(within("puzzle"))?;
         let moves =
             MoveNames::new(&puzzle).read(&self.moves, MoveStack::MAX_MOVES).map_err(within("moves"))?;
-        let stages: Option<Vec<_>> = self.stages.iter().map(|stage| stage.within(moves.len())).collect();
-        let stages = stages.filter(|stages| stages.is_sorted_by_key(|stage| stage.moves.start));
-        let stages =
-            stages.ok_or_else(|| InputError::new("`stages` are out of order, or lie outside the moves"))?;
+        let stages: Vec<Stage> = self.stages.iter().map(Stage::from).collect();
+        let are_within = stages.iter().all(|stage| stage.lies_within(moves.len()));
+        if !are_within || !stages.is_sorted_by_key(|stage| stage.moves.start) {
+            return Err(InputError::new("`stages` are out of order, or lie outside the moves"));
+        }
         if self.cursor > moves.len() {
             let (cursor, count) = (self.cursor, moves.len());
             return Err(InputError::new(format!("`cursor` is {cursor}, but there are only {count} moves")));

@@ -176,6 +176,7 @@ impl Reading {
                 self.remember(last_link, moves.len(), true);
             }
             EventV1::End { truncated, record } => {
+                let record = RunRecord::from(*record);
                 record.replay(&self.trace.spec.puzzle)?;
                 if truncated {
                     let (kept, all) = (grouped(self.statistics.nodes), grouped(record.nodes));
@@ -183,7 +184,7 @@ impl Reading {
                         .notes
                         .push(format!("The trace holds the first {kept} of the search's {all} nodes."));
                 }
-                (self.trace.record, self.has_ended) = (*record, true);
+                (self.trace.record, self.has_ended) = (record, true);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lab::RunRecord;
+use crate::lab::record::RecordV1;
 
 pub(super) const MARK: &str = "puzzlelab-trace";
 pub(super) const VERSION: u32 = 1;
@@ -42,6 +42,6 @@ pub(super) enum EventV1 {
     /// `truncated` says that the search went on past the last event kept.
     End {
         truncated: bool,
-        record: Box<RunRecord>,
+        record: Box<RecordV1>,
     },
 }

@@ -40,7 +40,7 @@ pub(crate) fn write_trace(
         let (sink, events) = crossbeam_channel::bounded(EVENTS_IN_FLIGHT);
         // One more than is kept tells whether there were more.
         let run = lab.start(spec.clone(), Control::traced(sink, max_events.saturating_add(1)));
-        let (mut received, mut previous, mut finished) = (0, Vec::new(), None);
+        let (mut received, mut previous, mut finished) = (0, Vec::new(), None::<Box<RunRecord>>);
         loop {
             let first = events.recv_timeout(TICK).ok();
             let is_idle = first.is_none();
@@ -52,7 +52,10 @@ pub(crate) fn write_trace(
             }
             if let Some(record) = finished.take_if(|_| events.is_empty()) {
                 let truncated = received > max_events;
-                write_line(out, &EventV1::End { truncated, record: Box::clone(&record) })?;
+                write_line(
+                    out,
+                    &EventV1::End { truncated, record: Box::new(RunRecord::clone(&record).into()) },
+                )?;
                 return Ok((*record, truncated));
             }
             if is_interrupted() {

@@ -162,16 +162,19 @@ impl External {
 /// Takes a solution's text, a solution in JSON or a record, and believes only what replays.
 fn judge<P: Puzzle>(answer: &str, task: &Task<'_, P>, probe: &mut Probe) -> Result<Proof, Halt> {
     let answer = answer.trim_start_matches('\u{feff}').trim();
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        Halt::Failed(format!("cannot read the program's answer `{}`: {cause}", excerpt(answer)))
+    let unreadable = |probe: &mut Probe, cause: &dyn std::fmt::Display| {
+        let cause = format!("cannot read the program's answer `{}`: {cause}", excerpt(answer));
+        probe.wrong_answer(answer.to_owned(), cause)
     };
     let record = match serde_json::from_str(answer) {
         Ok(record @ Value::Object(_)) => record,
         Ok(solution @ (Value::Array(_) | Value::String(_))) => serde_json::json!({ "solution": solution }),
-        Err(cause) if answer.starts_with('{') => return Err(unreadable(&cause)),
+        Err(cause) if answer.starts_with('{') => return Err(unreadable(probe, &cause)),
         _ => serde_json::json!({ "solution": answer }),
     };
-    probe.child_nodes(record["nodes"].as_u64().unwrap_or(0));
+    if let Some(nodes) = record["nodes"].as_u64().filter(|_| record["nodes_reported"] != false) {
+        probe.child_nodes(nodes);
+    }
     let read = || task.puzzle.parse_solution(task.start, &record["solution"]).map(Solution::new);
     let status = record["status"].as_str().unwrap_or("solved");
     if status != "solved" {
@@ -186,9 +189,9 @@ fn judge<P: Puzzle>(answer: &str, task: &Task<'_, P>, probe: &mut Probe) -> Resu
         });
     }
     if record["solution"].is_null() {
-        return Err(unreadable(&"it has no `solution`"));
+        return Err(unreadable(probe, &"it has no `solution`"));
     }
-    let solution = read().map_err(|cause| unreadable(&cause))?;
+    let solution = read().map_err(|cause| unreadable(probe, &cause))?;
     let length = task.puzzle.length(&solution.moves);
     let solves =
         || task.puzzle.after(task.start, &solution.moves).is_ok_and(|end| task.puzzle.is_solved(&end));

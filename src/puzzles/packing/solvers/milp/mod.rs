@@ -162,6 +162,10 @@ impl Effort {
         let more = iterations.unwrap_or(0).saturating_sub(self.iterations);
         self.iterations += more;
         probe.count(0, more);
+        if nodes == Some(0) {
+            // A model solved before any branching has 0 nodes, which differs from no report.
+            probe.child_nodes(0);
+        }
         while self.nodes < nodes.unwrap_or(0) {
             probe.expand(0, Vec::new)?;
             self.nodes += 1;
