@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::move_space::{MoveSet, MoveSpace, each_move};
+use super::move_space::{MoveSet, MoveSpace};
+use super::set_bits::set_bits;
 use crate::solver::{Halt, Probe, Table};
 
 /// The cause for a child that is in the ball already.
@@ -76,7 +77,7 @@ impl<'a, S: MoveSpace> Ball<'a, S> {
             self.make_children(state, moves, &mut children, &mut hashes);
             let is_old =
                 |mv: &usize| !self.insert(&children[mv * width..][..width], hashes[*mv], *mv, parent);
-            probe.cut(depth, DUPLICATE_CUT, each_move(moves).filter(is_old).count() as u64);
+            probe.cut(depth, DUPLICATE_CUT, set_bits(moves).filter(is_old).count() as u64);
         }
         Ok(())
     }
@@ -87,7 +88,7 @@ impl<'a, S: MoveSpace> Ball<'a, S> {
         self.make_children(state, moves, scratch, &mut hashes);
         let is_inside =
             |mv: &usize| self.find(&scratch[mv * state.len()..][..state.len()], hashes[*mv]).is_ok();
-        each_move(moves).filter(is_inside).fold(0, |set, mv| set | 1 << mv)
+        set_bits(moves).filter(is_inside).fold(0, |set, mv| set | 1 << mv)
     }
 
     pub fn distance(&self, state: &[u8]) -> Option<usize> {
@@ -96,12 +97,12 @@ impl<'a, S: MoveSpace> Ball<'a, S> {
 
     /// Also reads each child's slot, so that the cache misses overlap instead of queueing.
     fn make_children(&self, state: &[u8], moves: MoveSet, children: &mut [u8], hashes: &mut [u32]) {
-        for mv in each_move(moves) {
+        for mv in set_bits(moves) {
             self.space.apply(state, mv, &mut children[mv * state.len()..][..state.len()]);
         }
-        each_move(moves).for_each(|mv| hashes[mv] = hash(&children[mv * state.len()..][..state.len()]));
+        set_bits(moves).for_each(|mv| hashes[mv] = hash(&children[mv * state.len()..][..state.len()]));
         let slots = self.slots.words::<u64>();
-        std::hint::black_box(each_move(moves).fold(0, |sum, mv| sum ^ slots[home(hashes[mv], slots.len())]));
+        std::hint::black_box(set_bits(moves).fold(0, |sum, mv| sum ^ slots[home(hashes[mv], slots.len())]));
     }
 
     fn record(&self, depth: usize, index: usize) -> &[u8] {

@@ -3,7 +3,8 @@
 //! Only the goal's side is stored. The start's side then costs no memory, and takes the odd move.
 
 use super::ball::Ball;
-use super::move_space::{MoveSet, MoveSpace, Problem, Trail, each_move};
+use super::move_space::{MoveSet, MoveSpace, Problem, Trail};
+use super::set_bits::set_bits;
 use crate::solver::{Halt, Probe, Proof};
 use crate::store::text::size;
 
@@ -76,7 +77,7 @@ impl<S: MoveSpace> Meeting<'_, S> {
             }
         }
         let mut is_solved = false;
-        for mv in each_move(moves) {
+        for mv in set_bits(moves) {
             self.trail.push(self.space, mv);
             is_solved |= self.approach(probe)?;
             self.trail.pop();

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::move_space::{MoveSet, MoveSpace, Problem, Trail, each_move};
+use super::move_space::{MoveSet, MoveSpace, Problem, Trail};
+use super::set_bits::set_bits;
 use crate::solver::{Estimate, Halt, Probe, Proof};
 
 /// The cause for a child that used the last move allowed and is not the goal. A heuristic's own
@@ -135,7 +136,7 @@ impl<'a, S: MoveSpace, H: Heuristic> Iteration<'a, S, H> {
         self.nodes += 1;
         let moves = self.trail.next_moves(self.space);
         for mv in
-            each_move(self.heuristic.prune(self.trail.state(), moves, self.bound - depth - 1, depth, probe))
+            set_bits(self.heuristic.prune(self.trail.state(), moves, self.bound - depth - 1, depth, probe))
         {
             self.trail.push(self.space, mv);
             self.descend(leaf_depth, probe, at_leaf)?;

@@ -6,3 +6,5 @@ pub(crate) mod cover;
 pub(crate) mod ida;
 pub(crate) mod move_space;
 pub(crate) mod prefetch;
+pub(crate) mod set_bits;
+pub(crate) mod vector;

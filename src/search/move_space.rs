@@ -1,5 +1,6 @@
 //! What the shortest-path searches need to know: states as bytes, and moves that all cost 1.
 
+use super::set_bits::set_bits;
 use crate::model::{Move, Solution};
 use crate::solver::{Goal, Halt, Probe, Proof};
 
@@ -26,7 +27,7 @@ pub(crate) trait MoveSpace: Sync {
         for _ in 0..longest {
             let mut next: Vec<_> = (0..MoveSet::BITS as usize).map(|mv| (Some(mv), 0.0)).collect();
             for (last, count) in by_last_move {
-                each_move(self.moves_after(last)).for_each(|mv| next[mv].1 += count);
+                set_bits(self.moves_after(last)).for_each(|mv| next[mv].1 += count);
             }
             next.retain(|(_, count)| *count > 0.0);
             counts.push(next.iter().map(|(_, count)| count).sum());
@@ -34,15 +35,6 @@ pub(crate) trait MoveSpace: Sync {
         }
         counts
     }
-}
-
-#[inline(always)]
-pub(crate) fn each_move(mut moves: MoveSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (moves != 0).then(|| moves.trailing_zeros() as usize);
-        moves &= moves.wrapping_sub(1);
-        first
-    })
 }
 
 /// One position to find the shortest solutions of.

@@ -1,7 +1,8 @@
 //! Coordinates: small numbers that each describe one aspect of a cube, and are 0 when it is solved.
 
 use super::cubies::{Cubies, FIRST_CORNER};
-use super::lanes::{Lanes, Portable};
+use super::lanes::Lanes;
+use crate::search::vector::Portable;
 
 /// The value after a turn must depend on the value before it alone, and likewise under each
 /// symmetry that the coordinate is used with.

@@ -1,8 +1,9 @@
 //! A whole cube in 32 bytes, so that a turn is one byte shuffle.
 
-use super::lanes::{Lanes, Portable, Vector};
+use super::lanes::Lanes;
 use super::turns::{TURN_COUNT, Turn};
 use crate::puzzles::twisty::Arrangement;
+use crate::search::vector::{Avx2, InstructionSet, Portable};
 
 /// Which piece is in each place: the edges in bytes 0-11 and the corners in bytes 16-23, in
 /// Kociemba's order. A byte's low half is the piece and its high half the flip or twist. The
@@ -84,7 +85,7 @@ impl Cubies {
 
     /// This movement and then `other`, by the quickest means at hand.
     pub fn then(&self, other: &Self) -> Self {
-        match Vector::detect() {
+        match Avx2::detect() {
             Some(lanes) => lanes.run(
                 #[inline(always)]
                 || lanes.compose(self, other),

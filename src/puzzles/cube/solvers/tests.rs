@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 use super::coordinates::{FLIP, NOTHING, SLICE, TWIST};
 use super::cubies::{Cubies, TURNS};
 use super::grid::{Grid, Pattern};
-use super::lanes::{Lanes, Portable, Vector};
+use super::lanes::Lanes;
 use super::symmetry::{AXIS_KEEPING, SYMMETRIES, UPRIGHT};
 use super::turns::{ALL, Turn, TurnSet, each, followers};
 use super::{Optimal, Thistlethwaite, TwoPhase};
 use crate::model::{Move, Puzzle, Recipe, seeded};
 use crate::puzzles::cube::Cube;
 use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::search::vector::{Avx2, Portable};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
 use crate::solver::{Goal, Halt, Limits, Outcome, Proof};
@@ -69,7 +70,7 @@ fn cubies_turn_and_invert_as_the_model_does() {
 
 #[test]
 fn vector_lanes_agree_with_portable_ones() {
-    let Some(vector) = Vector::detect() else { return };
+    let Some(vector) = Avx2::detect() else { return };
     let cubes: Vec<Cubies> = states(Recipe::Uniform, 200).iter().map(Cubies::from_arrangement).collect();
     for [a, b] in cubes.array_windows() {
         assert_eq!(vector.compose(a, b), Portable.compose(a, b));

@@ -7,10 +7,11 @@ use super::coordinates::{self, CORNER_ORDER, Coordinate, FLIP, NOTHING, SLICE, S
 use super::cubies::{Cubies, FIRST_CORNER};
 use super::grid::Pattern;
 use super::guide::Guide;
-use super::lanes::{Lanes, Portable};
+use super::lanes::Lanes;
 use super::symmetry::AXIS_KEEPING;
 use super::turns::{ALL, AXES, DOMINO, HALF_TURNS, Turn, TurnSet, each};
 use crate::puzzles::cube::Cube;
+use crate::search::vector::Portable;
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 

@@ -1,5 +1,7 @@
 //! The 18 face turns as numbers, sets of them, and short sequences packed into one word.
 
+use crate::search::set_bits::set_bits;
+
 /// `3 * face + quarters - 1`, with the faces in the order U R F D L B.
 pub(super) type Turn = u8;
 
@@ -48,12 +50,8 @@ pub(super) const fn forerunners(turn: Turn) -> TurnSet {
 }
 
 #[inline(always)]
-pub(super) fn each(mut set: TurnSet) -> impl Iterator<Item = Turn> {
-    std::iter::from_fn(move || {
-        let turn = (set != 0).then(|| set.trailing_zeros() as Turn);
-        set &= set.wrapping_sub(1);
-        turn
-    })
+pub(super) fn each(set: TurnSet) -> impl Iterator<Item = Turn> {
+    set_bits(set).map(|turn| turn as Turn)
 }
 
 /// Up to 25 turns: five bits each, under a leading 1.

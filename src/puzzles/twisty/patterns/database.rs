@@ -8,7 +8,8 @@ use super::Pattern;
 use super::fill::{FAR, distance, fill};
 use super::ranking::{OWN_LANE, Ranking};
 use crate::puzzles::twisty::space::Space;
-use crate::search::move_space::{MoveSet, each_move};
+use crate::search::move_space::MoveSet;
+use crate::search::set_bits::set_bits;
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
 const VERSION: u32 = 1;
@@ -63,6 +64,6 @@ impl Database {
     pub fn within(&self, state: &[u8], moves: MoveSet, allowed: usize) -> MoveSet {
         let (ranks, table) = (self.ranking.children(state), &*self.table);
         let is_within = |mv: usize| distance(table, self.ranking.index(&ranks, mv)) <= allowed;
-        each_move(moves).fold(0, |kept, mv| kept | MoveSet::from(is_within(mv)) << mv)
+        set_bits(moves).fold(0, |kept, mv| kept | MoveSet::from(is_within(mv)) << mv)
     }
 }

@@ -6,6 +6,7 @@
 use super::ranking::{LANES, OWN_LANE, Ranking};
 use crate::puzzles::twisty::space::Space;
 use crate::search::move_space::MoveSpace;
+use crate::search::set_bits::set_bits;
 use crate::solver::{Halt, Probe};
 
 /// An entry holds this minus its distance, so a fresh table of zeroes is all "this far or further".
@@ -76,12 +77,8 @@ pub(super) fn fill(
 fn entries_at(table: &[u8], word: usize, wanted: usize) -> impl Iterator<Item = usize> + use<> {
     const LOW_BITS: u64 = u64::MAX / 15;
     let differences = u64::from_le_bytes(table.as_chunks().0[word]) ^ (LOW_BITS * (FAR - wanted) as u64);
-    let mut matches = !(differences | differences >> 1 | differences >> 2 | differences >> 3) & LOW_BITS;
-    std::iter::from_fn(move || {
-        let first = (matches != 0).then(|| word * ENTRIES_PER_WORD + matches.trailing_zeros() as usize / 4);
-        matches &= matches.wrapping_sub(1);
-        first
-    })
+    let matches = !(differences | differences >> 1 | differences >> 2 | differences >> 3) & LOW_BITS;
+    set_bits(matches).map(move |bit| word * ENTRIES_PER_WORD + bit / 4)
 }
 
 /// Adds twist ranks digit by digit. Half of a rank's digits keep the table of sums small.

@@ -8,6 +8,7 @@ use crate::puzzles::cube::solvers::grid::Grid;
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::turns::{ALL, each};
 use crate::search::prefetch::prefetch_at;
+use crate::search::set_bits::set_bits;
 use crate::solver::{Halt, Probe};
 
 pub(super) fn fill(
@@ -106,13 +107,12 @@ impl Builder<'_> {
         for (index, bytes) in row.as_chunks_mut().0.iter_mut().enumerate() {
             let word = u64::from_le_bytes(*bytes);
             let differences = word ^ (LOW_BITS * u64::from(code));
-            let mut matches = !(differences | differences >> 1) & LOW_BITS;
+            let matches = !(differences | differences >> 1) & LOW_BITS;
             if matches != 0 && retires {
                 *bytes = (word | (matches * u64::from(NEAR))).to_le_bytes();
             }
-            while matches != 0 {
-                columns.push(index as u32 * 32 + matches.trailing_zeros() / 2);
-                matches &= matches - 1;
+            for bit in set_bits(matches) {
+                columns.push((index * 32 + bit / 2) as u32);
             }
         }
     }

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::answer::Start;
 use super::cubies::Cubies;
-use super::lanes::{Lanes, Portable, Vector};
+use super::lanes::Lanes;
 use super::two_phase;
 use crate::model::Solution;
 use crate::puzzles::cube::Cube;
+use crate::search::vector::{Avx2, Portable};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 use table::{Distances, Size};
@@ -81,7 +82,7 @@ impl Solver<Cube> for Optimal {
     }
 
     fn solve(&self, task: &Task<'_, Cube>, tables: &Tables, probe: &mut Probe) -> Result<Proof, Halt> {
-        let end = match Vector::detect().filter(|_| self.vector) {
+        let end = match Avx2::detect_if(self.vector) {
             Some(lanes) => deepen(task, tables, lanes, probe),
             None => deepen(task, tables, Portable, probe),
         };
@@ -93,7 +94,7 @@ impl Solver<Cube> for Optimal {
 fn deepen(
     task: &Task<'_, Cube>,
     tables: &Tables,
-    lanes: impl Lanes + Sync,
+    lanes: impl Lanes,
     probe: &mut Probe,
 ) -> Result<Proof, Halt> {
     let start = Start::of(task);

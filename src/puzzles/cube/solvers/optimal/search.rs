@@ -123,7 +123,7 @@ pub(super) struct Iteration<'a> {
 
 impl Iteration<'_> {
     /// Whether there is a solution of this length. The first ends it with [`Halt::Enough`], unless listing.
-    pub fn run<L: Lanes + Sync>(&self, lanes: L, probe: &mut Probe) -> Result<bool, Halt> {
+    pub fn run<L: Lanes>(&self, lanes: L, probe: &mut Probe) -> Result<bool, Halt> {
         let sides = [self.start.cube, self.start.cube.inverse()];
         let mut worker = Worker::new(self, lanes);
         worker.stack.push(Node {

@@ -7,11 +7,12 @@ use super::build;
 use crate::puzzles::cube::solvers::coordinates::{self, SLICE, TWIST_AND_SPLIT};
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::grid::{Grid, Pattern, Values};
-use crate::puzzles::cube::solvers::lanes::{Lanes, Portable};
+use crate::puzzles::cube::solvers::lanes::Lanes;
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::table_key;
 use crate::puzzles::cube::solvers::turns::ALL;
 use crate::search::prefetch::prefetch_at;
+use crate::search::vector::Portable;
 use crate::solver::{Halt, Probe, Table, TableCache};
 
 pub(super) const CORNER_CLASSES: usize = 9930;

@@ -12,10 +12,11 @@ mod tables;
 use std::sync::Arc;
 
 use super::answer::Start;
-use super::lanes::{Lanes, Portable, Vector};
+use super::lanes::Lanes;
 use super::turns::Turn;
 use crate::model::Solution;
 use crate::puzzles::cube::Cube;
+use crate::search::vector::{Avx2, Portable};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 use tables::Tables;
@@ -115,7 +116,7 @@ impl Solver<Cube> for TwoPhase {
                 (true, true) => u64::MAX,
             },
         };
-        let end = match (tables, Vector::detect()) {
+        let end = match (tables, Avx2::detect()) {
             (AnyTables::Small(tables), Some(lanes)) => run.search(tables, lanes),
             (AnyTables::Small(tables), None) => run.search(tables, Portable),
             (AnyTables::Large(tables), Some(lanes)) => run.search(tables, lanes),
