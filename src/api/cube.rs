@@ -23,7 +23,7 @@ use rand::SeedableRng;
 use crate::model::{Puzzle, Recipe, Rng};
 use crate::puzzles::cube::Cube as Model;
 use crate::puzzles::cube::solvers::TwoPhase;
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::solver::{Control, Goal, Halt, Limits, Proof, RunContext, TableCache, Task, execute};
 use crate::store::InputError;
 
@@ -36,7 +36,7 @@ static TABLES: LazyLock<TableCache> = LazyLock::new(|| TableCache::new(None));
 
 /// A 3x3x3 cube as it is held. It can always be solved.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Cube(Arrangement);
+pub struct Cube(Pattern);
 
 impl Cube {
     /// The solved cube.

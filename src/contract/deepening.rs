@@ -1,7 +1,7 @@
 //! Plain iterative deepening: the example of the guide to adding a solver.
 
 use crate::model::{Move, Solution};
-use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -58,7 +58,7 @@ impl<P: Twisty> Solver<P> for Deepening {
 fn descend(
     puzzle: &impl Twisty,
     turns: &[Move],
-    state: &Arrangement,
+    state: &Pattern,
     bound: usize,
     path: &mut Vec<Move>,
     probe: &mut Probe,
@@ -69,7 +69,7 @@ fn descend(
     }
     for turn in turns {
         path.push(*turn);
-        let next = puzzle.orbits().compose(state, puzzle.effect(*turn));
+        let next = puzzle.orbits().transformed(state, puzzle.effect(*turn));
         if descend(puzzle, turns, &next, bound, path, probe)? {
             return Ok(true);
         }

@@ -3,7 +3,7 @@
 use super::layout::{FACES, PIECES, face_letter, facelet, faces_of};
 use super::model::SizedCube;
 use crate::puzzles::twisty::notation::{is_prime, is_separator, without_comment};
-use crate::puzzles::twisty::{Arrangement, Orbit, Twisty};
+use crate::puzzles::twisty::{Orbit, Pattern, Twisty};
 use crate::scene::PaintFault;
 use crate::store::{InputError, excerpt};
 
@@ -22,7 +22,7 @@ impl<const N: usize> SizedCube<N> {
     pub(super) const FACELETS: usize = 6 * N * N;
 
     /// The colour of each facelet.
-    pub(super) fn colours(&self, state: &Arrangement) -> Vec<usize> {
+    pub(super) fn colours(&self, state: &Pattern) -> Vec<usize> {
         let mut colours = vec![0; Self::FACELETS];
         for (piece, (place, twist)) in state.places.iter().zip(&state.twists).enumerate() {
             let stickers = Self::stickers(usize::from(*place));
@@ -55,24 +55,26 @@ impl<const N: usize> SizedCube<N> {
 
     /// The state that shows these stickers. Face letters keep their meaning wherever the cube can
     /// be held so as to show them; any other six letters are named by the centres.
-    pub(super) fn read_facelets(&self, letters: &[char]) -> Result<Arrangement, PaintFault> {
+    pub(super) fn read_facelets(&self, letters: &[char]) -> Result<Pattern, PaintFault> {
         Self::check_counts(letters)?;
         let scheme =
             if N == 2 { Self::scheme_by_corner(letters)? } else { Self::scheme_by_centres(letters)? };
-        let mut state = self.orbits().identity();
+        let mut state = self.orbits().solved();
         let (corners, edges) = (&self.orbits().0[0], self.orbits().0.get(1));
         if let Some(edges) = edges {
             Self::read_orbit(edges, letters, &scheme, &mut state)?;
         }
         Self::read_orbit(corners, letters, &scheme, &mut state)?;
-        if edges.is_some_and(|edges| edges.is_even(&state) != corners.is_even(&state)) {
+        if edges.is_some_and(|edges| edges.is_even(&state.places) != corners.is_even(&state.places)) {
             return Err(Self::parity_fault(&state));
         }
-        let shows_scheme = |rotation: &&Arrangement| {
+        let shows_scheme = |rotation: &&Pattern| {
             self.colours(rotation).into_iter().step_by(N * N).map(face_letter).eq(scheme)
         };
-        let held = self.rotations().iter().find(shows_scheme);
-        Ok(held.map(|rotation| self.orbits().compose(rotation, &state)).unwrap_or(state))
+        let held = self.solved_states().iter().find(shows_scheme);
+        Ok(held
+            .map(|rotation| self.orbits().transformed(rotation, &state.to_transformation()))
+            .unwrap_or(state))
     }
 
     fn stickers(place: usize) -> Vec<usize> {
@@ -177,7 +179,7 @@ impl<const N: usize> SizedCube<N> {
         orbit: &Orbit,
         letters: &[char],
         scheme: &[char; 6],
-        state: &mut Arrangement,
+        state: &mut Pattern,
     ) -> Result<(), PaintFault> {
         let code = if orbit.twists == 2 { BAD_EDGES } else { BAD_CORNERS };
         let found: Vec<_> =
@@ -212,11 +214,11 @@ impl<const N: usize> SizedCube<N> {
                 &places,
             ));
         }
-        if orbit.twist_sum(state) == 0 { Ok(()) } else { Err(Self::twist_fault(orbit, state)) }
+        if orbit.twist_sum(&state.twists) == 0 { Ok(()) } else { Err(Self::twist_fault(orbit, state)) }
     }
 
     /// Only the sum of the twists is wrong, so in a scrambled cube any piece could be the culprit.
-    fn twist_fault(orbit: &Orbit, state: &Arrangement) -> PaintFault {
+    fn twist_fault(orbit: &Orbit, state: &Pattern) -> PaintFault {
         let (code, verb) = if orbit.twists == 2 { (EDGE_FLIP, "flipped") } else { (CORNER_TWIST, "twisted") };
         let twisted = orbit.pieces.clone().filter(|piece| state.twists[*piece] != 0);
         let mut places: Vec<usize> = twisted.map(|piece| state.places[piece].into()).collect();
@@ -231,7 +233,7 @@ impl<const N: usize> SizedCube<N> {
         Self::fault_at(code, message, &places)
     }
 
-    fn parity_fault(state: &Arrangement) -> PaintFault {
+    fn parity_fault(state: &Pattern) -> PaintFault {
         let place = |piece: usize| usize::from(state.places[piece]);
         let strays: Vec<usize> = (0..Self::CENTRES.start).filter(|piece| place(*piece) != *piece).collect();
         let swapped = strays.iter().find(|piece| place(place(**piece)) == **piece);

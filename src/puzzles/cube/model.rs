@@ -9,7 +9,7 @@ use super::layout::{FRAMES, PIECES, face_letter, faces_of, position_of, quarter_
 use super::link;
 use super::notation::{LAYERS, Layer, Letters, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn};
 use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng, Speedcubing};
-use crate::puzzles::twisty::{self, Arrangement, Orbit, Orbits, Reduced, Twisty, notation};
+use crate::puzzles::twisty::{self, Orbit, Orbits, Pattern, Reduced, Transformation, Twisty, notation};
 use crate::scene::Painting;
 use crate::store::InputError;
 
@@ -23,9 +23,10 @@ pub(crate) type PocketCube = SizedCube<2>;
 /// A cube with `N` pieces along an edge, where `N` is 2 or 3.
 pub(crate) struct SizedCube<const N: usize> {
     orbits: Orbits,
-    effects: Vec<Arrangement>,
+    effects: Vec<Transformation>,
     generators: Vec<Move>,
-    rotations: Vec<Arrangement>,
+    /// The solved cube, held in each of the 24 ways.
+    solved_states: Vec<Pattern>,
 }
 
 impl<const N: usize> SizedCube<N> {
@@ -57,16 +58,17 @@ impl<const N: usize> SizedCube<N> {
             }
         }
         let generators = (0..if N == 2 { 9 } else { 18 }).map(Move).collect();
-        Self { orbits, effects, generators, rotations }
+        let solved_states = rotations.iter().map(|rotation| orbits.pattern_of(rotation)).collect();
+        Self { orbits, effects, generators, solved_states }
     }
 
-    /// The 24 solved states, the identity first.
-    pub(super) fn rotations(&self) -> &[Arrangement] {
-        &self.rotations
+    /// The 24 solved states, the usual one first.
+    pub(super) fn solved_states(&self) -> &[Pattern] {
+        &self.solved_states
     }
 
     /// The solved state that the generators can reach: it agrees with `state` wherever they move nothing.
-    fn reachable_goal(&self, state: &Arrangement) -> &Arrangement {
+    fn reachable_goal(&self, state: &Pattern) -> &Pattern {
         let is_still = |place: u8| {
             if N == 2 {
                 usize::from(place) == Self::STILL_CORNER
@@ -74,22 +76,22 @@ impl<const N: usize> SizedCube<N> {
                 Self::CENTRES.contains(&place.into())
             }
         };
-        let agrees = |goal: &&Arrangement| {
+        let agrees = |goal: &&Pattern| {
             (0..state.places.len()).filter(|piece| is_still(state.places[*piece])).all(|piece| {
                 (goal.places[piece], goal.twists[piece]) == (state.places[piece], state.twists[piece])
             })
         };
-        self.rotations.iter().find(agrees).unwrap_or(&self.rotations[0])
+        self.solved_states.iter().find(agrees).unwrap_or(&self.solved_states[0])
     }
 
-    fn uniform_state(&self, rng: &mut Rng) -> Arrangement {
-        let mut state = self.orbits.identity();
+    fn uniform_state(&self, rng: &mut Rng) -> Pattern {
+        let mut state = self.orbits.solved();
         for orbit in self.orbits.0.iter().filter(|orbit| orbit.twists > 1) {
             orbit.shuffle(&mut state, rng);
             orbit.balance_twists(&mut state);
         }
         if let [corners, edges, ..] = &self.orbits.0[..]
-            && corners.is_even(&state) != edges.is_even(&state)
+            && corners.is_even(&state.places) != edges.is_even(&state.places)
         {
             state.places.swap(edges.pieces.start, edges.pieces.start + 1);
         }
@@ -112,7 +114,7 @@ impl<const N: usize> SizedCube<N> {
     }
 }
 
-fn quarter_turn(orbits: &Orbits, layer: &Layer) -> Arrangement {
+fn quarter_turn(orbits: &Orbits, layer: &Layer) -> Transformation {
     let mut effect = orbits.identity();
     let turned = |point| quarter_turned(point, layer.axis());
     for piece in (0..orbits.piece_count()).filter(|piece| layer.holds(*piece)) {
@@ -126,7 +128,7 @@ fn quarter_turn(orbits: &Orbits, layer: &Layer) -> Arrangement {
 }
 
 impl<const N: usize> Puzzle for SizedCube<N> {
-    type State = Arrangement;
+    type State = Pattern;
 
     fn info(&self) -> PuzzleInfo {
         let (id, title) = if N == 2 { ("cube-2x2x2", "2x2x2 cube") } else { ("cube", "Rubik's cube") };
@@ -150,11 +152,11 @@ impl<const N: usize> Puzzle for SizedCube<N> {
         figures
     }
 
-    fn initial(&self) -> Arrangement {
-        self.orbits.identity()
+    fn initial(&self) -> Pattern {
+        self.orbits.solved()
     }
 
-    fn parse_position(&self, text: &str) -> Result<Position<Arrangement>, InputError> {
+    fn parse_position(&self, text: &str) -> Result<Position<Pattern>, InputError> {
         let moves = if link::is_link(text) {
             self.parse_moves(&link::setup(text, Self::DIMENSIONS)?)
                 .map_err(|error| InputError::new(format!("in the link's set-up, {error}")))?
@@ -167,7 +169,7 @@ impl<const N: usize> Puzzle for SizedCube<N> {
         Ok(Position { start: self.initial(), moves })
     }
 
-    fn format_state(&self, state: &Arrangement) -> String {
+    fn format_state(&self, state: &Pattern) -> String {
         self.colours(state).into_iter().map(face_letter).collect()
     }
 
@@ -179,22 +181,22 @@ impl<const N: usize> Puzzle for SizedCube<N> {
         move_name(mv)
     }
 
-    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Arrangement> {
+    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Pattern> {
         match recipe {
             Recipe::Uniform => Position { start: self.uniform_state(rng), moves: Vec::new() },
             Recipe::Walk(count) => Position { start: self.initial(), moves: self.random_turns(count, rng) },
         }
     }
 
-    fn apply(&self, state: &mut Arrangement, mv: Move) -> Result<(), InputError> {
+    fn apply(&self, state: &mut Pattern, mv: Move) -> Result<(), InputError> {
         let effect =
             self.effects.get(mv.index()).ok_or_else(|| InputError::new("the cube has no such turn"))?;
         self.orbits.apply(state, effect);
         Ok(())
     }
 
-    fn is_solved(&self, state: &Arrangement) -> bool {
-        self.rotations.contains(state)
+    fn is_solved(&self, state: &Pattern) -> bool {
+        self.solved_states.contains(state)
     }
 
     fn length(&self, moves: &[Move]) -> u32 {
@@ -215,7 +217,7 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     }
 
     /// Outside solvers expect each centre to bear its own face's letter.
-    fn external_request(&self, state: &Arrangement) -> String {
+    fn external_request(&self, state: &Pattern) -> String {
         self.format_state(&self.reduce(state).state)
     }
 }
@@ -225,7 +227,7 @@ impl<const N: usize> Twisty for SizedCube<N> {
         &self.orbits
     }
 
-    fn effect(&self, mv: Move) -> &Arrangement {
+    fn effect(&self, mv: Move) -> &Transformation {
         &self.effects[mv.index()]
     }
 
@@ -234,9 +236,10 @@ impl<const N: usize> Twisty for SizedCube<N> {
     }
 
     /// Renames the pieces and leaves the places, so each generator stands for itself.
-    fn reduce(&self, state: &Arrangement) -> Reduced {
-        let renaming = self.orbits.inverse(self.reachable_goal(state));
-        Reduced { state: self.orbits.compose(&renaming, state), moves: self.generators.clone() }
+    fn reduce(&self, state: &Pattern) -> Reduced {
+        let renaming = self.orbits.inverse(&self.reachable_goal(state).to_transformation());
+        let renamed = self.orbits.compose(&renaming, &state.to_transformation());
+        Reduced { state: self.orbits.pattern_of(&renamed), moves: self.generators.clone() }
     }
 
     fn piece_name(&self, piece: usize) -> String {

@@ -8,7 +8,7 @@ use super::layout::{FRAMES, Frame, face_letter, faces_of, position_of};
 use super::model::SizedCube;
 use super::notation::{layer_of, signed_quarters, turn};
 use crate::model::Move;
-use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::scene::{
     Design, Hit, Instance, Label, Mesh, Motion, Net, NetLabel, NetPolygon, Pose, Shape, Slot, Swatch, Vertex,
 };
@@ -144,7 +144,7 @@ fn basis(place: usize, twist: usize) -> Mat3 {
     Mat3::from_cols(frame(0).normal.as_vec3(), second.as_vec3(), frame(0).normal.cross(second).as_vec3())
 }
 
-fn rotation_of(state: &Arrangement, piece: usize) -> Mat3 {
+fn rotation_of(state: &Pattern, piece: usize) -> Mat3 {
     basis(state.places[piece].into(), state.twists[piece].into()) * basis(piece, 0).transpose()
 }
 
@@ -163,7 +163,7 @@ impl<const N: usize> Shape for SizedCube<N> {
         (0..self.orbits().piece_count()).map(Self::cubie).chain([rounded_box()]).collect()
     }
 
-    fn pose(&self, _design: usize, state: &Arrangement, motion: Option<Motion>) -> Pose {
+    fn pose(&self, _design: usize, state: &Pattern, motion: Option<Motion>) -> Pose {
         let scale = Affine3A::from_scale(Vec3::splat(2.0 * HALF_WIDTH / N as f32));
         let spin = |place: usize| match motion {
             Some(Motion { mv, progress }) if layer_of(mv).holds(place) => {
@@ -191,11 +191,11 @@ impl<const N: usize> Shape for SizedCube<N> {
         Pose { instances, labels: FRAMES.iter().enumerate().map(label).collect() }
     }
 
-    fn net(&self, _design: usize, state: &Arrangement) -> Net {
+    fn net(&self, _design: usize, state: &Pattern) -> Net {
         Self::net_of(&self.colours(state).into_iter().map(slot_of).collect::<Vec<_>>())
     }
 
-    fn moves_at(&self, _state: &Arrangement, hit: Hit) -> Vec<Move> {
+    fn moves_at(&self, _state: &Pattern, hit: Hit) -> Vec<Move> {
         let height = |face: &usize| FRAMES[*face].normal.as_vec3().dot(hit.point);
         let face = (0..FRAMES.len()).max_by(|a, b| height(a).total_cmp(&height(b)));
         face.into_iter().flat_map(|face| [turn(face, 1), turn(face, 3)]).collect()
@@ -203,7 +203,7 @@ impl<const N: usize> Shape for SizedCube<N> {
 
     fn resting_views(&self) -> Vec<Quat> {
         let onto_urf = Quat::from_rotation_y(0.6) * Quat::from_rotation_x(-0.55);
-        self.rotations().iter().map(|held| Quat::from_mat3(&rotation_of(held, 0)) * onto_urf).collect()
+        self.solved_states().iter().map(|held| Quat::from_mat3(&rotation_of(held, 0)) * onto_urf).collect()
     }
 
     fn move_duration(&self, mv: Move) -> f32 {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use glam::{Mat3, Quat, Vec3};
 
 use super::Turn;
-use crate::puzzles::twisty::{Arrangement, Orbit, Orbits};
+use crate::puzzles::twisty::{Orbit, Orbits, Transformation};
 
 pub(crate) const PIECES: usize = 32;
 pub(crate) const PENTAGONS: Range<usize> = 0..12;
@@ -100,7 +100,7 @@ pub(crate) fn mirrored_place(place: usize) -> usize {
 
 /// The mirror image of a movement of the super puzzle.
 #[cfg(test)]
-pub(crate) fn mirrored(movement: &Arrangement) -> Arrangement {
+pub(crate) fn mirrored(movement: &Transformation) -> Transformation {
     let mut image = movement.clone();
     for piece in 0..PIECES {
         image.places[mirrored_place(piece)] = mirrored_place(movement.places[piece].into()) as u8;
@@ -110,7 +110,7 @@ pub(crate) fn mirrored(movement: &Arrangement) -> Arrangement {
 }
 
 /// What a symmetry of the solid does to the places that it `moves`.
-fn movement(rotation: Quat, moves: impl Fn(usize) -> bool) -> Arrangement {
+fn movement(rotation: Quat, moves: impl Fn(usize) -> bool) -> Transformation {
     let mut movement = SUPER.identity();
     for piece in (0..PIECES).filter(|piece| moves(*piece)) {
         let place = nearest(0..PIECES, rotation * centre(piece));
@@ -122,9 +122,9 @@ fn movement(rotation: Quat, moves: impl Fn(usize) -> bool) -> Arrangement {
     movement
 }
 
-/// The state that a turn makes of the solved super puzzle.
-pub(super) fn turn_effect(turn: Turn) -> &'static Arrangement {
-    static EFFECTS: LazyLock<Vec<Arrangement>> = LazyLock::new(|| {
+/// What a turn does to the super puzzle.
+pub(super) fn turn_effect(turn: Turn) -> &'static Transformation {
+    static EFFECTS: LazyLock<Vec<Transformation>> = LazyLock::new(|| {
         Turn::all().map(|turn| movement(turn.rotation(1.0), |place| in_half(turn.face(), place))).collect()
     });
     &EFFECTS[turn.to_move().index()]
@@ -145,7 +145,7 @@ impl Address {
     }
 
     /// Where pentagon 0 is, which is how the puzzle is held.
-    pub fn of_first_pentagon(state: &Arrangement) -> Self {
+    pub fn of_first_pentagon(state: &Transformation) -> Self {
         Self { species: state.places[0], organism: state.twists[0] }
     }
 
@@ -163,8 +163,8 @@ impl Address {
     }
 
     /// The rotation as a movement of the super puzzle.
-    pub fn effect(self) -> &'static Arrangement {
-        static EFFECTS: LazyLock<Vec<Arrangement>> =
+    pub fn effect(self) -> &'static Transformation {
+        static EFFECTS: LazyLock<Vec<Transformation>> =
             LazyLock::new(|| Address::all().map(|address| movement(address.rotation(), |_| true)).collect());
         &EFFECTS[self.index()]
     }
@@ -175,7 +175,7 @@ impl Address {
     }
 
     /// Where a movement takes the pentagon that is at this address.
-    pub fn after(self, movement: &Arrangement) -> Self {
+    pub fn after(self, movement: &Transformation) -> Self {
         let species = usize::from(self.species);
         Self { species: movement.places[species], organism: (self.organism + movement.twists[species]) % 5 }
     }

@@ -120,7 +120,8 @@ impl Pentultimate {
             let message = format!("`curr_action` is {curr_action}, but there are {} actions", actions.len());
             return Err(InputError::new(message));
         }
-        if !actions.is_empty() && Address::of_first_pentagon(&state) != Address::default() {
+        if !actions.is_empty() && Address::of_first_pentagon(&state.to_transformation()) != Address::default()
+        {
             return Err(InputError::new("the state is not standardized, so its actions cannot be followed"));
         }
         let (made, undone) = actions.split_at(*curr_action as usize);

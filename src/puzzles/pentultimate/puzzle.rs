@@ -10,15 +10,17 @@ use super::sequence::Sequence;
 use super::{Turn, state_text};
 use crate::model::transformations::Transformations;
 use crate::model::{Capabilities, Figure, ForeignSaves, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
-use crate::puzzles::twisty::{self, Arrangement, Orbits, Reduced, Twisty};
+use crate::puzzles::twisty::{self, Orbits, Pattern, Reduced, Transformation, Twisty};
 use crate::store::InputError;
 
 pub(crate) struct Pentultimate {
     orbits: Orbits,
     /// By move.
-    effects: Vec<Arrangement>,
+    effects: Vec<Transformation>,
     /// By [`Address::index`].
-    rotations: Vec<Arrangement>,
+    rotations: Vec<Transformation>,
+    /// What each rotation makes of the solved puzzle.
+    solved_states: Vec<Pattern>,
     /// The piece that the standardized form keeps at home, untwisted. The plain puzzle needs a
     /// triangle for that, since a pentagon with no twist would leave five ways to hold it.
     anchor: usize,
@@ -38,10 +40,11 @@ impl Pentultimate {
 
     fn with(pentagon_twists: u8, anchor: usize) -> Self {
         let orbits = geometry::orbits(pentagon_twists);
-        let own = |movement: &Arrangement| orbits.compose(movement, &orbits.identity());
+        let own = |movement: &Transformation| orbits.compose(movement, &orbits.identity());
         Self {
             effects: Turn::all().map(|turn| own(turn.effect())).collect(),
             rotations: Address::all().map(|address| own(address.effect())).collect(),
+            solved_states: Address::all().map(|address| orbits.pattern_of(address.effect())).collect(),
             generators: Turn::all()
                 .filter(|turn| !geometry::in_half(turn.face(), anchor))
                 .map(Turn::to_move)
@@ -56,21 +59,23 @@ impl Pentultimate {
     }
 
     /// The rotation that takes the anchor from its home to where it is in `state`.
-    pub fn held_as(&self, state: &Arrangement) -> Address {
-        let anchor = |state: &Arrangement| (state.places[self.anchor], state.twists[self.anchor]);
-        Address::all().find(|held| anchor(&self.rotations[held.index()]) == anchor(state)).unwrap_or_default()
+    pub fn held_as(&self, state: &Pattern) -> Address {
+        let anchor = |state: &Pattern| (state.places[self.anchor], state.twists[self.anchor]);
+        Address::all()
+            .find(|held| anchor(&self.solved_states[held.index()]) == anchor(state))
+            .unwrap_or_default()
     }
 
     /// The state with the whole puzzle rotated so that the anchor is at home.
-    pub fn standardized(&self, state: &Arrangement) -> Arrangement {
-        self.orbits.compose(state, &self.rotations[self.held_as(state).inverse().index()])
+    pub fn standardized(&self, state: &Pattern) -> Pattern {
+        self.orbits.transformed(state, &self.rotations[self.held_as(state).inverse().index()])
     }
 
-    fn random_state(&self, rng: &mut Rng) -> Arrangement {
+    fn random_state(&self, rng: &mut Rng) -> Pattern {
         let mut state = self.initial();
         for orbit in &self.orbits.0 {
             orbit.shuffle(&mut state, rng);
-            if !orbit.is_even(&state) {
+            if !orbit.is_even(&state.places) {
                 state.places.swap(orbit.pieces.start, orbit.pieces.start + 1);
             }
         }
@@ -90,7 +95,7 @@ impl Pentultimate {
 }
 
 impl Puzzle for Pentultimate {
-    type State = Arrangement;
+    type State = Pattern;
 
     fn info(&self) -> PuzzleInfo {
         let (id, title, note) = if self.is_plain() {
@@ -122,21 +127,21 @@ impl Puzzle for Pentultimate {
         ]
     }
 
-    fn initial(&self) -> Arrangement {
-        self.orbits.identity()
+    fn initial(&self) -> Pattern {
+        self.orbits.solved()
     }
 
-    fn parse_position(&self, text: &str) -> Result<Position<Arrangement>, InputError> {
+    fn parse_position(&self, text: &str) -> Result<Position<Pattern>, InputError> {
         if state_text::is_state(text) {
-            // Composing reduces the twists to those that count on this puzzle.
-            let start = self.orbits.compose(&state_text::parse(text)?, &self.initial());
+            // Transforming reduces the twists to those that count on this puzzle.
+            let start = self.orbits.transformed(&state_text::parse(text)?, &self.orbits.identity());
             Ok(Position { start, moves: Vec::new() })
         } else {
             Ok(Position { start: self.initial(), moves: self.parse_moves(text)? })
         }
     }
 
-    fn format_state(&self, state: &Arrangement) -> String {
+    fn format_state(&self, state: &Pattern) -> String {
         state_text::format(state)
     }
 
@@ -148,7 +153,7 @@ impl Puzzle for Pentultimate {
         Turn::of_move(mv).to_string()
     }
 
-    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Arrangement> {
+    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Pattern> {
         let Recipe::Walk(length) = recipe else {
             return Position { start: self.random_state(rng), moves: Vec::new() };
         };
@@ -162,14 +167,14 @@ impl Puzzle for Pentultimate {
         Position { start: self.initial(), moves }
     }
 
-    fn apply(&self, state: &mut Arrangement, mv: Move) -> Result<(), InputError> {
+    fn apply(&self, state: &mut Pattern, mv: Move) -> Result<(), InputError> {
         let effect = self.effects.get(mv.index()).ok_or_else(|| InputError::new("there is no such turn"))?;
         self.orbits.apply(state, effect);
         Ok(())
     }
 
-    fn is_solved(&self, state: &Arrangement) -> bool {
-        self.rotations.contains(state)
+    fn is_solved(&self, state: &Pattern) -> bool {
+        self.solved_states.contains(state)
     }
 
     fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)> {
@@ -188,7 +193,7 @@ impl Twisty for Pentultimate {
         &self.orbits
     }
 
-    fn effect(&self, mv: Move) -> &Arrangement {
+    fn effect(&self, mv: Move) -> &Transformation {
         &self.effects[mv.index()]
     }
 
@@ -196,7 +201,7 @@ impl Twisty for Pentultimate {
         &self.generators
     }
 
-    fn reduce(&self, state: &Arrangement) -> Reduced {
+    fn reduce(&self, state: &Pattern) -> Reduced {
         let held = self.held_as(state);
         let moves = self.generators.iter().map(|mv| Turn::of_move(*mv).rotated(held).to_move()).collect();
         Reduced { state: self.standardized(state), moves }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::geometry::SUPER;
 use super::{Address, Turn};
 use crate::model::Move;
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 use crate::puzzles::twisty::notation::{self, Alphabet};
 use crate::store::InputError;
 
@@ -48,11 +48,11 @@ impl Sequence {
         self.0.len()
     }
 
-    /// The state that it makes of the solved super puzzle.
-    pub fn effect(&self) -> Arrangement {
-        let mut state = SUPER.identity();
-        self.0.iter().for_each(|turn| SUPER.apply(&mut state, turn.effect()));
-        state
+    /// What it does to the super puzzle.
+    pub fn effect(&self) -> Transformation {
+        let mut effect = SUPER.identity();
+        self.0.iter().for_each(|turn| SUPER.append(&mut effect, turn.effect()));
+        effect
     }
 
     pub fn inverse(&self) -> Self {

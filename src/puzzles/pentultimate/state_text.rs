@@ -1,10 +1,10 @@
 //! A state as one line: `pos` and each piece's place, then `rot` and each piece's twist.
 
 use super::geometry::{PENTAGONS, PIECES, SUPER, place_name, sides};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::store::{InputError, excerpt};
 
-pub(super) fn format(state: &Arrangement) -> String {
+pub(super) fn format(state: &Pattern) -> String {
     let list = |numbers: &[u8]| numbers.iter().map(u8::to_string).collect::<Vec<_>>().join(" ");
     format!("pos {} rot {}", list(&state.places), list(&state.twists))
 }
@@ -15,7 +15,7 @@ pub(super) fn is_state(text: &str) -> bool {
 }
 
 /// Reads a state of the super puzzle. The lists may be punctuated as in a program or in JSON.
-pub(super) fn parse(text: &str) -> Result<Arrangement, InputError> {
+pub(super) fn parse(text: &str) -> Result<Pattern, InputError> {
     let mut words = words(text).skip(1);
     let places = numbers("pos", words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("rot")))?;
     checked(&places, &numbers("rot", words)?)
@@ -38,7 +38,7 @@ fn numbers<'a>(list: &str, words: impl Iterator<Item = &'a str>) -> Result<[u32;
 }
 
 /// The state of the super puzzle with these places and twists, if turns can reach it.
-pub(super) fn checked(places: &[u32; PIECES], twists: &[u32; PIECES]) -> Result<Arrangement, InputError> {
+pub(super) fn checked(places: &[u32; PIECES], twists: &[u32; PIECES]) -> Result<Pattern, InputError> {
     let impossible = |cause: String| Err(InputError::new(format!("impossible state: {cause}")));
     let name = |piece: usize| {
         let kind = if PENTAGONS.contains(&piece) { "pentagon" } else { "triangle" };
@@ -65,11 +65,11 @@ pub(super) fn checked(places: &[u32; PIECES], twists: &[u32; PIECES]) -> Result<
         }
     }
     let narrowed = |numbers: &[u32]| numbers.iter().map(|number| *number as u8).collect();
-    let state = Arrangement { places: narrowed(places), twists: narrowed(twists) };
-    if let Some(orbit) = SUPER.0.iter().find(|orbit| !orbit.is_even(&state)) {
+    let state = Pattern { places: narrowed(places), twists: narrowed(twists) };
+    if let Some(orbit) = SUPER.0.iter().find(|orbit| !orbit.is_even(&state.places)) {
         return impossible(format!("the {} have odd parity, as if two were swapped", orbit.name));
     }
-    match SUPER.0[1].twist_sum(&state) {
+    match SUPER.0[1].twist_sum(&state.twists) {
         0 => Ok(state),
         sum => impossible(format!("the triangles' twists sum to {sum} modulo 3, as if one were twisted")),
     }

@@ -47,8 +47,10 @@ fn sequences_have_the_known_orders() {
     let orders =
         [("A", 5), ("A B", 75), ("A C", 1155), ("A B A' B'", 15), ("A2 B2 A2' B2'", 90), ("A D'", 1)];
     for (turns, order) in orders {
-        let step = puzzle.state_of(turns).unwrap();
-        let mut powers = std::iter::successors(Some(step.clone()), |state| Some(SUPER.compose(state, &step)));
+        let step = puzzle.state_of(turns).unwrap().to_transformation();
+        let mut powers = std::iter::successors(Some(SUPER.pattern_of(&step)), |state| {
+            Some(SUPER.transformed(state, &step))
+        });
         assert_eq!(powers.position(|state| puzzle.is_solved(&state)), Some(order - 1), "{turns}");
     }
 }
@@ -92,7 +94,7 @@ fn a_reduced_state_follows_the_puzzle_as_it_is_held() {
             }
         }
         for rotation in Address::all() {
-            let solved = puzzle.orbits().compose(&puzzle.initial(), rotation.effect());
+            let solved = puzzle.orbits().pattern_of(rotation.effect());
             assert_eq!(puzzle.reduce(&solved).state, puzzle.initial());
         }
     }
@@ -109,7 +111,7 @@ fn random_states_read_back_and_damaged_ones_never_panic() {
             let at = rng.random_range(0..text.len());
             text.replace_range(at..=at, ["", "9", "-", "é", " 0 ", "rot"][rng.random_range(0..6)]);
             if let Ok(read) = puzzle.state_of(&text) {
-                assert!(puzzle.orbits().0.iter().all(|orbit| orbit.is_even(&read)));
+                assert!(puzzle.orbits().0.iter().all(|orbit| orbit.is_even(&read.places)));
             }
         }
     }

@@ -6,7 +6,7 @@ use glam::Quat;
 
 use super::geometry::{self, Address};
 use crate::model::Move;
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 
 /// One of the 48 turns. As a [`Move`] it is `4 * face + fifths - 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,7 +63,7 @@ impl Turn {
     }
 
     /// The state that it makes of the solved super puzzle.
-    pub fn effect(self) -> &'static Arrangement {
+    pub fn effect(self) -> &'static Transformation {
         geometry::turn_effect(self)
     }
 

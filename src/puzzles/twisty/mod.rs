@@ -11,7 +11,7 @@ pub(crate) mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use orbits::{Arrangement, Orbit, Orbits};
+pub(crate) use orbits::{Orbit, Orbits, Pattern, Transformation};
 pub(crate) use solvers::{Bidirectional, Ida};
 
 use crate::model::{Capabilities, Move, Puzzle};
@@ -19,24 +19,24 @@ use crate::solver::{Census, Heuristics};
 
 /// A state restated for a search, which need not think about how the puzzle is held.
 pub(crate) struct Reduced {
-    /// Solved exactly when the generators bring it to the identity.
-    pub state: Arrangement,
+    /// Solved exactly when the generators bring it to [`Orbits::solved`].
+    pub state: Pattern,
     /// For each generator, the move that does the same to the puzzle as it is held.
     pub moves: Vec<Move>,
 }
 
 /// A puzzle whose moves permute and twist orbits of pieces.
-pub(crate) trait Twisty: Puzzle<State = Arrangement> {
+pub(crate) trait Twisty: Puzzle<State = Pattern> {
     fn orbits(&self) -> &Orbits;
 
-    /// The state that a move makes from solved.
-    fn effect(&self, mv: Move) -> &Arrangement;
+    /// What a move does to any state.
+    fn effect(&self, mv: Move) -> &Transformation;
 
     /// The turns that a search uses, each of length 1, closed under inverse. They hold some
     /// piece still, so that no two states reached are rotations of each other.
     fn generators(&self) -> &[Move];
 
-    fn reduce(&self, state: &Arrangement) -> Reduced;
+    fn reduce(&self, state: &Pattern) -> Reduced;
 
     /// A place, or the piece whose home it is, as users name it: `UFR`, `ABI`.
     fn piece_name(&self, piece: usize) -> String;

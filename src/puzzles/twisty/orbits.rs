@@ -1,4 +1,7 @@
-//! Permutations with twists: the states and the movements of every twisty puzzle.
+//! Permutations with twists: the states of every twisty puzzle, and what its moves do to them.
+//!
+//! A [`Pattern`] is a state, and a [`Transformation`] is the effect of a move or of a sequence.
+//! A transformation applies to a pattern, and composes with another transformation.
 
 use std::ops::Range;
 
@@ -7,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use crate::model::Rng;
 
-/// Pieces that can take each other's places. Pieces and places share one numbering.
+/// Pieces that can take each other's places. A piece has the number of its home place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Orbit {
     /// In the plural.
@@ -17,10 +20,21 @@ pub(crate) struct Orbit {
     pub twists: u8,
 }
 
-/// Where each piece is, and how it is twisted there. A movement is the state that it makes from solved.
+/// The state of a twisty puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Arrangement {
+pub(crate) struct Pattern {
+    /// For each piece, the place where it is.
     pub places: Vec<u8>,
+    /// For each piece, how it is twisted there.
+    pub twists: Vec<u8>,
+}
+
+/// What a move, a sequence or a rotation does to whatever pieces it finds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Transformation {
+    /// For each place, the place that its piece goes to.
+    pub places: Vec<u8>,
+    /// For each place, the twist that its piece gains on the way.
     pub twists: Vec<u8>,
 }
 
@@ -28,68 +42,115 @@ pub(crate) struct Arrangement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Orbits(pub Vec<Orbit>);
 
+impl Pattern {
+    /// The transformation that makes this pattern from the solved one. There is exactly one,
+    /// because no two pieces are alike.
+    pub fn to_transformation(&self) -> Transformation {
+        Transformation { places: self.places.clone(), twists: self.twists.clone() }
+    }
+}
+
 impl Orbit {
-    pub fn is_even(&self, state: &Arrangement) -> bool {
-        let places = &state.places[self.pieces.clone()];
-        let inversions =
-            |(index, place): (usize, &u8)| places[..index].iter().filter(|other| *other > place).count();
-        places.iter().enumerate().map(inversions).sum::<usize>().is_multiple_of(2)
+    /// Whether the orbit's part of `places`, a pattern's or a transformation's, is an even permutation.
+    pub fn is_even(&self, places: &[u8]) -> bool {
+        let places = &places[self.pieces.clone()];
+        let mut inversions = 0;
+        for (index, place) in places.iter().enumerate() {
+            inversions += places[..index].iter().filter(|earlier| *earlier > place).count();
+        }
+        inversions.is_multiple_of(2)
     }
 
-    pub fn twist_sum(&self, state: &Arrangement) -> u8 {
-        state.twists[self.pieces.clone()].iter().fold(0, |sum, twist| (sum + twist) % self.twists)
+    /// The sum of the orbit's part of `twists`, modulo a full twist.
+    pub fn twist_sum(&self, twists: &[u8]) -> u8 {
+        let mut sum = 0;
+        for twist in &twists[self.pieces.clone()] {
+            sum = (sum + twist) % self.twists;
+        }
+        sum
     }
 
     /// Gives the orbit's pieces any places and twists, reachable or not, all equally likely.
-    pub fn shuffle(&self, state: &mut Arrangement, rng: &mut Rng) {
+    pub fn shuffle(&self, state: &mut Pattern, rng: &mut Rng) {
         state.places[self.pieces.clone()].shuffle(rng);
         state.twists[self.pieces.clone()].fill_with(|| rng.random_range(0..self.twists));
     }
 
     /// Changes the last piece's twist so that the twists sum to 0.
-    pub fn balance_twists(&self, state: &mut Arrangement) {
-        let (sum, last) = (self.twist_sum(state), self.pieces.end - 1);
-        state.twists[last] = (state.twists[last] + self.twists - sum) % self.twists;
+    pub fn balance_twists(&self, state: &mut Pattern) {
+        let excess = self.twist_sum(&state.twists);
+        let last = self.pieces.end - 1;
+        state.twists[last] = (state.twists[last] + self.twists - excess) % self.twists;
     }
 }
 
 impl Orbits {
     pub fn piece_count(&self) -> usize {
-        self.0.last().map_or(0, |orbit| orbit.pieces.end)
+        self.0.iter().map(|orbit| orbit.pieces.len()).sum()
     }
 
-    pub fn identity(&self) -> Arrangement {
+    /// Every piece at home, untwisted.
+    pub fn solved(&self) -> Pattern {
+        let Transformation { places, twists } = self.identity();
+        Pattern { places, twists }
+    }
+
+    /// The transformation that changes nothing.
+    pub fn identity(&self) -> Transformation {
         let count = self.piece_count();
-        Arrangement { places: (0..count as u8).collect(), twists: vec![0; count] }
+        Transformation { places: (0..count as u8).collect(), twists: vec![0; count] }
     }
 
-    /// Makes the movement `then` on `state`.
-    pub fn apply(&self, state: &mut Arrangement, then: &Arrangement) {
+    /// The pattern that `transformation` makes from the solved one.
+    pub fn pattern_of(&self, transformation: &Transformation) -> Pattern {
+        self.transformed(&self.solved(), transformation)
+    }
+
+    pub fn apply(&self, state: &mut Pattern, transformation: &Transformation) {
+        self.carry(&mut state.places, &mut state.twists, transformation);
+    }
+
+    /// [`Orbits::apply`] on a copy.
+    pub fn transformed(&self, state: &Pattern, transformation: &Transformation) -> Pattern {
+        let mut result = state.clone();
+        self.apply(&mut result, transformation);
+        result
+    }
+
+    /// Makes `first` into the transformation that does `first` and then `then`.
+    pub fn append(&self, first: &mut Transformation, then: &Transformation) {
+        self.carry(&mut first.places, &mut first.twists, then);
+    }
+
+    /// [`Orbits::append`] on a copy.
+    pub fn compose(&self, first: &Transformation, then: &Transformation) -> Transformation {
+        let mut both = first.clone();
+        self.append(&mut both, then);
+        both
+    }
+
+    /// The transformation that undoes `transformation`.
+    pub fn inverse(&self, transformation: &Transformation) -> Transformation {
+        let mut inverse = transformation.clone();
         for orbit in &self.0 {
-            for piece in orbit.pieces.clone() {
-                let place = usize::from(state.places[piece]);
-                state.places[piece] = then.places[place];
-                state.twists[piece] = (state.twists[piece] + then.twists[place]) % orbit.twists;
-            }
-        }
-    }
-
-    pub fn compose(&self, first: &Arrangement, then: &Arrangement) -> Arrangement {
-        let mut state = first.clone();
-        self.apply(&mut state, then);
-        state
-    }
-
-    pub fn inverse(&self, state: &Arrangement) -> Arrangement {
-        let mut inverse = state.clone();
-        for orbit in &self.0 {
-            for piece in orbit.pieces.clone() {
-                let place = usize::from(state.places[piece]);
-                inverse.places[place] = piece as u8;
-                inverse.twists[place] = (orbit.twists - state.twists[piece]) % orbit.twists;
+            for from in orbit.pieces.clone() {
+                let to = usize::from(transformation.places[from]);
+                inverse.places[to] = from as u8;
+                inverse.twists[to] = (orbit.twists - transformation.twists[from]) % orbit.twists;
             }
         }
         inverse
+    }
+
+    /// Moves each piece on from its entry in `places`, and adds to its entry in `twists`.
+    fn carry(&self, places: &mut [u8], twists: &mut [u8], transformation: &Transformation) {
+        for orbit in &self.0 {
+            for piece in orbit.pieces.clone() {
+                let place = usize::from(places[piece]);
+                places[piece] = transformation.places[place];
+                twists[piece] = (twists[piece] + transformation.twists[place]) % orbit.twists;
+            }
+        }
     }
 }
 
@@ -98,27 +159,53 @@ mod tests {
     use super::*;
     use crate::model::seeded;
 
-    #[test]
-    fn arrangements_form_a_group_with_parity_and_twist_as_homomorphisms() {
-        let orbits = Orbits(vec![
+    fn orbits() -> Orbits {
+        Orbits(vec![
             Orbit { name: "fives", pieces: 0..6, twists: 5 },
             Orbit { name: "threes", pieces: 6..15, twists: 3 },
-        ]);
+        ])
+    }
+
+    fn random_pattern(orbits: &Orbits, rng: &mut Rng) -> Pattern {
+        let mut state = orbits.solved();
+        for orbit in &orbits.0 {
+            orbit.shuffle(&mut state, rng);
+        }
+        state
+    }
+
+    #[test]
+    fn transformations_form_a_group_with_parity_and_twist_as_homomorphisms() {
+        let orbits = orbits();
         let mut rng = seeded(1);
         for _ in 0..200 {
-            let [a, b, c] = [(); 3].map(|()| {
-                let mut state = orbits.identity();
-                orbits.0.iter().for_each(|orbit| orbit.shuffle(&mut state, &mut rng));
-                state
-            });
+            let a = random_pattern(&orbits, &mut rng).to_transformation();
+            let b = random_pattern(&orbits, &mut rng).to_transformation();
+            let c = random_pattern(&orbits, &mut rng).to_transformation();
             let ab = orbits.compose(&a, &b);
             assert_eq!(orbits.compose(&ab, &c), orbits.compose(&a, &orbits.compose(&b, &c)));
             assert_eq!(orbits.compose(&a, &orbits.inverse(&a)), orbits.identity());
             assert_eq!(orbits.compose(&orbits.identity(), &a), a);
+
             for orbit in &orbits.0 {
-                assert_eq!(orbit.is_even(&ab), orbit.is_even(&a) == orbit.is_even(&b));
-                assert_eq!(orbit.twist_sum(&ab), (orbit.twist_sum(&a) + orbit.twist_sum(&b)) % orbit.twists);
+                assert_eq!(orbit.is_even(&ab.places), orbit.is_even(&a.places) == orbit.is_even(&b.places));
+                let sum = orbit.twist_sum(&a.twists) + orbit.twist_sum(&b.twists);
+                assert_eq!(orbit.twist_sum(&ab.twists), sum % orbit.twists);
             }
+        }
+    }
+
+    #[test]
+    fn applying_two_transformations_is_applying_their_composition() {
+        let orbits = orbits();
+        let mut rng = seeded(2);
+        for _ in 0..200 {
+            let state = random_pattern(&orbits, &mut rng);
+            let a = random_pattern(&orbits, &mut rng).to_transformation();
+            let b = random_pattern(&orbits, &mut rng).to_transformation();
+            let stepwise = orbits.transformed(&orbits.transformed(&state, &a), &b);
+            assert_eq!(stepwise, orbits.transformed(&state, &orbits.compose(&a, &b)));
+            assert_eq!(orbits.pattern_of(&state.to_transformation()), state);
         }
     }
 }

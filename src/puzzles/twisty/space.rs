@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Arrangement, Twisty};
+use super::{Pattern, Transformation, Twisty};
 use crate::search::move_space::{MoveSet, MoveSpace, Problem};
 use crate::solver::Task;
 
@@ -59,7 +59,7 @@ impl Space {
     /// # Panics
     /// If the puzzle has over 31 generators, or over 256 pairs of a moving place and a twist.
     pub fn new(puzzle: &impl Twisty) -> Self {
-        let effects: Vec<&Arrangement> = puzzle.generators().iter().map(|mv| puzzle.effect(*mv)).collect();
+        let effects: Vec<&Transformation> = puzzle.generators().iter().map(|mv| puzzle.effect(*mv)).collect();
         let is_moved = |piece: &usize| {
             effects
                 .iter()
@@ -74,8 +74,8 @@ impl Space {
                 slots: first_slot..pieces.len(),
                 twists: orbit.twists.into(),
                 first_code: code_count,
-                is_even: effects.iter().all(|effect| orbit.is_even(effect)),
-                is_balanced: effects.iter().all(|effect| orbit.twist_sum(effect) == 0),
+                is_even: effects.iter().all(|effect| orbit.is_even(&effect.places)),
+                is_balanced: effects.iter().all(|effect| orbit.twist_sum(&effect.twists) == 0),
             });
             code_count += (pieces.len() - first_slot) * usize::from(orbit.twists);
         }
@@ -93,7 +93,7 @@ impl Space {
             goal: Vec::new(),
             followers: Vec::new(),
         };
-        space.goal = space.encode(&puzzle.orbits().identity());
+        space.goal = space.encode(&puzzle.orbits().solved());
         space.steps = effects.iter().map(|effect| space.step_of(effect)).collect();
         space.followers = space.find_followers();
         space
@@ -112,13 +112,13 @@ impl Space {
     }
 
     /// The code of the piece at `slot`, given `more_twist`.
-    fn code_in(&self, state: &Arrangement, orbit: &MovingOrbit, slot: usize, more_twist: usize) -> u8 {
+    fn code_in(&self, state: &Pattern, orbit: &MovingOrbit, slot: usize, more_twist: usize) -> u8 {
         let piece = self.pieces[slot];
         let place = self.pieces.partition_point(|place| *place < usize::from(state.places[piece]));
         orbit.code(place - orbit.slots.start, usize::from(state.twists[piece]) + more_twist)
     }
 
-    fn encode(&self, state: &Arrangement) -> Vec<u8> {
+    fn encode(&self, state: &Pattern) -> Vec<u8> {
         let codes = self
             .orbits
             .iter()
@@ -126,7 +126,8 @@ impl Space {
         codes.flatten().collect()
     }
 
-    fn step_of(&self, effect: &Arrangement) -> [u8; 256] {
+    fn step_of(&self, effect: &Transformation) -> [u8; 256] {
+        let effect = &Pattern { places: effect.places.clone(), twists: effect.twists.clone() };
         let mut step = [0; 256];
         for orbit in &self.orbits {
             for (code, place, twist) in orbit.codes() {

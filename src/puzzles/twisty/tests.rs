@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::space::Space;
-use super::{Arrangement, Bidirectional, Ida, Twisty};
+use super::{Bidirectional, Ida, Pattern, Twisty};
 use crate::model::{Move, Recipe, seeded};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
@@ -23,7 +23,7 @@ pub(crate) fn census(puzzle: &impl Twisty, depth: Option<usize>) -> Result<Vec<u
 }
 
 /// Tries every sequence of generators, by the referee's rules alone.
-fn is_within(puzzle: &impl Twisty, state: &Arrangement, turns: u32) -> bool {
+fn is_within(puzzle: &impl Twisty, state: &Pattern, turns: u32) -> bool {
     let step = |mv: &Move| is_within(puzzle, &puzzle.after(state, &[*mv]).unwrap(), turns - 1);
     puzzle.is_solved(state) || turns > 0 && puzzle.generators().iter().any(step)
 }
@@ -47,7 +47,7 @@ pub(crate) fn check_optimal_solvers_agree<P: Twisty>(puzzle: &P, patterns: &[&st
 fn shortest<P: Twisty>(
     puzzle: &P,
     solver: &impl Solver<P>,
-    start: &Arrangement,
+    start: &Pattern,
     threads: usize,
 ) -> HashSet<Vec<Move>> {
     let trial = Trial { threads, ..Trial::default() };

@@ -15,7 +15,7 @@ pub(super) struct Start {
 impl Start {
     pub fn of(task: &Task<'_, Cube>) -> Self {
         let reduced = task.puzzle.reduce(task.start);
-        Self { cube: Cubies::from_arrangement(&reduced.state), moves: reduced.moves }
+        Self { cube: Cubies::from_pattern(&reduced.state), moves: reduced.moves }
     }
 
     pub fn moves(&self, turns: impl IntoIterator<Item = Turn>) -> Vec<Move> {

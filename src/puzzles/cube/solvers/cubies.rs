@@ -2,7 +2,7 @@
 
 use super::lanes::Lanes;
 use super::turns::{TURN_COUNT, Turn};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::search::vector::{Avx2, InstructionSet, Portable};
 
 /// Which piece is in each place: the edges in bytes 0-11 and the corners in bytes 16-23, in
@@ -56,7 +56,7 @@ impl Cubies {
     }
 
     /// From a state whose centres are at home.
-    pub fn from_arrangement(state: &Arrangement) -> Self {
+    pub fn from_pattern(state: &Pattern) -> Self {
         let mut cube = Self::SOLVED;
         for piece in 0..20 {
             let (place, turned) = (usize::from(state.places[piece]), state.twists[piece] << 4);

@@ -137,7 +137,7 @@ impl<T: Copy + Default + TryFrom<usize>> Values<T> {
 
 /// What a grid tracks.
 #[derive(Clone, Copy)]
-pub(super) struct Pattern {
+pub(super) struct CoordinatePair {
     /// Each of its classes is a row.
     pub rows: Coordinate,
     pub columns: Coordinate,
@@ -154,7 +154,7 @@ pub(super) struct Cursor {
 }
 
 pub(super) struct Grid {
-    pattern: Pattern,
+    pattern: CoordinatePair,
     pub turns: TurnSet,
     pub rows: Classes,
     pub columns: Values<u16>,
@@ -162,7 +162,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(pattern: Pattern, turns: TurnSet, probe: &mut Probe) -> Result<Self, Halt> {
+    pub fn new(pattern: CoordinatePair, turns: TurnSet, probe: &mut Probe) -> Result<Self, Halt> {
         let rows = Classes::new(pattern.rows, pattern.symmetries, turns, probe)?;
         let columns =
             Values::new(pattern.columns.size, pattern.columns.read, pattern.symmetries, turns, probe)?;

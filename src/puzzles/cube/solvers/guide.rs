@@ -4,7 +4,7 @@
 use std::array::from_fn;
 
 use super::cubies::Cubies;
-use super::grid::{Cursor, Grid, Pattern};
+use super::grid::{CoordinatePair, Cursor, Grid};
 use super::table_key;
 use super::turns::{ALL, Turn, TurnSet, each};
 use crate::search::prefetch::prefetch_at;
@@ -36,7 +36,7 @@ pub(super) struct Guide<const N: usize> {
 impl<const N: usize> Guide<N> {
     pub fn open(
         name: &str,
-        patterns: [Pattern; N],
+        patterns: [CoordinatePair; N],
         turns: TurnSet,
         cache: &TableCache,
         probe: &mut Probe,

@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use super::coordinates::{FLIP, NOTHING, SLICE, TWIST};
 use super::cubies::{Cubies, TURNS};
-use super::grid::{Grid, Pattern};
+use super::grid::{CoordinatePair, Grid};
 use super::lanes::Lanes;
 use super::symmetry::{AXIS_KEEPING, SYMMETRIES, UPRIGHT};
 use super::turns::{ALL, Turn, TurnSet, each, followers};
 use super::{Optimal, Thistlethwaite, TwoPhase};
 use crate::model::{Move, Puzzle, Recipe, seeded};
 use crate::puzzles::cube::Cube;
-use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::search::vector::{Avx2, Portable};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
@@ -22,13 +22,13 @@ static CUBE: LazyLock<Cube> = LazyLock::new(Cube::new);
 
 const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
 
-fn states(recipe: Recipe, count: usize) -> Vec<Arrangement> {
+fn states(recipe: Recipe, count: usize) -> Vec<Pattern> {
     let mut rng = seeded(count as u64);
     let positions = (0..count).map(|_| CUBE.random_position(recipe, &mut rng));
     positions.map(|position| CUBE.after(&position.start, &position.moves).unwrap()).collect()
 }
 
-fn state(text: &str) -> Arrangement {
+fn state(text: &str) -> Pattern {
     CUBE.state_of(text).unwrap()
 }
 
@@ -61,17 +61,18 @@ fn brute_force(cube: &Cubies, left: u32, open: TurnSet) -> usize {
 #[test]
 fn cubies_turn_and_invert_as_the_model_does() {
     for (index, start) in states(Recipe::Uniform, 54).iter().enumerate() {
-        let (cube, turn) = (Cubies::from_arrangement(start), index % 18);
+        let (cube, turn) = (Cubies::from_pattern(start), index % 18);
         let end = CUBE.after(start, &[Move(turn as u32)]).unwrap();
-        assert_eq!(cube.turned(turn as Turn), Cubies::from_arrangement(&end));
-        assert_eq!(cube.inverse(), Cubies::from_arrangement(&CUBE.orbits().inverse(start)));
+        assert_eq!(cube.turned(turn as Turn), Cubies::from_pattern(&end));
+        let inverse = CUBE.orbits().inverse(&start.to_transformation());
+        assert_eq!(cube.inverse(), Cubies::from_pattern(&CUBE.orbits().pattern_of(&inverse)));
     }
 }
 
 #[test]
 fn vector_lanes_agree_with_portable_ones() {
     let Some(vector) = Avx2::detect() else { return };
-    let cubes: Vec<Cubies> = states(Recipe::Uniform, 200).iter().map(Cubies::from_arrangement).collect();
+    let cubes: Vec<Cubies> = states(Recipe::Uniform, 200).iter().map(Cubies::from_pattern).collect();
     for [a, b] in cubes.array_windows() {
         assert_eq!(vector.compose(a, b), Portable.compose(a, b));
         for bit in 0..6 {
@@ -82,7 +83,7 @@ fn vector_lanes_agree_with_portable_ones() {
 
 #[test]
 fn a_symmetry_sees_a_turned_cube_as_its_view_turned() {
-    let cube = Cubies::from_arrangement(&states(Recipe::Uniform, 1)[0]);
+    let cube = Cubies::from_pattern(&states(Recipe::Uniform, 1)[0]);
     for symmetry in SYMMETRIES.upright.iter().chain(&SYMMETRIES.axes) {
         for turn in each(ALL) {
             let seen = &TURNS[usize::from(symmetry.seen[usize::from(turn)])];
@@ -94,8 +95,8 @@ fn a_symmetry_sees_a_turned_cube_as_its_view_turned() {
 #[test]
 fn reduced_grids_hold_the_distances_of_a_plain_search() {
     let patterns = [
-        Pattern { rows: FLIP, columns: NOTHING, symmetries: AXIS_KEEPING },
-        Pattern { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
+        CoordinatePair { rows: FLIP, columns: NOTHING, symmetries: AXIS_KEEPING },
+        CoordinatePair { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
     ];
     for (pattern, classes) in patterns.into_iter().zip([336, 168]) {
         let grid = Trial::default().with_probe(|probe| Grid::new(pattern, ALL, probe)).unwrap();
@@ -184,7 +185,7 @@ fn optimal_lists_what_brute_force_finds() {
         let start = state(text);
         let (outcome, listed) =
             Trial { goal: Goal::All, ..Trial::default() }.listing(&tiny_optimal(), &*CUBE, &start);
-        let (cube, shortest) = (Cubies::from_arrangement(&CUBE.reduce(&start).state), length(&outcome));
+        let (cube, shortest) = (Cubies::from_pattern(&CUBE.reduce(&start).state), length(&outcome));
         assert!(outcome.is_optimal() && (0..shortest).all(|left| brute_force(&cube, left, ALL) == 0));
         let distinct: HashSet<&Vec<Move>> = listed.iter().map(|solution| &solution.moves).collect();
         assert_eq!([listed.len(), distinct.len()], [brute_force(&cube, shortest, ALL); 2], "{text}");

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::answer::Start;
 use super::coordinates::{self, CORNER_ORDER, Coordinate, FLIP, NOTHING, SLICE, SLICE_ORDER, SPLITS, TWIST};
 use super::cubies::{Cubies, FIRST_CORNER};
-use super::grid::Pattern;
+use super::grid::CoordinatePair;
 use super::guide::Guide;
 use super::lanes::Lanes;
 use super::symmetry::AXIS_KEEPING;
@@ -98,7 +98,7 @@ impl Solver<Cube> for Thistlethwaite {
             // They build about as fast as they would load.
             let in_memory = TableCache::new(None);
             let guides = STAGES.iter().map(|&(_, turns, rows, columns)| {
-                let pattern = Pattern { rows, columns, symmetries: AXIS_KEEPING };
+                let pattern = CoordinatePair { rows, columns, symmetries: AXIS_KEEPING };
                 Guide::open("thistlethwaite", [pattern], turns, &in_memory, probe)
             });
             guides.collect::<Result<_, _>>().map(Stages)

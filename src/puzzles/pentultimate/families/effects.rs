@@ -1,7 +1,7 @@
 //! What each complex family must do: the targets of the macro search, and of the tests.
 
 use crate::puzzles::pentultimate::geometry::SUPER;
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 
 /// Each family's effect at address (0, 0). In `(a+2 b c+1)` the piece at `a` goes to `b` and
 /// gains 2, `b` goes to `c`, and `c` goes to `a` and gains 1.
@@ -20,11 +20,11 @@ const CYCLES: [&str; 11] = [
 ];
 
 /// Each complex family's name and effect.
-pub(crate) fn effects() -> impl Iterator<Item = (&'static str, Arrangement)> {
+pub(crate) fn effects() -> impl Iterator<Item = (&'static str, Transformation)> {
     super::SUMMARIES.into_iter().zip(CYCLES).map(|((name, _), cycles)| (name, parse(cycles)))
 }
 
-fn parse(cycles: &str) -> Arrangement {
+fn parse(cycles: &str) -> Transformation {
     let mut effect = SUPER.identity();
     for cycle in cycles.split(['(', ')']) {
         let steps = cycle.split_whitespace().map(|step| step.split_once('+').unwrap_or((step, "0")));

@@ -21,7 +21,7 @@ use crate::model::transformations::{
 };
 use crate::model::{Move, Puzzle, Rng, Solution};
 use crate::puzzles::twisty::notation::MAX_TURNS;
-use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::puzzles::twisty::{self, Twisty};
 use crate::store::InputError;
 #[cfg(any(test, feature = "internals"))]
 pub(super) use effects::effects;
@@ -110,7 +110,7 @@ pub(super) fn carried(genus: &Genus, relative: Address, rotation: Address) -> Ad
 }
 
 /// An effect as cycles such as `(A+2 B C+1)`: the piece at A goes to B and gains 2, and so on round.
-fn cycles(effect: &Arrangement, places: impl Iterator<Item = usize>) -> Vec<String> {
+fn cycles(effect: &twisty::Transformation, places: impl Iterator<Item = usize>) -> Vec<String> {
     let mut seen = [false; PIECES];
     let mut cycles = Vec::new();
     for first in
@@ -185,8 +185,9 @@ impl Transformations for Pentultimate {
             }
         }
         let orbits = self.orbits().0.iter();
-        disturbance.cycles =
-            orbits.map(|orbit| (orbit.name, cycles(&effect, orbit.pieces.clone()))).collect();
+        disturbance.cycles = orbits
+            .map(|orbit| (orbit.name, cycles(&effect.to_transformation(), orbit.pieces.clone())))
+            .collect();
         Ok(disturbance)
     }
 }

@@ -12,7 +12,7 @@ use crate::puzzles::pentultimate::families::effects;
 use crate::puzzles::pentultimate::geometry::SUPER;
 use crate::puzzles::pentultimate::sequence::Sequence;
 use crate::puzzles::pentultimate::{Address, PENTAGONS, Pentultimate, TRIANGLES, Turn, state_text};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 
 /// How many classes of macros that disturb many pieces a stage keeps, the shortest first.
 const BROAD_CLASSES: usize = 60;
@@ -148,15 +148,16 @@ fn everywhere(seeds: Vec<Sequence>, pieces: Range<usize>, most: u8) -> Vec<Seque
 
 /// The shortest turns found that have exactly a family's effect.
 fn family_macro(
-    effect: &Arrangement,
+    effect: &Transformation,
     meeting: &Meeting,
     solve: &dyn Fn(&str) -> Vec<String>,
 ) -> Option<Sequence> {
     // Whatever solves the inverse has the effect, but for a rotation of the whole puzzle.
     let undone = SUPER.inverse(effect);
+    let scrambled = SUPER.pattern_of(&undone);
     let exact = |turns: Sequence| made_exact(&turns, effect);
     let held = Address::of_first_pentagon(&undone);
-    let start = Packed::new(&Pentultimate::new().standardized(&undone));
+    let start = Packed::new(&Pentultimate::new().standardized(&scrambled).to_transformation());
     let shortest = (1..=EXHAUSTIVE_LENGTH).find_map(|length| {
         let mut take_exact = |step: Step<'_>| match step {
             Step::Solved(turns) => exact(Sequence(turns.to_vec()).rotated(held)).map_or(Ok(()), Err),
@@ -165,12 +166,12 @@ fn family_macro(
         meeting.search(&start, length, &mut take_exact).err()
     });
     shortest.or_else(|| {
-        let solutions = solve(&state_text::format(&undone));
+        let solutions = solve(&state_text::format(&scrambled));
         solutions.iter().filter_map(|turns| exact(Sequence::parse(turns).ok()?)).min_by_key(Sequence::len)
     })
 }
 
-fn made_exact(turns: &Sequence, effect: &Arrangement) -> Option<Sequence> {
+fn made_exact(turns: &Sequence, effect: &Transformation) -> Option<Sequence> {
     let missing = SUPER.compose(&SUPER.inverse(&turns.effect()), effect);
     let rotation = Address::of_first_pentagon(&missing);
     (*rotation.effect() == missing).then(|| turns.ending_rotated(rotation))?

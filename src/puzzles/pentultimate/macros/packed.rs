@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use crate::puzzles::pentultimate::geometry::{PENTAGONS, SUPER, sides};
 use crate::puzzles::pentultimate::sequence::Sequence;
 use crate::puzzles::pentultimate::{Address, PIECES};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 
 /// For each piece, 8 times its place plus its twist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ static ROTATIONS: LazyLock<Vec<[Packed; 2]>> = LazyLock::new(|| {
 });
 
 impl Packed {
-    pub fn new(state: &Arrangement) -> Self {
+    pub fn new(state: &Transformation) -> Self {
         Self(std::array::from_fn(|piece| state.places[piece] << 3 | state.twists[piece]))
     }
 

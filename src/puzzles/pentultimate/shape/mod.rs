@@ -12,7 +12,7 @@ use glam::{Affine3A, Quat};
 use super::geometry::{self, Address, PENTAGONS, PIECES};
 use super::{Pentultimate, Turn};
 use crate::model::Move;
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::scene::{Design, Hit, Instance, Label, Mesh, Motion, Net, Pose, Shape};
 use design::Style;
 
@@ -28,7 +28,7 @@ impl Pentultimate {
 }
 
 /// The rotation that carries a piece from its home to where it is.
-fn placing(state: &Arrangement, piece: usize) -> Quat {
+fn placing(state: &Pattern, piece: usize) -> Quat {
     geometry::frame(state.places[piece].into(), state.twists[piece]) * geometry::frame(piece, 0).inverse()
 }
 
@@ -41,7 +41,7 @@ impl Shape for Pentultimate {
         self.style(design).pieces().iter().map(|piece| piece.mesh.clone()).collect()
     }
 
-    fn pose(&self, design: usize, state: &Arrangement, motion: Option<Motion>) -> Pose {
+    fn pose(&self, design: usize, state: &Pattern, motion: Option<Motion>) -> Pose {
         let instance = |piece: usize| {
             let turning = motion
                 .map(|motion| (Turn::of_move(motion.mv), motion.progress))
@@ -58,11 +58,11 @@ impl Shape for Pentultimate {
         Pose { instances: (0..PIECES).map(instance).collect(), labels: PENTAGONS.map(label).collect() }
     }
 
-    fn net(&self, design: usize, state: &Arrangement) -> Net {
+    fn net(&self, design: usize, state: &Pattern) -> Net {
         net::draw(self.style(design), state)
     }
 
-    fn moves_at(&self, _state: &Arrangement, hit: Hit) -> Vec<Move> {
+    fn moves_at(&self, _state: &Pattern, hit: Hit) -> Vec<Move> {
         let turn = Turn::new(geometry::nearest(PENTAGONS, hit.point), 1);
         vec![turn.to_move(), turn.inverse().to_move()]
     }

@@ -8,10 +8,10 @@ use super::design::Style;
 use super::placing;
 use super::polyhedron::{Kind, Polyhedron};
 use crate::puzzles::pentultimate::geometry::{self, Address, PENTAGONS};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::scene::{Net, NetLabel, NetPolygon, Slot, solid};
 
-pub(super) fn draw(style: Style, state: &Arrangement) -> Net {
+pub(super) fn draw(style: Style, state: &Pattern) -> Net {
     let solid = style.polyhedron();
     let unfolding = Unfolding::new(solid);
     let mut net = Net::default();

@@ -13,12 +13,12 @@ pub(super) const PRESETS: [(&str, u128); 4] =
 
 /// The pieces of one table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern {
+pub(crate) struct PieceSet {
     /// Ascending.
     pub slots: Vec<usize>,
 }
 
-impl Pattern {
+impl PieceSet {
     /// Tables are separated by `/`, and the parts of one by `+`. A part is a piece, an orbit, or
     /// an orbit's first few pieces. A preset stands for several tables.
     pub fn parse_all(space: &Space, text: &str) -> Result<Vec<Self>, String> {
@@ -89,7 +89,7 @@ impl Pattern {
         u64::try_from(self.entries(space).div_ceil(16) * 8).unwrap_or(u64::MAX)
     }
 
-    /// Text that [`Pattern::parse_all`] reads back.
+    /// Text that [`PieceSet::parse_all`] reads back.
     pub fn name(&self, space: &Space) -> String {
         let name = |(orbit, slots): (&MovingOrbit, Vec<usize>)| match slots.len() {
             count if count == orbit.slots.len() => orbit.name.to_owned(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Pattern;
+use super::PieceSet;
 use super::fill::{FAR, distance, fill};
 use super::ranking::{OWN_LANE, Ranking};
 use crate::puzzles::twisty::space::Space;
@@ -24,7 +24,7 @@ pub(super) struct Database {
 impl Database {
     pub fn fetch(
         space: &Space,
-        pattern: &Pattern,
+        pattern: &PieceSet,
         cache: &TableCache,
         probe: &mut Probe,
     ) -> Result<Arc<Self>, Halt> {

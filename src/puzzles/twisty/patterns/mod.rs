@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use rand::Rng as _;
 
-pub(super) use choice::Pattern;
+pub(super) use choice::PieceSet;
 
 use super::space::Space;
 use crate::model::{Rng, seeded};
@@ -48,8 +48,8 @@ impl PatternHeuristic {
 }
 
 /// Refuses the whole choice before any of its tables is built.
-fn patterns_within_budget(space: &Space, choice: &str, probe: &mut Probe) -> Result<Vec<Pattern>, Halt> {
-    let patterns = Pattern::parse_all(space, choice).map_err(Halt::Failed)?;
+fn patterns_within_budget(space: &Space, choice: &str, probe: &mut Probe) -> Result<Vec<PieceSet>, Halt> {
+    let patterns = PieceSet::parse_all(space, choice).map_err(Halt::Failed)?;
     let bytes = patterns.iter().fold(0, |bytes: u64, pattern| bytes.saturating_add(pattern.bytes(space)));
     if bytes > probe.memory_left() {
         probe.reserve(&format!("the pattern databases `{choice}`"), bytes)?;

@@ -3,7 +3,7 @@
 //! An entry's index is `place_rank * twist_count + twist_rank`. The loops over lanes have a fixed
 //! length and no branch, so the compiler turns them into vector code on any processor.
 
-use super::Pattern;
+use super::PieceSet;
 use crate::puzzles::twisty::space::Space;
 use crate::search::move_space::MoveSet;
 
@@ -45,7 +45,7 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// `None` if the ranks would not fit in 32 bits.
-    pub fn new(space: &Space, pattern: &Pattern) -> Option<Self> {
+    pub fn new(space: &Space, pattern: &PieceSet) -> Option<Self> {
         let mut successors = Box::new([Successors { places: [0; LANES], twists: [0; LANES] }; 256]);
         let mut parts = Vec::new();
         for (orbit, slots) in pattern.parts(space) {

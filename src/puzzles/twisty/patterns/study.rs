@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::choice::PRESETS;
 use super::database::Database;
-use super::{Pattern, PatternHeuristic, Walk, joint_shares, patterns_within_budget};
+use super::{PatternHeuristic, PieceSet, Walk, joint_shares, patterns_within_budget};
 use crate::model::Move;
 use crate::puzzles::twisty::Ida;
 use crate::puzzles::twisty::space::Space;
@@ -34,14 +34,14 @@ impl Heuristics for Space {
     }
 
     fn plan(&self, choice: &str) -> Result<Vec<PatternPlan>, InputError> {
-        let patterns = Pattern::parse_all(self, choice).map_err(InputError::new)?;
+        let patterns = PieceSet::parse_all(self, choice).map_err(InputError::new)?;
         Ok(patterns.iter().map(|pattern| pattern.plan(self)).collect())
     }
 
     fn choice_of(&self, tables: &[Vec<String>]) -> String {
         let name = |pieces: &Vec<String>| {
             let slots = (0..self.piece_names.len()).filter(|slot| pieces.contains(&self.piece_names[*slot]));
-            Pattern { slots: slots.collect() }.name(self)
+            PieceSet { slots: slots.collect() }.name(self)
         };
         let names: Vec<String> = tables.iter().map(name).filter(|name| !name.is_empty()).collect();
         if names.is_empty() { PRESETS[0].0.to_owned() } else { names.join("/") }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::puzzles::twisty::Twisty;
-use crate::puzzles::twisty::patterns::{COUNTERS, Pattern, PatternHeuristic};
+use crate::puzzles::twisty::patterns::{COUNTERS, PatternHeuristic, PieceSet};
 use crate::puzzles::twisty::space::Space;
 use crate::search::ida;
 use crate::settings::{Form, Settings, SolverName};
@@ -35,7 +35,7 @@ impl Settings for Ida {
                     more nodes. An orbit's name stands for all its pieces, and with -N for its first N.";
         let syntax = "none, small, medium, large, or pieces and orbits joined by + with / between tables";
         form.checked_text(PATTERNS, help, &mut self.patterns, syntax, |text| {
-            Pattern::parse_all(&self.space, text).map(drop)
+            PieceSet::parse_all(&self.space, text).map(drop)
         });
     }
 }
@@ -44,7 +44,7 @@ impl<P: Twisty> Solver<P> for Ida {
     type Tables = PatternHeuristic;
 
     fn info(&self) -> SolverInfo {
-        let patterns = Pattern::parse_all(&self.space, &self.patterns).unwrap_or_default();
+        let patterns = PieceSet::parse_all(&self.space, &self.patterns).unwrap_or_default();
         let tables = patterns.iter().map(|pattern| format!("table {}", pattern.name(&self.space)));
         SolverInfo {
             id: ID,

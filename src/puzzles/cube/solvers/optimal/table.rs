@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::build;
 use crate::puzzles::cube::solvers::coordinates::{self, SLICE, TWIST_AND_SPLIT};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::grid::{Grid, Pattern, Values};
+use crate::puzzles::cube::solvers::grid::{CoordinatePair, Grid, Values};
 use crate::puzzles::cube::solvers::lanes::Lanes;
 use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
 use crate::puzzles::cube::solvers::table_key;
@@ -92,7 +92,7 @@ impl Distances {
         let (name, row_bytes) = (format!("optimal-{}", size.name), size.row_bytes());
         let bytes = CORNER_CLASSES.saturating_mul(row_bytes + SLICE.size);
         cache.shared(&format!("the table {name}"), bytes as u64 + OVERHEAD_BYTES as u64, probe, |probe| {
-            let pattern = Pattern { rows: TWIST_AND_SPLIT, columns: SLICE, symmetries: UPRIGHT };
+            let pattern = CoordinatePair { rows: TWIST_AND_SPLIT, columns: SLICE, symmetries: UPRIGHT };
             let coarse = Grid::new(pattern, ALL, probe)?;
             let table = cache.stored(&table_key(&name), bytes, probe, |bytes, probe| {
                 let label = format!("Building table {name}");

@@ -6,7 +6,7 @@ use super::LONGEST_PHASE_2;
 use crate::puzzles::cube::solvers::coordinates::{
     CORNER_ORDER, EDGE_ORDER, FLIP, FLIP_AND_SLICE, SLICE, SLICE_ORDER, SPLIT_AND_PARITY, TWIST,
 };
-use crate::puzzles::cube::solvers::grid::{Cursor, Grid, Pattern};
+use crate::puzzles::cube::solvers::grid::{CoordinatePair, Cursor, Grid};
 use crate::puzzles::cube::solvers::guide::Guide;
 use crate::puzzles::cube::solvers::symmetry::{AXIS_KEEPING, UPRIGHT};
 use crate::puzzles::cube::solvers::table_key;
@@ -32,9 +32,9 @@ pub(crate) struct Tables<const N: usize> {
 pub(crate) fn small(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Small>, Halt> {
     cache.shared("the small two-phase tables", SMALL_BYTES, probe, |probe| {
         let patterns = [
-            Pattern { rows: TWIST, columns: FLIP, symmetries: AXIS_KEEPING },
-            Pattern { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
-            Pattern { rows: FLIP, columns: SLICE, symmetries: AXIS_KEEPING },
+            CoordinatePair { rows: TWIST, columns: FLIP, symmetries: AXIS_KEEPING },
+            CoordinatePair { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
+            CoordinatePair { rows: FLIP, columns: SLICE, symmetries: AXIS_KEEPING },
         ];
         Ok(Tables {
             phase1: Guide::open("two-phase-small-1", patterns, ALL, cache, probe)?,
@@ -49,7 +49,7 @@ pub(super) fn large(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Large>,
     cache.shared("the large two-phase tables", LARGE_BYTES, probe, |probe| {
         // First, so that the room it is built in is free again for phase 1.
         let orders = Some(Orders::open(cache, probe)?);
-        let pattern = Pattern { rows: FLIP_AND_SLICE, columns: TWIST, symmetries: UPRIGHT };
+        let pattern = CoordinatePair { rows: FLIP_AND_SLICE, columns: TWIST, symmetries: UPRIGHT };
         Ok(Tables {
             phase1: Guide::open("two-phase-large-1", [pattern], ALL, cache, probe)?,
             phase2: phase2_guide(cache, probe)?,
@@ -61,8 +61,8 @@ pub(super) fn large(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Large>,
 
 fn phase2_guide(cache: &TableCache, probe: &mut Probe) -> Result<Guide<2>, Halt> {
     let patterns = [
-        Pattern { rows: CORNER_ORDER, columns: SLICE_ORDER, symmetries: UPRIGHT },
-        Pattern { rows: EDGE_ORDER, columns: SPLIT_AND_PARITY, symmetries: UPRIGHT },
+        CoordinatePair { rows: CORNER_ORDER, columns: SLICE_ORDER, symmetries: UPRIGHT },
+        CoordinatePair { rows: EDGE_ORDER, columns: SPLIT_AND_PARITY, symmetries: UPRIGHT },
     ];
     Guide::open("two-phase-small-2", patterns, DOMINO, cache, probe)
 }
@@ -77,7 +77,7 @@ pub(super) struct Orders {
 impl Orders {
     fn open(cache: &TableCache, probe: &mut Probe) -> Result<Self, Halt> {
         const NAME: &str = "two-phase-large-2";
-        let pattern = Pattern { rows: CORNER_ORDER, columns: EDGE_ORDER, symmetries: UPRIGHT };
+        let pattern = CoordinatePair { rows: CORNER_ORDER, columns: EDGE_ORDER, symmetries: UPRIGHT };
         let grid = Grid::new(pattern, DOMINO, probe)?;
         let table = cache.stored(&table_key(NAME), grid.cell_count() / 2, probe, |bytes, probe| {
             let label = format!("Building table {NAME}");

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::puzzles::pentultimate::Turn;
 use crate::puzzles::pentultimate::geometry::{self, Address, PENTAGONS, TRIANGLES};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Transformation;
 
 pub(super) const STEPS: usize = 24;
 pub(super) const SYMMETRIES: usize = 120;
@@ -54,7 +54,7 @@ pub(super) struct Movement {
 }
 
 impl Movement {
-    pub fn of(state: &Arrangement) -> Self {
+    pub fn of(state: &Transformation) -> Self {
         Self::from_fn(|piece, twist| (state.places[piece].into(), twist + usize::from(state.twists[piece])))
     }
 

@@ -7,7 +7,7 @@ use super::insertion::Draft;
 use super::triangles::Triangles;
 use crate::model::Move;
 use crate::puzzles::pentultimate::geometry::{Address, SUPER};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::solver::{Halt, Probe};
 
 /// No word in the search is this long.
@@ -24,9 +24,10 @@ pub(super) struct Job {
 }
 
 impl Job {
-    pub fn new(state: &Arrangement, max_length: usize) -> Self {
-        let held = Address::of_first_pentagon(state);
-        let start = Movement::of(&SUPER.compose(state, held.inverse().effect()));
+    pub fn new(state: &Pattern, max_length: usize) -> Self {
+        let scramble = state.to_transformation();
+        let held = Address::of_first_pentagon(&scramble);
+        let start = Movement::of(&SUPER.compose(&scramble, held.inverse().effect()));
         Self {
             triangles: Triangles::SOLVED.moved(&start.triangles),
             start,

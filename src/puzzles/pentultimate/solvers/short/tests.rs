@@ -9,7 +9,7 @@ use super::triangles::Triangles;
 use super::{Short, loops};
 use crate::model::{Puzzle, Recipe, seeded};
 use crate::puzzles::pentultimate::{PENTAGONS, Pentultimate, TRIANGLES};
-use crate::puzzles::twisty::{Arrangement, Twisty};
+use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::solver::trial::{CACHE, Trial};
 use crate::solver::{Halt, Limits, Outcome, Proof};
 
@@ -19,12 +19,12 @@ fn both() -> [Pentultimate; 2] {
     [Pentultimate::new(), Pentultimate::plain()]
 }
 
-fn scrambled(puzzle: &Pentultimate, recipe: Recipe, seed: u64) -> Arrangement {
+fn scrambled(puzzle: &Pentultimate, recipe: Recipe, seed: u64) -> Pattern {
     let position = puzzle.random_position(recipe, &mut seeded(seed));
     puzzle.after(&position.start, &position.moves).unwrap()
 }
 
-fn limited(limits: Limits, puzzle: &Pentultimate, start: &Arrangement) -> Outcome {
+fn limited(limits: Limits, puzzle: &Pentultimate, start: &Pattern) -> Outcome {
     Trial { limits, ..Trial::default() }.run(&SMALL, puzzle, start)
 }
 
@@ -68,8 +68,8 @@ fn shipped_loops_restore_the_pentagons_and_the_short_ones_are_found_again() {
             let moves: Vec<_> = word.iter().map(|step| GROUP.turns[usize::from(*step)].to_move()).collect();
             let end = puzzle.after(&puzzle.initial(), &moves).unwrap();
             let rotations = crate::puzzles::pentultimate::Address::all()
-                .map(|held| puzzle.orbits().compose(&end, held.effect()));
-            let is_home = |state: &Arrangement, piece: usize| {
+                .map(|held| puzzle.orbits().transformed(&end, held.effect()));
+            let is_home = |state: &Pattern, piece: usize| {
                 (usize::from(state.places[piece]), state.twists[piece]) == (piece, 0)
             };
             let upright =

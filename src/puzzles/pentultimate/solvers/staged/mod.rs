@@ -11,7 +11,7 @@ use crate::puzzles::pentultimate::geometry::SUPER;
 use crate::puzzles::pentultimate::macros::{Meeting, Packed, Regard, Step};
 use crate::puzzles::pentultimate::sequence::Sequence;
 use crate::puzzles::pentultimate::{Address, PIECES, Pentultimate, TRIANGLES};
-use crate::puzzles::twisty::Arrangement;
+use crate::puzzles::twisty::Pattern;
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 use stage::MacroStage;
@@ -52,10 +52,10 @@ struct Progress {
 }
 
 impl Progress {
-    fn new(start: &Arrangement, held: Address) -> Self {
+    fn new(start: &Pattern, held: Address) -> Self {
         Self {
             held,
-            state: Packed::new(&SUPER.compose(start, held.inverse().effect())),
+            state: Packed::new(&SUPER.compose(&start.to_transformation(), held.inverse().effect())),
             solution: Solution::default(),
         }
     }
@@ -128,7 +128,7 @@ fn place_pentagons(
     probe: &mut Probe,
 ) -> Result<Progress, Halt> {
     probe.phase(PLACE_PENTAGONS);
-    let first = Address::of_first_pentagon(task.start);
+    let first = Address::of_first_pentagon(&task.start.to_transformation());
     // Where pentagon 0 has no twist, the puzzle may be held in any of five ways round it.
     let holds = Address::all()
         .filter(|held| *held == first || task.puzzle.is_plain() && held.species == first.species);

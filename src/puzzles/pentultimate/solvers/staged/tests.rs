@@ -32,7 +32,9 @@ fn each_stage_does_what_its_label_says_by_actions() {
     ];
     assert_eq!(stages.len(), goals.len());
     for (stage, (label, pieces, regard)) in stages.iter().zip(goals) {
-        let state = Packed::new(&puzzle.after(&start, &solution.moves[..stage.moves.end]).unwrap());
+        let state = Packed::new(
+            &puzzle.after(&start, &solution.moves[..stage.moves.end]).unwrap().to_transformation(),
+        );
         assert_eq!((&*stage.label, state.differences(&Packed::solved(), pieces, regard)), (label, 0));
     }
     let in_actions: usize = actions.iter().map(|action| action.moves.len()).sum();
