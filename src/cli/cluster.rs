@@ -52,6 +52,9 @@ fn wait(folder: &Folder, jobs: &Jobs) -> Result<(), Failure> {
         while Instant::now() < next && is_cancelled == interrupt::has_come() {
             std::thread::sleep(Meter::INTERVAL);
         }
+        if interrupt::has_come() && !interrupt::is_ctrl_c() {
+            return Err(Failure::because("stopped waiting; the jobs go on, and merge by themselves"));
+        }
         if interrupt::has_come() && !std::mem::replace(&mut is_cancelled, true) {
             meter.note("cancelling the jobs");
             jobs.cancel()?;
