@@ -14,6 +14,10 @@ use super::{Halt, Probe};
 
 const MAGIC: &[u8; 8] = b"PZLTABLE";
 const FORMAT_VERSION: u64 = 1;
+/// The magic, the format's version, the table's length and its checksum, in eight bytes each.
+const HEADER_BYTES: usize = 32;
+const PAGE_BYTES: usize = 4096;
+const BYTES_WORTH_A_THREAD: usize = 64 << 20;
 /// Small enough to be checksummed while it is still in the processor's cache.
 const CHUNK_BYTES: usize = 1 << 18;
 pub(super) const EXTENSION: &str = "table";
@@ -47,10 +51,29 @@ pub(crate) struct Table {
     len: usize,
 }
 
-/// Why a table's file could not be used.
-pub(super) enum Unusable {
+/// What came of reading a table's file.
+pub(super) enum LoadOutcome {
+    Loaded,
     Missing,
     Damaged(String),
+}
+
+/// Why a table's file was not read or written to its end.
+enum TransferError {
+    Halted(Halt),
+    Io(io::Error),
+}
+
+impl From<Halt> for TransferError {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
+}
+
+impl From<io::Error> for TransferError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
 }
 
 impl Table {
@@ -69,90 +92,137 @@ impl Table {
     }
 
     /// Fills the table from its file, or leaves it zeroed.
-    pub(super) fn load(
+    pub(super) fn load(&mut self, path: &Path, label: &str, probe: &mut Probe) -> Result<LoadOutcome, Halt> {
+        let Ok(file) = File::open(path) else { return Ok(LoadOutcome::Missing) };
+        self.claim_pages(label, probe)?;
+
+        let damage = match self.read_from(file, checksum_seed(path), label, probe) {
+            Ok(true) => return Ok(LoadOutcome::Loaded),
+            Ok(false) => "its checksum is wrong".to_owned(),
+            Err(TransferError::Halted(halt)) => return Err(halt),
+            Err(TransferError::Io(cause)) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+                "it is cut short".to_owned()
+            }
+            Err(TransferError::Io(cause)) => cause.to_string(),
+        };
+        *self = Self::zeroed(self.len)?;
+        Ok(LoadOutcome::Damaged(damage))
+    }
+
+    /// Reads the whole table, and tells whether the file's header agrees with what was read.
+    fn read_from(
         &mut self,
-        path: &Path,
+        mut file: File,
+        mut checksum: u64,
         label: &str,
         probe: &mut Probe,
-    ) -> Result<Result<(), Unusable>, Halt> {
-        let Ok(mut file) = File::open(path) else { return Ok(Err(Unusable::Missing)) };
-        self.claim_pages(label, probe)?;
+    ) -> Result<bool, TransferError> {
+        let mut stored_header = [0; HEADER_BYTES];
+        file.read_exact(&mut stored_header)?;
+
         let len = self.len;
-        let mut stored_header = [0; 32];
-        let mut read = file.read_exact(&mut stored_header);
-        let mut checksum = seed_of(path);
         for (index, chunk) in self.chunks_mut(CHUNK_BYTES).enumerate() {
-            read = read.and_then(|()| file.read_exact(chunk));
-            if read.is_err() {
-                break;
-            }
+            file.read_exact(chunk)?;
             checksum = xxh3_64_with_seed(chunk, checksum);
             probe.progress(label, (index * CHUNK_BYTES) as f64 / len as f64)?;
         }
-        let cause = match read {
-            Ok(()) if stored_header[..] == header(len, checksum) => return Ok(Ok(())),
-            Ok(()) => "its checksum is wrong".to_owned(),
-            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => "it is cut short".to_owned(),
-            Err(cause) => cause.to_string(),
-        };
-        *self = Self::zeroed(len)?;
-        Ok(Err(Unusable::Damaged(cause)))
+        Ok(stored_header[..] == header(len, checksum))
     }
 
     /// Has the system supply and clear the pages, on two threads, since that is most of the time
     /// that a large table takes to open.
     fn claim_pages(&mut self, label: &str, probe: &mut Probe) -> Result<(), Halt> {
-        const WORTH_A_THREAD: usize = 64 << 20;
-        if self.len < WORTH_A_THREAD {
+        if self.len < BYTES_WORTH_A_THREAD {
             return Ok(());
         }
-        let touch = |chunk: &mut [u8]| chunk.chunks_mut(4096).for_each(|page| page[0] = black_box(0));
-        let (half, is_halted) = (self.len / 2, AtomicBool::new(false));
-        let (first, second) = self.split_at_mut(half);
+
+        let middle = self.len / 2;
+        let (first_half, second_half) = self.split_at_mut(middle);
+        let is_halted = AtomicBool::new(false);
         std::thread::scope(|scope| {
-            let rest = second.chunks_mut(CHUNK_BYTES).take_while(|_| !is_halted.load(Relaxed));
-            // Without the thread, reading claims those pages.
-            _ = std::thread::Builder::new().spawn_scoped(scope, move || rest.for_each(touch));
-            let result = first.chunks_mut(CHUNK_BYTES).try_for_each(|chunk| {
-                touch(chunk);
-                probe.progress(label, 0.0)
+            // If the thread cannot start, reading claims its pages.
+            _ = std::thread::Builder::new().spawn_scoped(scope, || {
+                for chunk in second_half.chunks_mut(CHUNK_BYTES) {
+                    if is_halted.load(Relaxed) {
+                        break;
+                    }
+                    touch_pages(chunk);
+                }
             });
-            is_halted.store(result.is_err(), Relaxed);
-            result
+
+            for chunk in first_half.chunks_mut(CHUNK_BYTES) {
+                touch_pages(chunk);
+                if let Err(halt) = probe.progress(label, 0.0) {
+                    is_halted.store(true, Relaxed);
+                    return Err(halt);
+                }
+            }
+            Ok(())
         })
     }
 
-    /// The caller holds the table's lock, so the draft can have a fixed name, and one that a
-    /// killed process left is simply overwritten.
+    /// Writes a draft and renames it, so that a reader needs no lock. The outer error is a halt
+    /// of the run, and the inner one a fault of the disk.
+    ///
+    /// The draft has a fixed name, so that one left by a killed process is simply overwritten.
     pub(super) fn save(&self, path: &Path, label: &str, probe: &mut Probe) -> Result<io::Result<()>, Halt> {
         let draft = path.with_extension("partial");
-        let mut write = || -> Result<io::Result<()>, Halt> {
-            let mut checksum = seed_of(path);
-            for chunk in self.chunks(CHUNK_BYTES) {
-                checksum = xxh3_64_with_seed(chunk, checksum);
-                probe.poll()?;
+        if let Err(error) = self.write_to(&draft, checksum_seed(path), label, probe) {
+            _ = fs::remove_file(&draft);
+            return match error {
+                TransferError::Halted(halt) => Err(halt),
+                TransferError::Io(cause) => Ok(Err(cause)),
+            };
+        }
+
+        // There is no sync: after a power cut the checksum tells, and the table is rebuilt.
+        match fs::rename(&draft, path) {
+            Ok(()) => Ok(Ok(())),
+            // Where locks do not span hosts, another host may just have saved the same bytes.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && path.exists() => Ok(Ok(())),
+            Err(cause) => {
+                _ = fs::remove_file(&draft);
+                Ok(Err(cause))
             }
-            let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-            let mut file = folder.and_then(|()| File::create(&draft)).and_then(|mut file| {
-                file.write_all(&header(self.len, checksum))?;
-                Ok(file)
-            });
-            for (index, chunk) in self.chunks(CHUNK_BYTES).enumerate() {
-                file = file.and_then(|mut file| file.write_all(chunk).map(|()| file));
-                probe.progress(label, (index * CHUNK_BYTES) as f64 / self.len as f64)?;
-            }
-            // No sync: after a power cut the checksum tells, and the table is rebuilt.
-            Ok(file.and_then(|_| fs::rename(&draft, path)))
-        };
-        let result = write();
-        _ = fs::remove_file(&draft);
-        result
+        }
+    }
+
+    fn write_to(
+        &self,
+        draft: &Path,
+        mut checksum: u64,
+        label: &str,
+        probe: &mut Probe,
+    ) -> Result<(), TransferError> {
+        for chunk in self.chunks(CHUNK_BYTES) {
+            checksum = xxh3_64_with_seed(chunk, checksum);
+            probe.poll()?;
+        }
+
+        if let Some(folder) = draft.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        let mut file = File::create(draft)?;
+        file.write_all(&header(self.len, checksum))?;
+        for (index, chunk) in self.chunks(CHUNK_BYTES).enumerate() {
+            file.write_all(chunk)?;
+            probe.progress(label, (index * CHUNK_BYTES) as f64 / self.len as f64)?;
+        }
+        Ok(())
     }
 }
 
-/// Ties the checksum to the name, so that one table cannot pass for another.
-fn seed_of(path: &Path) -> u64 {
-    xxh3_64_with_seed(path.file_name().unwrap_or_default().as_encoded_bytes(), 0)
+/// Writes to each page, which makes the system supply it.
+fn touch_pages(bytes: &mut [u8]) {
+    for page in bytes.chunks_mut(PAGE_BYTES) {
+        page[0] = black_box(0);
+    }
+}
+
+/// Ties the checksum to the file's name, so that one table cannot pass for another.
+fn checksum_seed(path: &Path) -> u64 {
+    let name = path.file_name().expect("a table's path ends in its file name");
+    xxh3_64_with_seed(name.as_encoded_bytes(), 0)
 }
 
 fn header(len: usize, checksum: u64) -> Vec<u8> {

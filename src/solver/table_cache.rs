@@ -1,30 +1,47 @@
 //! Builds each table once, however many runs, threads or processes want it.
+//!
+//! There are two levels. [`TableCache::shared`] keeps a value in memory for all the runs of this
+//! process, and [`TableCache::stored`] keeps a table's bytes in a file for all processes.
 
 use std::any::Any;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::table::{EXTENSION, Unusable};
+use parking_lot::Mutex;
+
+use super::execute::catching_panics;
+use super::table::{EXTENSION, LoadOutcome};
 use super::{Halt, Probe, Table, TableKey};
 use crate::store::InputError;
 
-const WAIT: Duration = Duration::from_millis(5);
+/// How long a run that waits for another's table sleeps before it looks again.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+type SharedValue = Arc<dyn Any + Send + Sync>;
 
 pub(crate) struct TableCache {
     /// `None` keeps tables in memory only.
     folder: Option<PathBuf>,
     must_save: bool,
-    /// The least recently used first.
-    held: Mutex<Vec<Held>>,
+    /// The least recently used comes first.
+    in_memory: Mutex<Vec<CachedValue>>,
 }
 
-struct Held {
+struct CachedValue {
     key: String,
     bytes: u64,
     /// `None` while a run is building it.
-    value: Option<Arc<dyn Any + Send + Sync>>,
+    value: Option<SharedValue>,
+}
+
+/// What a run finds when it asks for a value.
+enum CacheLookup {
+    Ready(SharedValue),
+    BeingBuilt,
+    /// It was absent. Other runs wait from here on, until this one has built it or given up.
+    OursToBuild,
 }
 
 /// A table's file, as `tables list` shows it.
@@ -38,7 +55,7 @@ pub(crate) struct TableFile {
 
 impl TableCache {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, must_save: false, held: Mutex::default() }
+        Self { folder, must_save: false, in_memory: Mutex::default() }
     }
 
     /// For when the files are the purpose: a table that cannot be saved is a failure, not a note.
@@ -57,35 +74,44 @@ impl TableCache {
     ) -> Result<Arc<T>, Halt> {
         probe.reserve(key, bytes)?;
         loop {
-            let mut held = self.held();
-            match held.iter().position(|entry| entry.key == key) {
-                Some(index) => {
-                    if let Some(value) = held[index].value.clone() {
-                        held[index..].rotate_left(1);
-                        return value
-                            .downcast()
-                            .map_err(|_| Halt::Failed(format!("two tables are named {key}")));
-                    }
+            match self.look_up(key, bytes, probe.memory_left()) {
+                CacheLookup::Ready(value) => {
+                    return value.downcast().map_err(|_| Halt::Failed(format!("two tables are named {key}")));
                 }
-                None => {
-                    evict_idle(&mut held, probe.memory_left());
-                    held.push(Held { key: key.to_owned(), bytes, value: None });
-                    break;
+                CacheLookup::BeingBuilt => {
+                    probe.progress(&format!("Waiting for {key}"), 0.0)?;
+                    std::thread::sleep(POLL_INTERVAL);
                 }
+                CacheLookup::OursToBuild => break,
             }
-            drop(held);
-            probe.progress(&format!("Waiting for {key}"), 0.0)?;
-            std::thread::sleep(WAIT);
         }
-        let built = super::execute::catching_panics(|| build(probe)).map(Arc::new);
-        // If this run was cancelled, one that was waiting takes over.
-        self.held().retain_mut(|entry| {
-            if let (true, Ok(value)) = (entry.key == key, &built) {
-                entry.value = Some(value.clone());
-            }
-            entry.key != key || built.is_ok()
-        });
+
+        let built = catching_panics(|| build(probe)).map(Arc::new);
+
+        let mut in_memory = self.in_memory.lock();
+        let index = in_memory.iter().position(|cached| cached.key == key);
+        let index = index.expect("a value is never evicted while it is being built");
+        match &built {
+            Ok(value) => in_memory[index].value = Some(value.clone()),
+            // A run that was waiting finds it absent, and takes over.
+            Err(_) => _ = in_memory.remove(index),
+        }
         built
+    }
+
+    /// Before a new value is built, those that no run is using are cut down to `room` bytes.
+    fn look_up(&self, key: &str, bytes: u64, room: u64) -> CacheLookup {
+        let mut in_memory = self.in_memory.lock();
+        let Some(index) = in_memory.iter().position(|cached| cached.key == key) else {
+            evict_idle(&mut in_memory, room);
+            in_memory.push(CachedValue { key: key.to_owned(), bytes, value: None });
+            return CacheLookup::OursToBuild;
+        };
+        let Some(value) = in_memory[index].value.clone() else { return CacheLookup::BeingBuilt };
+
+        let most_recent = in_memory.remove(index);
+        in_memory.push(most_recent);
+        CacheLookup::Ready(value)
     }
 
     /// A table of `len` bytes from its file, or else from `fill`, which is given zeroes. Call it
@@ -103,16 +129,26 @@ impl TableCache {
             return Ok(table);
         };
         let path = folder.join(key.file_name());
-        let _lock = lock(&path, &key.name, probe)?;
-        match table.load(&path, &format!("Opening table {}", key.name), probe)? {
-            Ok(()) => return Ok(table),
-            Err(Unusable::Missing) => {}
-            Err(Unusable::Damaged(cause)) => {
+        let opening = format!("Opening table {}", key.name);
+
+        // A table's file appears whole, so any number of processes can read it with no lock.
+        if let LoadOutcome::Loaded = table.load(&path, &opening, probe)? {
+            return Ok(table);
+        }
+
+        // Whoever held the lock before us may have built the table meanwhile.
+        let _lock = lock_for_building(&path, &key.name, probe)?;
+        match table.load(&path, &opening, probe)? {
+            LoadOutcome::Loaded => return Ok(table),
+            LoadOutcome::Missing => {}
+            LoadOutcome::Damaged(cause) => {
                 probe.note(format!("{} is damaged ({cause}); rebuilding it", path.display()));
             }
         }
+
         probe.progress(&format!("Building table {}", key.name), 0.0)?;
         fill(&mut table, probe)?;
+
         if let Err(cause) = table.save(&path, &format!("Saving table {}", key.name), probe)? {
             let message = format!("cannot save {} ({cause})", path.display());
             if self.must_save {
@@ -125,48 +161,62 @@ impl TableCache {
 
     /// The tables on disk, by name.
     pub fn files(&self) -> Vec<TableFile> {
-        let describe = |entry: fs::DirEntry| {
-            let file_name = entry.file_name().into_string().ok()?;
-            let (puzzle, rest) = file_name.strip_suffix(EXTENSION)?.split_once('.')?;
-            let (puzzle, name) = (puzzle.to_owned(), rest.split_once('.')?.0.to_owned());
-            Some(TableFile { puzzle, name, bytes: entry.metadata().ok()?.len(), path: entry.path() })
-        };
-        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut files: Vec<TableFile> = entries.filter_map(describe).collect();
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+
+        let mut files: Vec<TableFile> = entries.flatten().filter_map(|entry| TableFile::of(&entry)).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files
-    }
-
-    fn held(&self) -> MutexGuard<'_, Vec<Held>> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl TableFile {
+    /// `None` unless the file is named `PUZZLE.NAME.VERSION.table`.
+    fn of(entry: &fs::DirEntry) -> Option<Self> {
+        let file_name = entry.file_name().into_string().ok()?;
+        let (puzzle, rest) = file_name.strip_suffix(EXTENSION)?.split_once('.')?;
+        let (name, _version) = rest.split_once('.')?;
+        let bytes = entry.metadata().ok()?.len();
+        Some(Self { puzzle: puzzle.to_owned(), name: name.to_owned(), bytes, path: entry.path() })
+    }
+
     pub fn remove(&self) -> Result<(), InputError> {
         fs::remove_file(&self.path).map_err(|cause| InputError::io("remove", &self.path, &cause))
     }
 }
 
-/// Drops the oldest values that no run is using until the rest of those fit in `room`.
-fn evict_idle(held: &mut Vec<Held>, room: u64) {
-    let is_idle = |entry: &Held| entry.value.as_ref().is_some_and(|value| Arc::strong_count(value) == 1);
-    let mut idle_bytes: u64 = held.iter().filter(|entry| is_idle(entry)).map(|entry| entry.bytes).sum();
-    held.retain(|entry| {
-        let evict = idle_bytes > room && is_idle(entry);
-        idle_bytes = idle_bytes.saturating_sub(if evict { entry.bytes } else { 0 });
-        !evict
-    });
+impl CachedValue {
+    /// Whether it is built, and no run is using it.
+    fn is_idle(&self) -> bool {
+        self.value.as_ref().is_some_and(|value| Arc::strong_count(value) == 1)
+    }
+}
+
+/// Drops the oldest idle values until the other idle ones fit in `room`.
+fn evict_idle(in_memory: &mut Vec<CachedValue>, room: u64) {
+    loop {
+        let idle = in_memory.iter().filter(|cached| cached.is_idle());
+        let idle_bytes: u64 = idle.map(|cached| cached.bytes).sum();
+        match in_memory.iter().position(CachedValue::is_idle) {
+            Some(oldest) if idle_bytes > room => _ = in_memory.remove(oldest),
+            _ => return,
+        }
+    }
 }
 
 /// Waits for any other process that is building the table. `None` where locks cannot be had,
-/// as in a read-only folder.
-fn lock(table: &Path, name: &str, probe: &mut Probe) -> Result<Option<File>, Halt> {
-    _ = table.parent().map(fs::create_dir_all);
-    let Ok(file) = File::create(table.with_extension("lock")) else { return Ok(None) };
+/// as in a read-only folder: the table may then be built twice, which costs only time.
+fn lock_for_building(table: &Path, name: &str, probe: &mut Probe) -> Result<Option<File>, Halt> {
+    if let Some(folder) = table.parent() {
+        _ = fs::create_dir_all(folder);
+    }
+    // Where locks are mandatory, truncating a file that another process has locked would fail.
+    let opened = File::options().write(true).create(true).truncate(false).open(table.with_extension("lock"));
+    let Ok(file) = opened else { return Ok(None) };
+
     while let Err(TryLockError::WouldBlock) = file.try_lock() {
         probe.progress(&format!("Waiting for another process to build table {name}"), 0.0)?;
-        std::thread::sleep(WAIT);
+        std::thread::sleep(POLL_INTERVAL);
     }
     Ok(Some(file))
 }
@@ -202,6 +252,19 @@ mod tests {
                 scope.spawn(|| assert_eq!(fetch(cache, &builds), [7; 999]));
             }
         });
+        assert_eq!(builds.into_inner(), 1);
+    }
+
+    #[test]
+    fn a_ready_table_loads_while_another_process_holds_its_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let fresh = || TableCache::new(Some(folder.path().to_owned()));
+        let builds = AtomicU32::new(0);
+        fetch(&fresh(), &builds);
+
+        let lock = File::open(fresh().files()[0].path.with_extension("lock")).unwrap();
+        lock.lock().unwrap();
+        assert_eq!(fetch(&fresh(), &builds), [7; 999]);
         assert_eq!(builds.into_inner(), 1);
     }
 
