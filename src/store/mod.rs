@@ -2,6 +2,7 @@
 
 mod aside;
 mod atomic;
+mod build_id;
 mod error;
 pub(crate) mod folders;
 pub(crate) mod json;
@@ -13,6 +14,7 @@ pub(crate) mod text;
 pub(crate) use aside::set_aside;
 #[allow(unused_imports)]
 pub(crate) use atomic::{check_not_an_input, write_atomic, write_atomic_with};
+pub(crate) use build_id::build_id;
 pub(crate) use error::{InputError, excerpt, suggestion};
 pub(crate) use markup::{csv_text, escape_markup};
 pub(crate) use ron::from_ron;

@@ -84,7 +84,7 @@ impl Manifest {
             positions_hash,
             solvers: plan.competitors.clone(),
             created: utc(SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())),
-            build: env!("CARGO_PKG_VERSION").to_owned(),
+            build: crate::store::build_id().to_owned(),
             platform: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         }
     }
