@@ -16,7 +16,7 @@ pub(super) use version1::{RecordV1, StageV1};
 use super::{AnyPuzzle, AnyState, RunSpec};
 use crate::model::{Position, Solution, Stage};
 use crate::solver::{Checked, Counts, Estimate, Goal, Halt, Limits, Outcome, Proof, Statistics};
-use crate::store::InputError;
+use crate::store::{InputError, build_id};
 
 /// A record keeps this much of a wrong answer, since an outside program's can be of any size.
 const MAX_WRONG_ANSWER_BYTES: usize = 64_000;
@@ -101,7 +101,7 @@ impl RunRecord {
             seed: spec.seed,
             limits: spec.limits,
             threads: 1,
-            build: env!("CARGO_PKG_VERSION").to_owned(),
+            build: build_id().to_owned(),
             ..Self::default()
         }
     }
