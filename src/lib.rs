@@ -9,6 +9,7 @@
 mod api;
 #[cfg(feature = "gui")]
 mod app;
+mod capabilities;
 mod catalog;
 mod cli;
 #[cfg(test)]

@@ -14,6 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["lab"],
     &["puzzles"],
     &["search"],
+    &["capabilities"],
     &["solver"],
     &["scene"],
     &["model", "settings"],

@@ -44,7 +44,7 @@ fn lab(threads: usize) -> Lab {
 fn easy_specs() -> Vec<RunSpec> {
     let mut specs = Vec::new();
     for puzzle in puzzles().filter(|puzzle| !TOO_LARGE.contains(&puzzle.info().id.as_str())) {
-        let turns = if puzzle.info().starts_empty { 0 } else { 4 };
+        let turns = if puzzle.info().needs_scramble { 4 } else { 0 };
         let input =
             puzzle.format_position(&puzzle.random_position(Recipe::Walk(turns), &mut seeded(3))).unwrap();
         for info in puzzle.solvers().into_iter().filter(|info| info.id != External::ID) {

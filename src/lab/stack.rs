@@ -6,15 +6,15 @@ use crate::store::InputError;
 use crate::store::text::grouped;
 
 /// A state is kept this often, so that a jump replays only a few moves.
-const LANDMARK_GAP: usize = 64;
+const SNAPSHOT_GAP: usize = 64;
 
 /// Every move in it is known to be legal. Moves after the cursor are the redo tail.
 #[derive(Clone)]
 pub(crate) struct MoveStack {
     puzzle: AnyPuzzle,
     history: Solution,
-    /// The states after 0, `LANDMARK_GAP`, 2 × `LANDMARK_GAP`, … moves.
-    landmarks: Vec<AnyState>,
+    /// The states after 0, `SNAPSHOT_GAP`, 2 × `SNAPSHOT_GAP`, … moves.
+    snapshots: Vec<AnyState>,
     cursor: usize,
     state: AnyState,
 }
@@ -23,8 +23,8 @@ impl MoveStack {
     pub const MAX_MOVES: usize = 1_000_000;
 
     pub fn new(puzzle: &AnyPuzzle, start: AnyState) -> Self {
-        let landmarks = vec![start.clone()];
-        Self { puzzle: puzzle.clone(), history: Solution::default(), landmarks, cursor: 0, state: start }
+        let snapshots = vec![start.clone()];
+        Self { puzzle: puzzle.clone(), history: Solution::default(), snapshots, cursor: 0, state: start }
     }
 
     /// The position's moves as one stage named `label`, all made.
@@ -33,9 +33,10 @@ impl MoveStack {
         position: Position<AnyState>,
         label: &str,
     ) -> Result<Self, InputError> {
-        let mut stack = Self::new(puzzle, position.start);
         let mut moves = Solution::default();
         moves.push_stage(label, position.moves);
+
+        let mut stack = Self::new(puzzle, position.start);
         stack.replace_tail(moves)?;
         stack.seek(stack.moves().len());
         Ok(stack)
@@ -46,7 +47,7 @@ impl MoveStack {
     }
 
     pub fn start(&self) -> &AnyState {
-        &self.landmarks[0]
+        &self.snapshots[0]
     }
 
     /// The state at the cursor.
@@ -71,9 +72,9 @@ impl MoveStack {
     /// The state after the first `count` moves, or after all if there are fewer.
     pub fn state_after(&self, count: usize) -> AnyState {
         let count = count.min(self.moves().len());
-        let landmark = count / LANDMARK_GAP;
-        let moves = &self.moves()[landmark * LANDMARK_GAP..count];
-        self.puzzle.after(&self.landmarks[landmark], moves).expect("moves are checked as they are added")
+        let snapshot = count / SNAPSHOT_GAP;
+        let moves = &self.moves()[snapshot * SNAPSHOT_GAP..count];
+        self.puzzle.after(&self.snapshots[snapshot], moves).expect("moves are checked as they are added")
     }
 
     pub fn seek(&mut self, cursor: usize) {
@@ -84,40 +85,64 @@ impl MoveStack {
     /// Puts `more` in place of the redo tail, and leaves the cursor before it. If any move is
     /// illegal, nothing changes.
     pub fn replace_tail(&mut self, more: Solution) -> Result<(), InputError> {
-        let cursor = self.cursor;
-        if cursor + more.moves.len() > Self::MAX_MOVES {
+        if self.cursor + more.moves.len() > Self::MAX_MOVES {
             let limit = grouped(Self::MAX_MOVES);
             return Err(InputError::new(format!("the move stack holds at most {limit} moves")));
         }
         self.puzzle.after(&self.state, &more.moves)?;
-        self.history.moves.truncate(cursor);
-        self.history.stages.retain_mut(|stage| {
-            // Part of a macro is no longer that macro.
-            stage.is_action &= stage.moves.end <= cursor;
-            stage.moves.end = stage.moves.end.min(cursor);
-            stage.moves.start < cursor
-        });
+
+        self.drop_tail();
         self.history.append(more);
-        self.landmarks.truncate(cursor / LANDMARK_GAP + 1);
-        for stretch in self.history.moves.chunks_exact(LANDMARK_GAP).skip(self.landmarks.len() - 1) {
-            let next = self.puzzle.after(&self.landmarks[self.landmarks.len() - 1], stretch)?;
-            self.landmarks.push(next);
-        }
+        self.extend_snapshots();
         Ok(())
     }
 
     /// Where undo takes the cursor: back over one move, or over a whole macro.
     pub fn undo_target(&self) -> Option<usize> {
         let previous = self.cursor.checked_sub(1)?;
-        Some(self.action_holding(previous).map_or(previous, |action| action.moves.start))
+        match self.macro_holding(previous) {
+            Some(stage) => Some(stage.moves.start),
+            None => Some(previous),
+        }
     }
 
+    /// Where redo takes the cursor: on over one move, or to the end of a macro.
     pub fn redo_target(&self) -> Option<usize> {
-        let next = self.action_holding(self.cursor).map_or(self.cursor + 1, |action| action.moves.end);
-        (next <= self.moves().len()).then_some(next)
+        if self.cursor == self.moves().len() {
+            return None;
+        }
+        match self.macro_holding(self.cursor) {
+            Some(stage) => Some(stage.moves.end),
+            None => Some(self.cursor + 1),
+        }
     }
 
-    fn action_holding(&self, index: usize) -> Option<&Stage> {
+    /// The macro that the move at `index` is part of.
+    fn macro_holding(&self, index: usize) -> Option<&Stage> {
         self.stages().iter().find(|stage| stage.is_action && stage.moves.contains(&index))
+    }
+
+    fn drop_tail(&mut self) {
+        let cursor = self.cursor;
+        self.history.moves.truncate(cursor);
+        self.snapshots.truncate(cursor / SNAPSHOT_GAP + 1);
+
+        self.history.stages.retain(|stage| stage.moves.start < cursor);
+        for stage in &mut self.history.stages {
+            if stage.moves.end > cursor {
+                stage.moves.end = cursor;
+                // Part of a macro is not that macro.
+                stage.is_action = false;
+            }
+        }
+    }
+
+    fn extend_snapshots(&mut self) {
+        let last = self.snapshots.len() - 1;
+        let mut state = self.snapshots[last].clone();
+        for moves in self.history.moves[last * SNAPSHOT_GAP..].chunks_exact(SNAPSHOT_GAP) {
+            state = self.puzzle.after(&state, moves).expect("moves are checked as they are added");
+            self.snapshots.push(state.clone());
+        }
     }
 }

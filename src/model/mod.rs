@@ -1,26 +1,22 @@
-//! What every puzzle is: a start plus moves. Placing a tile or a piece is a move too.
+//! What every puzzle is: states, and moves that lead from one to another. Nothing here belongs to one
+//! puzzle family.
 
-mod assembly;
-mod blueprint;
-mod capabilities;
-mod foreign_saves;
-mod generator;
-mod programme;
+mod capability_set;
+mod info;
 mod puzzle;
 mod random;
 mod solution;
-mod speedcubing;
-pub(crate) mod transformations;
-mod tray;
 
-pub(crate) use assembly::{Assembly, PieceFacts, Turned};
-pub(crate) use blueprint::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
-pub(crate) use capabilities::Capabilities;
-pub(crate) use foreign_saves::{ForeignSaves, ImportedSave};
-pub(crate) use generator::Generator;
-pub(crate) use programme::{ModelFormat, ModelSize, Programme};
-pub(crate) use puzzle::{Figure, Position, Puzzle, PuzzleInfo, Recipe};
+pub(crate) use capability_set::Capabilities;
+pub(crate) use info::{Figure, PuzzleInfo, Wording};
+pub(crate) use puzzle::{Position, Puzzle, Recipe};
 pub(crate) use random::{Rng, derive_seed, fresh_seed, seeded};
 pub(crate) use solution::{Move, Solution, Stage};
-pub(crate) use speedcubing::Speedcubing;
-pub(crate) use tray::{Gesture, Patch, Tray, TrayContents, TrayPiece, TraySite};
+
+// Old paths, until every file imports these from `capabilities`.
+#[allow(unused_imports)]
+pub(crate) use crate::capabilities::{
+    Assembly, Blueprint, Cell, ForeignSaves, Generator, Gesture, ImportedSave, ModelFormat, ModelSize, Part,
+    Patch, PieceFacts, Programme, Speedcubing, Tray, TrayContents, TrayPiece, TraySite, Turned, Voxel,
+    bounding_box, box_cells, transformations,
+};

@@ -1,38 +1,11 @@
-//! The referee of one puzzle: simple and exact, never tuned.
+//! The rules of one puzzle. They referee every solver, so they are simple and exact, and never tuned.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Capabilities, Move, Rng};
+use super::{Capabilities, Figure, Move, PuzzleInfo, Rng};
 use crate::store::InputError;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PuzzleInfo {
-    /// The built-in name, or the name in the puzzle's file.
-    pub id: String,
-    pub title: String,
-    /// What a length counts, in the plural: "turns" or "placements".
-    pub length_unit: &'static str,
-    /// Whether the puzzle is assembled from nothing, so that its initial state is the task.
-    pub starts_empty: bool,
-    /// What users should know about this definition, such as that pieces never mirror.
-    pub notes: Vec<String>,
-}
-
-/// One fact for `info`: `key` in JSON, `label` for people.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Figure {
-    pub key: &'static str,
-    pub label: &'static str,
-    pub value: Value,
-}
-
-impl Figure {
-    pub fn new(key: &'static str, label: &'static str, value: impl Into<Value>) -> Self {
-        Self { key, label, value: value.into() }
-    }
-}
 
 /// A start and the moves made from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +17,7 @@ pub(crate) struct Position<State> {
 /// How to draw a random position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Recipe {
-    /// Every reachable state is equally likely. A puzzle that starts empty gives its empty state.
+    /// Every reachable state is equally likely. A puzzle that needs no scramble gives its initial state.
     Uniform,
     /// This many random moves from the initial state, or as many as can be made.
     Walk(usize),
@@ -55,9 +28,10 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
 
     fn info(&self) -> PuzzleInfo;
 
+    /// The facts that `info` prints. They may take a while to work out.
     fn figures(&self) -> Vec<Figure>;
 
-    /// Solved for a twisty puzzle, empty for a placement puzzle.
+    /// The state from which a position's moves are made, unless it gives another.
     fn initial(&self) -> Self::State;
 
     /// Reads a state, a sequence of moves from the initial state, or nothing at all. An
@@ -73,9 +47,10 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
     /// One word that `parse_moves` reads back. Files store it, so it never changes.
     fn move_name(&self, mv: Move) -> String;
 
+    /// The same seed always gives the same position.
     fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Self::State>;
 
-    /// Makes the move, or refuses it and changes nothing. A mismatched tile is legal.
+    /// Makes the move, or refuses it and changes nothing. A move that leads nowhere is still legal.
     fn apply(&self, state: &mut Self::State, mv: Move) -> Result<(), InputError>;
 
     /// Many states may be solved.
@@ -91,6 +66,7 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// Text that `parse_moves` reads back.
     fn format_moves(&self, moves: &[Move]) -> String {
         moves.iter().map(|mv| self.move_name(*mv)).collect::<Vec<_>>().join(" ")
     }
@@ -130,6 +106,7 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
         None
     }
 
+    /// What this puzzle can do beyond this trait.
     fn capabilities(self: &Arc<Self>) -> Capabilities {
         Capabilities::default()
     }
@@ -138,10 +115,10 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
     fn after(&self, start: &Self::State, moves: &[Move]) -> Result<Self::State, InputError> {
         let mut state = start.clone();
         for (index, mv) in moves.iter().enumerate() {
-            self.apply(&mut state, *mv).map_err(|error| InputError {
-                message: format!("move {}: {}", index + 1, error.message),
-                ..error
-            })?;
+            if let Err(error) = self.apply(&mut state, *mv) {
+                let message = format!("move {}: {}", index + 1, error.message);
+                return Err(InputError { message, ..error });
+            }
         }
         Ok(state)
     }

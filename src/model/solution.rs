@@ -39,28 +39,29 @@ impl Solution {
         Self { moves, stages: Vec::new() }
     }
 
-    /// Appends `moves` as a phase. An empty phase is left out.
+    /// Appends `moves` as a stage. An empty stage is left out.
     pub fn push_stage(&mut self, label: impl Into<String>, moves: impl IntoIterator<Item = Move>) {
         self.push_group(label, false, Self::new(moves.into_iter().collect()));
     }
 
     /// Appends `inner`, with its own stages, under one label. An empty group is left out.
     pub fn push_group(&mut self, label: impl Into<String>, is_action: bool, inner: Self) {
-        if !inner.moves.is_empty() {
-            let moves = self.moves.len()..self.moves.len() + inner.moves.len();
-            self.stages.push(Stage { label: label.into(), moves, is_action });
-            self.append(inner);
+        if inner.moves.is_empty() {
+            return;
         }
+
+        let start = self.moves.len();
+        self.stages.push(Stage { label: label.into(), moves: start..start + inner.moves.len(), is_action });
+        self.append(inner);
     }
 
+    /// Appends the moves of `other`, and its stages shifted to match.
     pub fn append(&mut self, other: Self) {
         let offset = self.moves.len();
         self.moves.extend(other.moves);
-        self.stages.extend(
-            other
-                .stages
-                .into_iter()
-                .map(|stage| Stage { moves: stage.moves.start + offset..stage.moves.end + offset, ..stage }),
-        );
+        for stage in other.stages {
+            let moves = stage.moves.start + offset..stage.moves.end + offset;
+            self.stages.push(Stage { moves, ..stage });
+        }
     }
 }

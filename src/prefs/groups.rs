@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::values::{AspectRatio, NameList, Species, ViewPoint};
-use crate::model::transformations::OwnFamilies;
+use crate::capabilities::transformations::OwnFamilies;
 use crate::settings::{Colour, Form, Kind, Settings};
 use crate::store::text::MEGABYTE;
 

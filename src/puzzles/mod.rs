@@ -3,5 +3,6 @@
 pub(crate) mod cube;
 pub(crate) mod packing;
 pub(crate) mod pentultimate;
+mod placement;
 pub(crate) mod pyramid;
 pub(crate) mod twisty;

@@ -5,11 +5,13 @@
 
 mod mesh;
 mod net;
-mod painting;
 mod shape;
 pub(crate) mod solid;
 
 pub(crate) use mesh::{Mesh, Slot, Vertex};
 pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon, box_round};
-pub(crate) use painting::{PaintFault, Painting};
 pub(crate) use shape::{Design, Hit, Instance, Label, Motion, Pose, Shape, Swatch};
+
+// Old paths, until every file imports these from `capabilities`.
+#[allow(unused_imports)]
+pub(crate) use crate::capabilities::{PaintFault, Painting};

@@ -46,6 +46,7 @@ pub(crate) trait Heuristics: Send + Sync {
     fn study(&self, choice: &str, nodes_per_bound: u64, probe: &mut Probe) -> Result<HeuristicStudy, Halt>;
 }
 
+/// One pattern database, before it is built.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PatternPlan {
     pub name: String,
@@ -54,6 +55,7 @@ pub(crate) struct PatternPlan {
     pub bytes: u64,
 }
 
+/// One pattern database, once it is built.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PatternStudy {
     pub plan: PatternPlan,
@@ -89,15 +91,21 @@ impl IterationCost {
     pub const HEADINGS: [&str; 5] = ["Bound", "Predicted", "Measured", "Ratio", "Starts"];
 
     pub fn cells(&self) -> [String; 5] {
-        let nodes = |nodes: f64| match nodes {
-            ..100.0 => format!("{nodes:.1}"),
-            ..1e9 => grouped(nodes.round()),
-            _ => format!("{nodes:.2e}"),
+        let (bound, predicted) = (self.bound.to_string(), mean_nodes(self.predicted));
+        let Some(measured) = self.measured else {
+            return [bound, predicted, String::new(), String::new(), String::new()];
         };
-        let [measured, ratio, starts] = self.measured.map_or_else(Default::default, |measured| {
-            [nodes(measured), format!("{:.2}", measured / self.predicted), grouped(self.starts)]
-        });
-        [self.bound.to_string(), nodes(self.predicted), measured, ratio, starts]
+
+        let ratio = format!("{:.2}", measured / self.predicted);
+        [bound, predicted, mean_nodes(measured), ratio, grouped(self.starts)]
+    }
+}
+
+fn mean_nodes(nodes: f64) -> String {
+    match nodes {
+        ..100.0 => format!("{nodes:.1}"),
+        ..1e9 => grouped(nodes.round()),
+        _ => format!("{nodes:.2e}"),
     }
 }
 
@@ -105,22 +113,26 @@ impl PatternStudy {
     pub const HEADINGS: [&str; 5] = ["Table", "Entries", "Greatest", "Mean", "Built in"];
 
     pub fn cells(&self) -> [String; 5] {
-        let (name, entries) = (self.plan.name.clone(), grouped(self.plan.entries));
         [
-            name,
-            entries,
+            self.plan.name.clone(),
+            grouped(self.plan.entries),
             self.greatest().to_string(),
             format!("{:.3}", self.mean()),
             duration(self.build_seconds),
         ]
     }
 
+    /// The greatest distance in the table.
     pub fn greatest(&self) -> usize {
         self.histogram.len() - 1
     }
 
+    /// The mean distance over the table's entries.
     pub fn mean(&self) -> f64 {
-        let total: u64 = self.histogram.iter().zip(0..).map(|(count, distance)| count * distance).sum();
+        let mut total = 0;
+        for (distance, entries) in self.histogram.iter().enumerate() {
+            total += distance as u64 * entries;
+        }
         total as f64 / self.histogram.iter().sum::<u64>() as f64
     }
 }

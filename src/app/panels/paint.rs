@@ -7,8 +7,9 @@ use crate::app::action::Change;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, outlined_text, primary_button};
 use crate::app::{Actions, View};
+use crate::capabilities::Painting;
 use crate::lab::AnyPuzzle;
-use crate::scene::{Net, Painting, Slot};
+use crate::scene::{Net, Slot};
 
 const BRUSH_SIZE: f32 = 28.0;
 const UNPAINTED: Color32 = Color32::from_gray(90);

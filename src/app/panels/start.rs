@@ -46,7 +46,7 @@ impl Panel for StartPanel {
 
 /// One sentence of buttons, in which the one to press next stands out.
 fn first_steps(ui: &mut Ui, view: &View, actions: &mut Actions) {
-    let can_scramble = !view.puzzle.info().starts_empty;
+    let can_scramble = view.puzzle.info().needs_scramble;
     let needs_scramble = can_scramble && view.puzzle.is_solved(view.stack.state());
 
     if can_scramble {

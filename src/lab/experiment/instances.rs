@@ -83,7 +83,7 @@ impl Source {
                 let recipe = turns.map_or(Recipe::Uniform, |turns| Recipe::Walk(turns as usize));
                 let position = puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[number])));
                 let input = match recipe {
-                    Recipe::Uniform if puzzle.info().starts_empty => String::new(),
+                    Recipe::Uniform if !puzzle.info().needs_scramble => String::new(),
                     _ => puzzle.format_position(&position)?,
                 };
                 Ok(Instance { puzzle, input, line: None, turns })

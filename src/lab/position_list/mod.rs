@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::AnyPuzzle;
-use crate::model::Speedcubing;
+use crate::capabilities::Speedcubing;
 use crate::store::InputError;
 use crate::store::text::grouped;
 
@@ -113,7 +113,7 @@ impl Gatherer<'_> {
     /// Lines that together spell one state, such as a cube's six faces, are one position.
     fn join_wrapped_state(&mut self) {
         const MOST_LINES: usize = 20;
-        if !(2..=MOST_LINES).contains(&self.positions.len()) || self.puzzle.info().starts_empty {
+        if !(2..=MOST_LINES).contains(&self.positions.len()) || !self.puzzle.info().needs_scramble {
             return;
         }
         let text = self.positions.iter().map(|listed| listed.text.as_str()).collect::<Vec<_>>().join("\n");

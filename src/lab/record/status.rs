@@ -100,7 +100,7 @@ fn stopped_without_proof(spec: &RunSpec, outcome: &Outcome) -> (Status, Option<R
 
     let info = spec.puzzle.info();
     let lower_bound = outcome.statistics.lower_bound;
-    if lower_bound > 1 && !info.starts_empty {
+    if lower_bound > 1 && info.path_matters {
         cause += &format!("; a solution needs at least {lower_bound} {}", info.length_unit);
     }
     (status, uncoded(cause))

@@ -21,8 +21,8 @@ fn released_records_are_written_back_byte_for_byte() {
     assert_same_bytes(&trace_end["record"].to_string());
 }
 
-/// The sample holds a count, a count cut short, an estimate, the estimate of an impossible puzzle,
-/// an attempt with curves, an invalid position and a proof for a length limit.
+/// The sample holds a count, a count cut short, an estimate, an estimate that became exact,
+/// an attempt with curves, an invalid position, a proof for a length limit and a packing.
 #[test]
 fn released_counts_and_estimates_are_read_into_their_own_types() {
     let lines = include_str!("../../../tests/samples/records-1.jsonl").lines();
@@ -31,7 +31,7 @@ fn released_counts_and_estimates_are_read_into_their_own_types() {
     assert_eq!(records[0].counts, Some(Counts { raw: 11_520, up_to_rotation: 480, distinct: 240 }));
     assert_eq!((records[0].complete, records[1].complete), (Some(true), Some(false)));
     assert!(records[2].counts.is_none() && records[2].estimate.is_some_and(|estimate| estimate.mean > 0.0));
-    assert_eq!(records[3].estimate, Some(Estimate { mean: 0.0, standard_error: 0.0 }));
+    assert_eq!(records[3].estimate, Some(Estimate { mean: 2.0, standard_error: 0.0 }));
     assert!(records.iter().all(|record| !record.extra.contains_key("raw")));
 }
 

@@ -1,18 +1,27 @@
 //! The four encodings of a save. bincode is used nowhere else for our own files.
 
+use std::error::Error;
 use std::path::Path;
 
+use bincode::error::DecodeError;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::version1::{MARK, SaveV1};
+use super::version1::{MARK, SaveV1, VERSION};
 use crate::store::{InputError, from_ron, json, text};
 
-const NEWEST_VERSION: u32 = 1;
+pub(super) const MAX_SAVE_BYTES: u64 = 64 * text::MEGABYTE;
 /// bincode has no field names, so this and the version come first.
 const MAGIC: &[u8; 8] = b"PZLBSAVE";
 /// Without a limit, a false length makes bincode abort the process.
-const DECODE_LIMIT: usize = 2 * super::MAX_SAVE_BYTES as usize;
+const DECODE_LIMIT: usize = 2 * MAX_SAVE_BYTES as usize;
+
+/// The fields that every version of a save has.
+#[derive(Deserialize)]
+struct SaveHeader {
+    format: Option<String>,
+    version: Option<u32>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SaveFormat {
@@ -34,6 +43,7 @@ impl SaveFormat {
         }
     }
 
+    /// The format that a file's extension names.
     pub fn of(path: &Path) -> Result<Self, InputError> {
         let extension = path.extension().unwrap_or_default();
         let format = Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()));
@@ -49,33 +59,32 @@ impl SaveFormat {
     }
 
     pub(super) fn encode(self, save: &SaveV1) -> Result<Vec<u8>, InputError> {
-        let line = |text: String| (text + "\n").into_bytes();
-        let encoded = match self {
-            Self::Bincode => bincode::serde::encode_to_vec(save, bincode::config::standard())
-                .map(|body| [MAGIC, &NEWEST_VERSION.to_le_bytes()[..], &body].concat())
-                .map_err(|cause| cause.to_string()),
-            Self::Json => serde_json::to_string_pretty(save).map(line).map_err(|cause| cause.to_string()),
-            Self::Json5 => json5::to_string(save).map(line).map_err(|cause| cause.to_string()),
-            Self::Ron => ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::default())
-                .map(line)
-                .map_err(|cause| cause.to_string()),
+        self.try_encode(save).map_err(|cause| InputError::new(format!("cannot encode the save: {cause}")))
+    }
+
+    fn try_encode(self, save: &SaveV1) -> Result<Vec<u8>, Box<dyn Error>> {
+        let text = match self {
+            Self::Bincode => {
+                let body = bincode::serde::encode_to_vec(save, bincode::config::standard())?;
+                return Ok([MAGIC, &VERSION.to_le_bytes()[..], &body].concat());
+            }
+            Self::Json => serde_json::to_string_pretty(save)?,
+            Self::Json5 => json5::to_string(save)?,
+            Self::Ron => ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::default())?,
         };
-        encoded.map_err(|cause| InputError::new(format!("cannot encode the save: {cause}")))
+        Ok(format!("{text}\n").into_bytes())
     }
 
     pub(super) fn decode(self, bytes: &[u8]) -> Result<SaveV1, InputError> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: Option<String>,
-            version: Option<u32>,
-        }
         if self == Self::Bincode {
             return decode_bincode(bytes);
         }
+
+        // The version is read first, so that a newer save is refused as newer, and not as damaged.
         let text = text::decode(bytes)?;
-        let header: Header = self.parse(&text)?;
+        let header: SaveHeader = self.parse(&text)?;
         match (header.format.as_deref(), header.version) {
-            (Some(MARK), Some(version)) => json::check_version("save", version, NEWEST_VERSION)?,
+            (Some(MARK), Some(version)) => json::check_version("save", version, VERSION)?,
             (Some(MARK), None) => return Err(InputError::new("the save has no `version`")),
             _ => return Err(InputError::new(format!("this is not a save: its `format` is not \"{MARK}\""))),
         }
@@ -88,14 +97,14 @@ impl SaveFormat {
 }
 
 fn decode_bincode(bytes: &[u8]) -> Result<SaveV1, InputError> {
-    use bincode::error::DecodeError;
-    let cut_short = || InputError::new("the save is cut short");
     let (magic, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
     if magic != MAGIC {
         return Err(InputError::new("this is not a save: its header is wrong"));
     }
+
     let (version, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    json::check_version("save", u32::from_le_bytes(*version), NEWEST_VERSION)?;
+    json::check_version("save", u32::from_le_bytes(*version), VERSION)?;
+
     let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
     match bincode::serde::decode_from_slice(body, config) {
         Ok((save, used)) if used == body.len() => Ok(save),
@@ -106,4 +115,8 @@ fn decode_bincode(bytes: &[u8]) -> Result<SaveV1, InputError> {
         }
         Err(cause) => Err(InputError::new(format!("the save is damaged: {cause}"))),
     }
+}
+
+fn cut_short() -> InputError {
+    InputError::new("the save is cut short")
 }

@@ -7,15 +7,14 @@ use std::path::Path;
 
 use glam::Quat;
 
+use format::MAX_SAVE_BYTES;
 pub(crate) use format::SaveFormat;
 use version1::SaveV1;
 
-use super::{Catalog, MoveStack};
-use crate::model::ForeignSaves;
-use crate::store::text::{self, MEGABYTE};
+use super::{AnyPuzzle, Catalog, MoveStack};
+use crate::capabilities::{ForeignSaves, ImportedSave};
+use crate::store::text;
 use crate::store::{InputError, write_atomic};
-
-const MAX_SAVE_BYTES: u64 = 64 * MEGABYTE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SavedCamera {
@@ -48,6 +47,7 @@ impl Save {
         write_atomic(path, &bytes)
     }
 
+    /// Reads the contents of a save, as [`Save::read`] does.
     pub fn decode(catalog: &Catalog, bytes: &[u8], format: SaveFormat) -> Result<Self, InputError> {
         if !format.is_ours(bytes)
             && let Some(imported) = Self::import(catalog, bytes, format)
@@ -57,20 +57,25 @@ impl Save {
         format.decode(bytes)?.open(catalog)
     }
 
+    /// `None` unless a built-in puzzle knows the file as another program's save.
     fn import(catalog: &Catalog, bytes: &[u8], format: SaveFormat) -> Option<Result<Self, InputError>> {
-        catalog.ids().find_map(|id| {
-            let puzzle = catalog.built_in(id).ok()?;
-            let imported =
-                puzzle.capabilities().get::<dyn ForeignSaves>()?.import(bytes, format.extension())?;
-            Some(imported.and_then(|imported| {
-                let mut stack = MoveStack::new(&puzzle, puzzle.state_of(&imported.start)?);
-                stack.replace_tail(imported.history)?;
-                stack.seek(imported.cursor);
-                let camera = imported
-                    .world_from_view
-                    .map(|world_from_view| SavedCamera { world_from_view, zoom: 1.0 });
-                Ok(Self { stack, camera })
-            }))
-        })
+        for puzzle in catalog.ids().filter_map(|id| catalog.built_in(id).ok()) {
+            if let Some(foreign_saves) = puzzle.capabilities().get::<dyn ForeignSaves>()
+                && let Some(imported) = foreign_saves.import(bytes, format.extension())
+            {
+                return Some(imported.and_then(|imported| Self::of_imported(&puzzle, imported)));
+            }
+        }
+        None
+    }
+
+    fn of_imported(puzzle: &AnyPuzzle, imported: ImportedSave) -> Result<Self, InputError> {
+        let mut stack = MoveStack::new(puzzle, puzzle.state_of(&imported.start)?);
+        stack.replace_tail(imported.history)?;
+        stack.seek(imported.cursor);
+
+        let camera =
+            imported.world_from_view.map(|world_from_view| SavedCamera { world_from_view, zoom: 1.0 });
+        Ok(Self { stack, camera })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::layout::{FACES, PIECES, face_letter, facelet, faces_of};
 use super::model::SizedCube;
+use crate::capabilities::PaintFault;
 use crate::puzzles::twisty::notation::{is_prime, is_separator, without_comment};
 use crate::puzzles::twisty::{Orbit, Pattern, Twisty};
-use crate::scene::PaintFault;
 use crate::store::{InputError, excerpt};
 
 const BAD_STRING: u8 = 1;

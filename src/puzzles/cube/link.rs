@@ -2,7 +2,8 @@
 
 use super::model::SizedCube;
 use super::notation::inverse;
-use crate::model::{Move, Puzzle, Speedcubing};
+use crate::capabilities::Speedcubing;
+use crate::model::{Move, Puzzle};
 use crate::store::{InputError, excerpt};
 
 pub(super) fn is_link(text: &str) -> bool {

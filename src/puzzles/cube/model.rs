@@ -8,9 +8,9 @@ use rand::seq::IndexedRandom;
 use super::layout::{FRAMES, PIECES, face_letter, faces_of, position_of, quarter_turned};
 use super::link;
 use super::notation::{LAYERS, Layer, Letters, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn};
-use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng, Speedcubing};
+use crate::capabilities::{Painting, Speedcubing};
+use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::puzzles::twisty::{self, Orbit, Orbits, Pattern, Reduced, Transformation, Twisty, notation};
-use crate::scene::Painting;
 use crate::store::InputError;
 
 /// The 3x3x3. Pieces 0-7 are the corners, 8-19 the edges and 20-25 the centres, in Kociemba's
@@ -133,7 +133,7 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     fn info(&self) -> PuzzleInfo {
         let (id, title) = if N == 2 { ("cube-2x2x2", "2x2x2 cube") } else { ("cube", "Rubik's cube") };
         let notes = vec!["Length is in face turns: a half turn counts as one.".to_owned()];
-        PuzzleInfo { id: id.into(), title: title.into(), length_unit: "turns", starts_empty: false, notes }
+        twisty::info(id.into(), title.into(), notes)
     }
 
     fn figures(&self) -> Vec<Figure> {

@@ -3,8 +3,9 @@
 use super::layout::{FACES, face_letter, facelet, faces_of};
 use super::model::SizedCube;
 use super::shape::slot_of;
+use crate::capabilities::{PaintFault, Painting};
 use crate::model::Puzzle;
-use crate::scene::{Net, PaintFault, Painting, Slot};
+use crate::scene::{Net, Slot};
 use crate::store::InputError;
 
 impl<const N: usize> Painting for SizedCube<N> {

@@ -4,9 +4,9 @@ use rand::Rng as _;
 use rand::seq::IndexedRandom;
 
 use super::{Cube, PocketCube};
-use crate::model::{Move, Puzzle, Recipe, Speedcubing, seeded};
+use crate::capabilities::{Painting, Speedcubing};
+use crate::model::{Move, Puzzle, Recipe, seeded};
 use crate::puzzles::twisty::Twisty;
-use crate::scene::Painting;
 
 fn facelets(text: &str) -> String {
     let cube = Cube::new();

@@ -4,7 +4,8 @@ use num_bigint::BigUint;
 
 use super::geometry::Turn;
 use super::{Packing, file, shape};
-use crate::model::{Assembly, Blueprint, PieceFacts, Puzzle, Turned};
+use crate::capabilities::{Assembly, Blueprint, PieceFacts, Turned};
+use crate::model::Puzzle;
 use crate::store::InputError;
 
 impl Assembly for Packing {

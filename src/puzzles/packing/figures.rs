@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::Packing;
 use super::geometry::{canonical, is_connected};
-use crate::model::{Assembly, Figure, Part};
+use crate::capabilities::{Assembly, Part};
+use crate::model::Figure;
 use crate::store::excerpt;
 
 impl Packing {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::geometry::cells_of;
 use super::validate::{MAX_CELLS, MAX_COLOUR, piece_called, volume};
-use crate::model::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
+use crate::capabilities::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
 use crate::store::InputError;
 use crate::store::json::{check_version, from_json5, version_of};
 use crate::store::text::grouped;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::model::{Cell, Voxel, bounding_box};
+use crate::capabilities::{Cell, Voxel, bounding_box};
 
 pub(super) const NEIGHBOURS: [Cell; 6] =
     [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::geometry::{add, cells_of};
 use super::shape::{EMPTY_CELL, OPTIONAL_CELL, mark_slot, piece_slot};
 use super::{Board, Packing};
-use crate::model::{Cell, Part};
+use crate::capabilities::{Cell, Part};
 use crate::scene::{Net, NetLabel, NetLine, NetPolygon, Slot};
 use crate::store::excerpt;
 

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::geometry::{NEIGHBOURS, cells_of};
 use super::shape::{FRAME, mark_slot};
-use crate::model::{Voxel, bounding_box};
+use crate::capabilities::{Voxel, bounding_box};
 use crate::scene::{Mesh, Slot};
 
 /// The dark border where a piece's surface bends, and the finer one between its cells.

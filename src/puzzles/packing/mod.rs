@@ -26,7 +26,8 @@ pub(crate) use board::Board;
 pub(crate) use built_in::BUILT_IN;
 pub(crate) use xmpuzzle::is_xmpuzzle;
 
-use crate::model::{Blueprint, Move};
+use crate::capabilities::Blueprint;
+use crate::model::Move;
 use crate::store::InputError;
 use placements::Placements;
 use target::Target;

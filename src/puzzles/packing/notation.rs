@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use super::geometry::{Turn, cells_of};
 use super::validate::piece_called;
 use super::{Board, Packing};
-use crate::model::{Cell, Move, Position, Puzzle};
+use crate::capabilities::Cell;
+use crate::model::{Move, Position, Puzzle};
 use crate::store::json::from_json5;
 use crate::store::{InputError, excerpt, suggestion};
 

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::geometry::{Turn, add, cells_of, subtract};
 use super::target::Target;
 use super::validate::over_limit;
-use crate::model::{Blueprint, Cell, Move, Part, Voxel, bounding_box, box_cells};
+use crate::capabilities::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
+use crate::model::Move;
 use crate::store::InputError;
 
 const MAX_PLACEMENTS: u64 = 4_000_000;

@@ -6,22 +6,20 @@ use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 use super::{Board, Packing, file};
-use crate::model::{
-    Assembly, Capabilities, Figure, Move, Position, Programme, Puzzle, PuzzleInfo, Recipe, Rng,
-};
+use crate::capabilities::{Assembly, Programme};
+use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::puzzles::placement;
 use crate::store::InputError;
 
 impl Puzzle for Packing {
     type State = Board;
 
     fn info(&self) -> PuzzleInfo {
-        PuzzleInfo {
-            id: self.blueprint.name.clone(),
-            title: self.blueprint.title.clone().unwrap_or_else(|| self.blueprint.name.clone()),
-            length_unit: "placements",
-            starts_empty: true,
-            notes: self.notes(),
-        }
+        placement::info(
+            self.blueprint.name.clone(),
+            self.blueprint.title.clone().unwrap_or_else(|| self.blueprint.name.clone()),
+            self.notes(),
+        )
     }
 
     fn figures(&self) -> Vec<Figure> {

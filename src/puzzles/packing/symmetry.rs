@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::geometry::{Turn, add, canonical, cells_of, subtract};
 use super::{Board, Packing};
-use crate::model::{Move, Voxel, bounding_box};
+use crate::capabilities::{Voxel, bounding_box};
+use crate::model::Move;
 use crate::search::cover::{Symmetries, Symmetry};
 
 impl Packing {

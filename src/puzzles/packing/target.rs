@@ -2,7 +2,7 @@
 
 use super::geometry::{cells_of, subtract};
 use super::validate::volume;
-use crate::model::{Blueprint, Cell, Voxel, bounding_box};
+use crate::capabilities::{Blueprint, Cell, Voxel, bounding_box};
 
 pub(super) struct Target {
     /// The shortest axis varies fastest, which keeps a first-empty-cell search narrow. Here every

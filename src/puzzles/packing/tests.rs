@@ -6,7 +6,8 @@ use rand::Rng as _;
 use serde_json::json;
 
 use super::*;
-use crate::model::{Assembly, Puzzle, Recipe, seeded};
+use crate::capabilities::Assembly;
+use crate::model::{Puzzle, Recipe, seeded};
 use crate::scene::{Motion, Shape};
 
 pub(super) fn built_in(id: &str) -> Packing {

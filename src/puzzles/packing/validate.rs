@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::geometry::cells_of;
-use crate::model::{Blueprint, Cell, Voxel, bounding_box};
+use crate::capabilities::{Blueprint, Cell, Voxel, bounding_box};
 use crate::store::text::grouped;
 use crate::store::{InputError, excerpt};
 

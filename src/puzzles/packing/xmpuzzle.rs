@@ -6,7 +6,7 @@ use std::io::Read;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::validate::{MAX_CELLS, MAX_COLOUR, MAX_PIECE_CELLS, MAX_PIECES, over_limit, volume};
-use crate::model::{Blueprint, Part, Voxel};
+use crate::capabilities::{Blueprint, Part, Voxel};
 use crate::store::text::{MEGABYTE, decode, size};
 use crate::store::{InputError, excerpt};
 

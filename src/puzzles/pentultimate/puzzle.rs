@@ -8,8 +8,9 @@ use rand::Rng as _;
 use super::geometry::{self, Address, PENTAGONS, TRIANGLES};
 use super::sequence::Sequence;
 use super::{Turn, state_text};
-use crate::model::transformations::Transformations;
-use crate::model::{Capabilities, Figure, ForeignSaves, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::capabilities::ForeignSaves;
+use crate::capabilities::transformations::Transformations;
+use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::puzzles::twisty::{self, Orbits, Pattern, Reduced, Transformation, Twisty};
 use crate::store::InputError;
 
@@ -103,16 +104,11 @@ impl Puzzle for Pentultimate {
         } else {
             ("pentultimate", "Pentultimate", "The super puzzle: every piece's twist counts.")
         };
-        PuzzleInfo {
-            id: id.to_owned(),
-            title: title.to_owned(),
-            length_unit: "turns",
-            starts_empty: false,
-            notes: vec![
-                note.to_owned(),
-                "Solved means solved up to a rotation of the whole puzzle.".to_owned(),
-            ],
-        }
+        twisty::info(
+            id.to_owned(),
+            title.to_owned(),
+            vec![note.to_owned(), "Solved means solved up to a rotation of the whole puzzle.".to_owned()],
+        )
     }
 
     fn figures(&self) -> Vec<Figure> {

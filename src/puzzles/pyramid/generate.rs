@@ -7,7 +7,8 @@ use rand::seq::SliceRandom;
 
 use super::file::{MAX_SIZE, check_size};
 use super::{Bundled, Layout, Pattern, Pyramid, Tile, tile};
-use crate::model::{Generator, seeded};
+use crate::capabilities::Generator;
+use crate::model::seeded;
 use crate::store::InputError;
 
 impl Pyramid {

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::net::{UPRIGHT, shrunk};
 use super::{Board, Laid, Pyramid, Step};
-use crate::model::{Gesture, Move, Patch, Puzzle, Tray, TrayContents, TrayPiece, TraySite};
+use crate::capabilities::{Gesture, Patch, Tray, TrayContents, TrayPiece, TraySite};
+use crate::model::{Move, Puzzle};
 use crate::scene::Slot;
 use crate::store::InputError;
 

@@ -21,7 +21,9 @@ use rand::Rng as _;
 use rand::seq::SliceRandom;
 use serde_json::{Map, Value, json};
 
-use crate::model::{Capabilities, Figure, Generator, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng, Tray};
+use crate::capabilities::{Generator, Tray};
+use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::puzzles::placement;
 use crate::store::{InputError, excerpt};
 use board::{Board, Laid, Step};
 use layout::Layout;
@@ -121,16 +123,14 @@ impl Puzzle for Pyramid {
     type State = Board;
 
     fn info(&self) -> PuzzleInfo {
-        PuzzleInfo {
-            id: self.name.clone(),
-            title: self.bundled.map_or(&*self.name, |bundled| bundled.title).to_owned(),
-            length_unit: "placements",
-            starts_empty: true,
-            notes: vec![
+        placement::info(
+            self.name.clone(),
+            self.bundled.map_or(&*self.name, |bundled| bundled.title).to_owned(),
+            vec![
                 "Tiles turn but are never flipped. Two sides match when one is the other reversed."
                     .to_owned(),
             ],
-        }
+        )
     }
 
     fn figures(&self) -> Vec<Figure> {

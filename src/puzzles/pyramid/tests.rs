@@ -1,7 +1,8 @@
 use glam::Vec3;
 
 use super::*;
-use crate::model::{Gesture, seeded};
+use crate::capabilities::Gesture;
+use crate::model::seeded;
 use crate::scene::{Hit, Motion, Shape};
 
 pub(super) fn bundled() -> [Pyramid; 3] {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use orbits::{Orbit, Orbits, Pattern, Transformation};
 pub(crate) use solvers::{Bidirectional, Ida};
 
-use crate::model::{Capabilities, Move, Puzzle};
+use crate::model::{Capabilities, Move, Puzzle, PuzzleInfo, Wording};
 use crate::solver::{Census, Heuristics};
 
 /// A state restated for a search, which need not think about how the puzzle is held.
@@ -46,4 +46,10 @@ pub(crate) trait Twisty: Puzzle<State = Pattern> {
 pub(crate) fn capabilities(puzzle: &impl Twisty) -> Capabilities {
     let space = Arc::new(space::Space::new(puzzle));
     Capabilities::default().with::<dyn Census>(space.clone()).with::<dyn Heuristics>(space)
+}
+
+/// What every twisty puzzle says about itself.
+pub(crate) fn info(id: String, title: String, notes: Vec<String>) -> PuzzleInfo {
+    let wording = Wording { click_hint: Some("Click a face to turn it"), ..Wording::NEUTRAL };
+    PuzzleInfo { length_unit: "turns", wording, notes, ..PuzzleInfo::new(id, title) }
 }

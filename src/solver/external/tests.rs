@@ -14,7 +14,7 @@ impl Puzzle for Countdown {
 
     fn info(&self) -> PuzzleInfo {
         let name = "countdown".to_owned();
-        PuzzleInfo { id: name.clone(), title: name, length_unit: "steps", starts_empty: false, notes: vec![] }
+        PuzzleInfo { length_unit: "steps", ..PuzzleInfo::new(&name, &name) }
     }
     fn figures(&self) -> Vec<Figure> {
         Vec::new()

@@ -204,13 +204,9 @@ impl Editor {
 
     fn instances(&mut self, ui: &mut Ui, puzzle: &AnyPuzzle) -> bool {
         let instances = &mut self.experiment.instances;
-        let (uniform, walks) = match puzzle.info().starts_empty {
-            true => (
-                ("Piece orders", "The empty puzzle, with its pieces in a seeded order each time."),
-                "Partial boards",
-            ),
-            false => (("Random states", "Every state is equally likely."), "Random walks"),
-        };
+        let wording = puzzle.info().wording;
+        let (uniform, walks) =
+            ((wording.uniform_instances, wording.uniform_instances_help), wording.walked_instances);
         let count = instances.count.or(Some(Instances::DEFAULT_COUNT));
         let wants_file = ui.horizontal_wrapped(|ui| {
             let (has_file, has_turns) = (instances.file.is_some(), instances.turns.is_some());

@@ -11,8 +11,8 @@ pub(super) use editor::Editor;
 pub(super) use layers::Layers;
 pub(super) use pieces::Pieces;
 
+use crate::capabilities::{Assembly, Part};
 use crate::lab::AnyPuzzle;
-use crate::model::{Assembly, Part};
 
 fn assembly_of(puzzle: &AnyPuzzle) -> Option<Arc<dyn Assembly>> {
     puzzle.capabilities().get()

@@ -10,8 +10,8 @@ use super::{assembly_of, caption_of, rules_of};
 use crate::app::panels::Panel;
 use crate::app::widgets::figure_grid;
 use crate::app::{Action, Actions, View};
+use crate::capabilities::{Assembly, PieceFacts, Turned};
 use crate::lab::AnyPuzzle;
-use crate::model::{Assembly, PieceFacts, Turned};
 use crate::store::excerpt;
 use crate::store::text::grouped;
 

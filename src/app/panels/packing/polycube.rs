@@ -9,7 +9,7 @@ use egui::{
 
 use crate::app::View;
 use crate::app::theme::{Tones, colour32};
-use crate::model::{Assembly, Cell, Voxel, bounding_box};
+use crate::capabilities::{Assembly, Cell, Voxel, bounding_box};
 use crate::scene::Slot;
 
 /// Where a step along each axis goes on screen.

@@ -154,7 +154,7 @@ impl SolversPanel {
 fn solve_button(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let state = view.runs.stack_to_solve(view.player).state();
     let is_part_way =
-        view.puzzle.info().starts_empty && !view.puzzle.same_state(state, &view.puzzle.initial());
+        !view.puzzle.info().needs_scramble && !view.puzzle.same_state(state, &view.puzzle.initial());
 
     let text = if is_part_way { "Finish from here" } else { "Solve" };
     let button = primary_button(ui, text).min_size(vec2(62.0, 0.0));

@@ -46,7 +46,11 @@ impl Panel for MoveStackPanel {
             self.preview_list.forget_rows();
             self.preview_list.show(ui, shown, view, &mut Actions::default());
         } else if stack.moves().is_empty() {
-            let how = if view.puzzle.info().starts_empty { "Solve" } else { "Click a face, Randomize" };
+            let how = match view.puzzle.info().wording.click_hint {
+                Some(click) => format!("{click}, Randomize"),
+                None if view.puzzle.info().needs_scramble => "Randomize".to_owned(),
+                None => "Solve".to_owned(),
+            };
             hint(ui, &format!("No moves yet. {how}, or paste a position."));
         } else {
             let shown = ShownMoves { moves: stack.moves(), stages: stack.stages(), cursor: stack.cursor() };

@@ -5,7 +5,7 @@ use egui::{Align, Button, DragValue, Layout, Slider, Ui, vec2};
 use super::list::copy_item;
 use crate::app::widgets::command_button;
 use crate::app::{Action, Actions, View};
-use crate::model::Speedcubing;
+use crate::capabilities::Speedcubing;
 use crate::prefs::Command;
 
 pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {

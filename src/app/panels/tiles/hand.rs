@@ -11,7 +11,8 @@ use crate::app::action::Change;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, outlined_text};
 use crate::app::{Actions, View};
-use crate::model::{Gesture, Solution, TrayPiece};
+use crate::capabilities::{Gesture, TrayPiece};
+use crate::model::Solution;
 use crate::render::{Look, Stage};
 use crate::scene::Slot;
 

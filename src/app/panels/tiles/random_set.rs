@@ -9,8 +9,8 @@ use crate::app::action::Change;
 use crate::app::task::Task;
 use crate::app::widgets::primary_button;
 use crate::app::{Actions, View};
+use crate::capabilities::Generator;
 use crate::lab::AnyPuzzle;
-use crate::model::Generator;
 
 #[derive(Default)]
 pub(super) struct RandomSet {

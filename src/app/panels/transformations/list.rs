@@ -6,7 +6,7 @@ use super::{Chooser, Highlight, own};
 use crate::app::theme::Tones;
 use crate::app::widgets::{command_button, title_of};
 use crate::app::{Actions, View};
-use crate::model::transformations::{GenusKind, Transformations};
+use crate::capabilities::transformations::{GenusKind, Transformations};
 use crate::prefs::Command;
 
 impl Chooser {

@@ -13,10 +13,10 @@ use crate::app::action::Change;
 use crate::app::theme::Tones;
 use crate::app::widgets::command_button;
 use crate::app::{Action, Actions, View};
-use crate::lab::AnyPuzzle;
-use crate::model::transformations::{
+use crate::capabilities::transformations::{
     Disturbance, Family, Genus, GenusKind, Modifiers, OwnFamilies, Transformation, Transformations,
 };
+use crate::lab::AnyPuzzle;
 use crate::prefs::Command;
 use crate::render::Camera;
 

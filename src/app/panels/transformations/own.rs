@@ -5,7 +5,7 @@ use egui::{Button, Label, RichText, TextEdit, Ui};
 use crate::app::theme::Tones;
 use crate::app::widgets::section;
 use crate::app::{Actions, View};
-use crate::model::transformations::{Family, OwnFamilies, Transformations};
+use crate::capabilities::transformations::{Family, OwnFamilies, Transformations};
 use crate::store::InputError;
 
 const PREFERENCE: &str = "input.own_families";

@@ -6,7 +6,8 @@ use rand::Rng as _;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::*;
-use crate::model::{Blueprint, Cell, Move, Part, Puzzle, Recipe, Rng, Voxel, box_cells, seeded};
+use crate::capabilities::{Blueprint, Cell, Part, Voxel, box_cells};
+use crate::model::{Move, Puzzle, Recipe, Rng, seeded};
 use crate::puzzles::packing::geometry::{NEIGHBOURS, Turn, add, canonical, cells_of};
 use crate::puzzles::packing::tests::{BURR, built_in, puzzle};
 use crate::puzzles::packing::{Board, Packing};
@@ -139,7 +140,7 @@ fn brute_force(puzzle: &Packing, board: &Board, from: u32, found: &mut BTreeSet<
 fn rotation_classes(puzzle: &Packing, start: &Board, solutions: &BTreeSet<BTreeSet<Move>>) -> u64 {
     let whole = &puzzle.target.voxels;
     let picture = |turn: Turn, moves: &mut dyn Iterator<Item = &Move>| -> BTreeSet<(usize, BTreeSet<Cell>)> {
-        let (least, _) = crate::model::bounding_box(cells_of(whole).map(|cell| turn.apply(cell)));
+        let (least, _) = crate::capabilities::bounding_box(cells_of(whole).map(|cell| turn.apply(cell)));
         let cells =
             |mv| puzzle.placements.cells(mv).map(|cell| add(turn.apply(cell), least.map(|at| -at))).collect();
         moves.map(|mv| (puzzle.placements[*mv].piece(), cells(*mv))).collect()

@@ -1,6 +1,6 @@
 use super::*;
+use crate::capabilities::transformations::genera_named;
 use crate::model::seeded;
-use crate::model::transformations::genera_named;
 use crate::puzzles::pentultimate::geometry::{self, SUPER};
 
 fn genus(name: &str) -> &'static Genus {

@@ -7,7 +7,7 @@ use egui::{Align2, DragValue, Pos2, Rect, Sense, TextStyle, Ui, Vec2, vec2};
 use super::draft::set_cell;
 use crate::app::panels::packing::polycube::{Paint, Picture};
 use crate::app::theme::Tones;
-use crate::model::{Cell, Voxel, bounding_box, box_cells};
+use crate::capabilities::{Cell, Voxel, bounding_box, box_cells};
 
 const MAX_SIDE: i32 = 64;
 const MAX_GRID_CELLS: i64 = 1 << 18;

@@ -1,6 +1,6 @@
 //! The blueprint being edited, with its history.
 
-use crate::model::{Blueprint, Cell, Part, Voxel, box_cells};
+use crate::capabilities::{Blueprint, Cell, Part, Voxel, box_cells};
 
 const MAX_UNDO_STEPS: usize = 200;
 

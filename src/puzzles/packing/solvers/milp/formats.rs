@@ -4,7 +4,8 @@ use std::convert::Infallible;
 use std::io::{self, Write};
 
 use super::model::{Model, Sense};
-use crate::model::{ModelFormat, ModelSize, Move, Programme};
+use crate::capabilities::{ModelFormat, ModelSize, Programme};
+use crate::model::Move;
 use crate::puzzles::packing::Packing;
 
 /// Some readers refuse long lines.

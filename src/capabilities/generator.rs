@@ -1,10 +1,11 @@
-//! Making new puzzles of a family, to see how a solver's cost grows with their size.
+//! The capability of making new puzzles of a family, to see how a solver's cost grows with their size.
 
 use std::ops::RangeInclusive;
 
 use crate::store::InputError;
 
 pub(crate) trait Generator: Send + Sync {
+    /// The sizes that can be made.
     fn sizes(&self) -> RangeInclusive<u32>;
 
     /// The size of the puzzle that offers this.

@@ -1,8 +1,8 @@
-//! Solving by hand: loose pieces that are dragged onto the sites of the puzzle's net.
+//! The capability of being solved by hand, with loose pieces that are dragged onto the sites of the net.
 
 use glam::{Vec2, Vec3};
 
-use super::Move;
+use crate::model::Move;
 use crate::store::InputError;
 
 /// One coloured part of a piece's picture: a triangle inside the unit circle, y down.

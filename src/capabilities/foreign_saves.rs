@@ -2,7 +2,7 @@
 
 use glam::Quat;
 
-use super::Solution;
+use crate::model::Solution;
 use crate::store::InputError;
 
 /// Another program's save, in this puzzle's terms.

@@ -47,7 +47,8 @@ pub(crate) struct Blueprint {
 /// The least corner of the box round some cells, and its size. Zeroes if there are none.
 pub(crate) fn bounding_box(cells: impl IntoIterator<Item = Cell>) -> (Cell, Cell) {
     let mut cells = cells.into_iter();
-    let Some(first) = cells.next() else { return Default::default() };
+    let Some(first) = cells.next() else { return ([0; 3], [0; 3]) };
+
     let (mut least, mut greatest) = (first, first);
     for cell in cells {
         for axis in 0..3 {
@@ -55,7 +56,9 @@ pub(crate) fn bounding_box(cells: impl IntoIterator<Item = Cell>) -> (Cell, Cell
             greatest[axis] = greatest[axis].max(cell[axis]);
         }
     }
-    (least, [0, 1, 2].map(|axis| greatest[axis] - least[axis] + 1))
+
+    let size = std::array::from_fn(|axis| greatest[axis] - least[axis] + 1);
+    (least, size)
 }
 
 /// Every cell of the box of this size at the origin, with z varying fastest.

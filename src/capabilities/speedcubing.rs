@@ -1,6 +1,6 @@
 //! The capability of puzzles that competitions and cubers' web sites know.
 
-use super::Move;
+use crate::model::Move;
 use crate::store::InputError;
 
 pub(crate) trait Speedcubing: Send + Sync {

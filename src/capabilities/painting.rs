@@ -1,6 +1,6 @@
 //! The capability to enter a position by painting the stickers of its net.
 
-use super::{Net, Slot};
+use crate::scene::{Net, Slot};
 use crate::store::InputError;
 
 /// Why some stickers make no position.

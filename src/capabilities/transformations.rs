@@ -1,14 +1,21 @@
-//! The capability of named transformations: families of sequences that can be aimed anywhere.
+//! The capability of named sequences of turns that can be aimed anywhere on the puzzle.
+//!
+//! The words are those of Pentultimate Solver. A *genus* is one sequence. A *macro family* is a genus
+//! with its mirror images and inverses. An *address* says where a genus is made: its *species* is the
+//! face that it is aimed at, and its *organism* is how far it is turned about that face.
 
 use std::fmt;
 use std::str::FromStr;
 
 use glam::Quat;
 
-use super::{Move, Rng, Solution};
+use crate::model::{Move, Rng, Solution};
 use crate::store::{InputError, excerpt, suggestion};
 
-/// A transformation with its mirror images and inverses.
+const MAX_OWN_FAMILIES: usize = 200;
+const MAX_NAME_CHARS: usize = 40;
+
+/// A sequence of turns with its mirror images and inverses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Family {
     pub name: String,
@@ -100,8 +107,8 @@ impl OwnFamilies {
     /// A name must not be mistaken for a genus of another family, or for a list.
     pub fn check_name(name: &str) -> Result<(), &'static str> {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-        let is_good = is_plain && (1..=40).contains(&name.chars().count());
-        is_good.then_some(()).ok_or("a family's name is 1 to 40 letters, digits, - or _")
+        let is_good = is_plain && (1..=MAX_NAME_CHARS).contains(&name.chars().count());
+        if is_good { Ok(()) } else { Err("a family's name is 1 to 40 letters, digits, - or _") }
     }
 
     /// The built-in families, then those of these whose turns can be read.
@@ -115,14 +122,16 @@ impl FromStr for OwnFamilies {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const MAX_FAMILIES: usize = 200;
-        let family = |item: &str| {
+        let mut families = Vec::new();
+        for item in text.split(';').filter(|item| !item.trim().is_empty()) {
             let (name, turns) = item.split_once('=').ok_or("each family needs a name, `=` and its turns")?;
-            Self::check_name(name.trim()).map(|()| (name.trim().to_owned(), turns.trim().to_owned()))
-        };
-        let items = text.split(';').filter(|item| !item.trim().is_empty()).take(MAX_FAMILIES + 1);
-        let families: Vec<_> = items.map(family).collect::<Result<_, _>>()?;
-        (families.len() <= MAX_FAMILIES).then_some(Self(families)).ok_or("there can be at most 200 families")
+            Self::check_name(name.trim())?;
+            if families.len() == MAX_OWN_FAMILIES {
+                return Err("there can be at most 200 families");
+            }
+            families.push((name.trim().to_owned(), turns.trim().to_owned()));
+        }
+        Ok(Self(families))
     }
 }
 
@@ -138,12 +147,15 @@ pub(crate) fn genera_named<'a>(
     families: &'a [Family],
     names: &[String],
 ) -> Result<Vec<&'a Genus>, InputError> {
-    let all = || families.iter().flat_map(|family| &family.genera);
-    let named = |name: &String| {
-        all().find(|genus| genus.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let hint = suggestion(name, all().map(|genus| genus.name.as_str()));
-            InputError::new(format!("there is no genus `{}`; {hint}", excerpt(name)))
-        })
-    };
-    names.iter().map(named).collect()
+    let all: Vec<&Genus> = families.iter().flat_map(|family| &family.genera).collect();
+
+    let mut genera = Vec::new();
+    for name in names {
+        let Some(genus) = all.iter().find(|genus| genus.name.eq_ignore_ascii_case(name)) else {
+            let hint = suggestion(name, all.iter().map(|genus| genus.name.as_str()));
+            return Err(InputError::new(format!("there is no genus `{}`; {hint}", excerpt(name))));
+        };
+        genera.push(*genus);
+    }
+    Ok(genera)
 }

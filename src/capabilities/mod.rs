@@ -1,0 +1,24 @@
+//! What only some puzzles can do, one trait to a file.
+//!
+//! A puzzle returns the ones that it has from `Puzzle::capabilities`. A panel or a command asks for
+//! the trait that it needs, and so never has to know which puzzle it was given. This is the only
+//! layer outside `puzzles/` whose types belong to particular puzzle families.
+
+mod assembly;
+mod blueprint;
+mod foreign_saves;
+mod generator;
+mod painting;
+mod programme;
+mod speedcubing;
+pub(crate) mod transformations;
+mod tray;
+
+pub(crate) use assembly::{Assembly, PieceFacts, Turned};
+pub(crate) use blueprint::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
+pub(crate) use foreign_saves::{ForeignSaves, ImportedSave};
+pub(crate) use generator::Generator;
+pub(crate) use painting::{PaintFault, Painting};
+pub(crate) use programme::{ModelFormat, ModelSize, Programme};
+pub(crate) use speedcubing::Speedcubing;
+pub(crate) use tray::{Gesture, Patch, Tray, TrayContents, TrayPiece, TraySite};
