@@ -1,34 +1,34 @@
 //! A way in for benchmarks and fuzz targets. Outside the compatibility promise.
 
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use crate::lab::experiment::Experiment;
 use crate::lab::position_list::PositionList;
-use crate::lab::{AnyPuzzle, Catalog, RunRecord, RunSpec, Save, SaveFormat, Trace};
+use crate::lab::{AnyPuzzle, Catalog, RunSpec, Save, SaveFormat, Status, Trace};
 use crate::model::{Generator, Recipe, derive_seed, seeded};
 use crate::prefs::Preferences;
+use crate::puzzles::packing::solvers::reduced::reduced_cases;
+use crate::puzzles::pentultimate::solvers::regenerate_loop_files;
 use crate::settings::Settings;
-use crate::solver::{Control, CpuClock, Goal, RunContext, TableCache};
+use crate::solver::{Control, CpuClock, Goal, Halt, Limits, Probe, RunContext, TableCache};
 use crate::store::folders::Folders;
-use crate::store::text;
+use crate::store::{InputError, text};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::catalog::standard);
-static CACHE: LazyLock<Arc<TableCache>> =
-    LazyLock::new(|| Arc::new(TableCache::new(Some(Folders::of_user().tables))));
+static CACHE: LazyLock<TableCache> = LazyLock::new(|| TableCache::new(Some(Folders::of_user().tables)));
 
 pub use crate::puzzles::packing::solvers::reduced::ReducedCase;
 
 /// The exact-cover problems that counting a built-in packing comes down to, once symmetry is used.
 pub fn packing_cases(puzzle: &str) -> Vec<ReducedCase> {
-    let (cache, control) = (&CACHE, &Control::default());
-    let context = RunContext { cache, control, listener: &(), threads: 1, sample_interval: Duration::MAX };
-    crate::solver::prepare_only(&context, Default::default(), |probe| {
-        crate::puzzles::packing::solvers::reduced::reduced_cases(puzzle, probe)
-    })
-    .expect("a built-in packing")
+    with_probe(|probe| reduced_cases(puzzle, probe)).expect("a built-in packing")
+}
+
+/// Gives `work` a probe on the calling thread, with no limits.
+fn with_probe<T>(work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
+    RunContext::new(&CACHE, &Control::default()).with_probe(Limits::default(), work)
 }
 
 /// Runs one solver on the calling thread, as a worker would, replay included.
@@ -114,16 +114,9 @@ impl Runner {
     pub fn solve(&self, position: &str) -> Value {
         let spec = RunSpec { input: position.to_owned(), ..self.0.clone() };
         let solver = spec.validate().unwrap_or_else(|error| panic!("{error}"));
-        let start = spec.puzzle.state_of(position).unwrap_or_else(|error| panic!("{error}"));
-        let context = RunContext {
-            cache: &CACHE,
-            control: &Control::default(),
-            listener: &(),
-            threads: spec.threads,
-            sample_interval: Duration::from_millis(30),
-        };
-        let record =
-            RunRecord::of_outcome(&spec, &start, spec.threads, solver.execute(&start, &spec, &context));
+        let control = Control::default();
+        let record = spec.execute(&solver, &RunContext::new(&CACHE, &control).with_threads(spec.threads));
+        assert_ne!(record.status, Status::Invalid, "{:?}", record.error);
         serde_json::to_value(record).expect("records are plain data")
     }
 }
@@ -137,52 +130,49 @@ pub fn thread_cpu_seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
 /// The CPU time of what a solver typically tells its probe at a node: the node, two cuts and a count.
 pub fn probe_seconds_per_node() -> f64 {
     const NODES: usize = 20_000_000;
-    let (control, sample_interval) = (Control::default(), Duration::from_millis(30));
-    let context = RunContext { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
     let (end, seconds) = thread_cpu_seconds(|| {
-        crate::solver::prepare_only(&context, Default::default(), |probe| {
-            (0..NODES).try_for_each(|node| {
+        with_probe(|probe| {
+            for node in 0..NODES {
                 let (probe, depth) = std::hint::black_box((&mut *probe, node % 8));
                 probe.expand(depth, Vec::new)?;
                 probe.cut(depth, 0, 3);
                 probe.cut(depth, 1, 12);
                 probe.count(0, 1);
-                Ok(())
-            })
+            }
+            Ok(())
         })
     });
-    end.map(|()| seconds / NODES as f64).expect("no limit to meet")
+    end.expect("no limit to meet");
+    seconds / NODES as f64
 }
 
 /// The name and the text of each file in which the Pentultimate's loops ship, found afresh.
 pub fn pentultimate_loop_files() -> Vec<(&'static str, String)> {
-    let (control, sample_interval) = (Control::default(), Duration::from_secs(1));
-    let context = RunContext { cache: &CACHE, control: &control, listener: &(), threads: 1, sample_interval };
-    let find = crate::puzzles::pentultimate::solvers::regenerate_loop_files;
-    crate::solver::prepare_only(&context, Default::default(), |probe| find(&CACHE, probe))
-        .expect("no limit to meet")
+    with_probe(|probe| regenerate_loop_files(&CACHE, probe)).expect("no limit to meet")
 }
 
 /// Gives `file` to one of the readers of users' input, and says whether it was accepted.
 pub fn read(reader: u8, file: &[u8]) -> bool {
+    const READERS: usize = 15;
+    try_reader(usize::from(reader) % READERS, file).is_ok()
+}
+
+fn try_reader(reader: usize, file: &[u8]) -> Result<(), InputError> {
     const PUZZLES: [&str; 5] = ["cube", "cube-2x2x2", "pentultimate", "soma", "pyramid-pocket"];
-    let text = || text::decode(file);
-    let puzzle = |index: u8| CATALOG.built_in(PUZZLES[usize::from(index)]);
-    let save = |index: u8| Save::decode(&CATALOG, file, SaveFormat::ALL[usize::from(index)]);
-    let outcome = match reader % 15 {
-        index @ 0..5 => text().and_then(|text| puzzle(index)?.state_of(&text).map(drop)),
-        index @ 5..9 => save(index - 5).map(drop),
+    match reader {
+        0..5 => CATALOG.built_in(PUZZLES[reader])?.state_of(&text::decode(file)?).map(drop),
+        5..9 => Save::decode(&CATALOG, file, SaveFormat::ALL[reader - 5]).map(drop),
         9 => CATALOG.read(file, None).map(drop),
-        10 => text().and_then(|text| PositionList::parse(&text, &puzzle(0)?).map(drop)),
-        11 => text().and_then(|text| Trace::parse(&CATALOG, &text).map(drop)),
-        12 => text().and_then(|text| puzzle(0)?.solver(&text).map(drop)),
-        13 => text().and_then(|text| Experiment::parse(&text).map(drop)),
-        _ => text().and_then(|text| {
-            let (key, value) = text.split_once('=').unwrap_or_default();
+        10 => PositionList::parse(&text::decode(file)?, &CATALOG.built_in("cube")?).map(drop),
+        11 => Trace::parse(&CATALOG, &text::decode(file)?).map(drop),
+        12 => CATALOG.built_in("cube")?.solver(&text::decode(file)?).map(drop),
+        13 => Experiment::parse(&text::decode(file)?).map(drop),
+        _ => {
+            let text = text::decode(file)?;
+            let (key, value) = text.split_once('=').unwrap_or((&text, ""));
             Preferences::default().assign(key, value)
-        }),
-    };
-    outcome.is_ok()
+        }
+    }
 }
 
 /// Searches afresh for the text of `resources/pentultimate/macros.txt`, and reports to standard error.

@@ -16,7 +16,6 @@
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use rand::SeedableRng;
 
@@ -29,7 +28,9 @@ use crate::store::InputError;
 
 /// Some tens of seconds, and far more than any cube needs at 20 turns.
 const MAX_NODES: u64 = 200_000_000;
+/// The error code of a facelet string of the wrong form.
 const BAD_FACELETS: u8 = 1;
+const STICKERS: usize = 54;
 
 static MODEL: LazyLock<Model> = LazyLock::new(Model::new);
 static TABLES: LazyLock<TableCache> = LazyLock::new(|| TableCache::new(None));
@@ -82,7 +83,7 @@ impl Cube {
     pub fn from_facelets(facelets: &str) -> Result<Self, Error> {
         // The model's reader would take other text for moves.
         let stickers: String = facelets.chars().filter(|letter| !letter.is_whitespace()).collect();
-        if stickers.len() != 54 || !stickers.bytes().all(|letter| letter.is_ascii_alphabetic()) {
+        if stickers.len() != STICKERS || !stickers.bytes().all(|letter| letter.is_ascii_alphabetic()) {
             let error = InputError::new("the facelets must be 54 letters").with_code(BAD_FACELETS);
             return Err(Error::invalid(error));
         }
@@ -134,25 +135,21 @@ impl Cube {
     fn solve_within(&self, max_length: u32, max_nodes: u64) -> Result<String, Error> {
         let limits = Limits { length: Some(max_length), nodes: Some(max_nodes), ..Limits::default() };
         let task = Task { puzzle: &*MODEL, start: &self.0, goal: Goal::One, limits, seed: 0 };
-        let context = RunContext {
-            cache: &TABLES,
-            control: &Control::default(),
-            listener: &(),
-            threads: 1,
-            sample_interval: Duration::from_secs(1),
-        };
-        let outcome = execute(&TwoPhase::default(), &task, &context);
-        let gave_up = |message| Error { kind: ErrorKind::GaveUp, code: None, message };
-        match (outcome.best, outcome.end) {
-            (Some(best), _) => Ok(MODEL.format_moves(&best.solution.moves)),
-            (None, Ok(Proof::NoneWithin(_))) => Err(Error {
+        let control = Control::default();
+        let outcome = execute(&TwoPhase::default(), &task, &RunContext::new(&TABLES, &control));
+        if let Some(best) = outcome.best {
+            return Ok(MODEL.format_moves(&best.solution.moves));
+        }
+
+        Err(match outcome.end {
+            Ok(Proof::NoneWithin(_)) => Error {
                 kind: ErrorKind::NoneWithinLength,
                 code: MODEL.none_within_code(),
                 message: format!("no solution has {max_length} turns or fewer"),
-            }),
-            (None, Err(Halt::GaveUp(cause) | Halt::Failed(cause))) => Err(gave_up(cause)),
-            (None, _) => Err(gave_up(format!("gave up the search for {max_length} turns or fewer"))),
-        }
+            },
+            Err(Halt::GaveUp(cause) | Halt::Failed(cause)) => Error::gave_up(cause),
+            _ => Error::gave_up(format!("gave up the search for {max_length} turns or fewer")),
+        })
     }
 }
 
@@ -177,8 +174,10 @@ pub fn random_moves(count: usize) -> String {
 
 /// Seeded with more bits than there are cubes, unlike the short seeds that users retype.
 fn fresh_generator() -> Rng {
+    // The standard library keys each hasher from the system's randomness.
     let entropy = RandomState::new();
-    Rng::from_seed(bytemuck::cast([0u8, 1, 2, 3].map(|word| entropy.hash_one(word))))
+    let words: [u64; 4] = std::array::from_fn(|index| entropy.hash_one(index));
+    Rng::from_seed(bytemuck::cast(words))
 }
 
 /// Why a cube could not be read or solved. Its text names the cause, and the piece at fault.
@@ -211,6 +210,10 @@ impl Error {
     /// string, 2 edges, 3 edge flip, 4 corners, 5 corner twist, 6 parity, 8 nothing within the length.
     pub fn code(&self) -> Option<u8> {
         self.code
+    }
+
+    fn gave_up(message: String) -> Self {
+        Self { kind: ErrorKind::GaveUp, code: None, message }
     }
 
     fn invalid(error: InputError) -> Self {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use glam::Quat;
 
-use super::dialogs::{FileRequest, Wanted};
 use super::display::Preview;
 use super::layout::{LAYOUTS, NamedLayout};
-use super::plan::Plan;
+use super::plan::SolvePlan;
 use crate::lab::{AnyPuzzle, MoveStack, RunId, RunRecord, RunSpec, Save};
 use crate::model::Solution;
 use crate::prefs::Command;
@@ -17,7 +16,7 @@ use crate::solver::Control;
 use crate::store::{InputError, write_atomic};
 
 /// Writes a file at the path that it is given, off the interface thread.
-pub(crate) type Writer = Box<dyn FnOnce(&Path) -> Result<(), InputError> + Send>;
+pub(crate) type FileWriter = Box<dyn FnOnce(&Path) -> Result<(), InputError> + Send>;
 
 pub(crate) enum Action {
     /// As if its key had been pressed.
@@ -32,7 +31,7 @@ pub(crate) enum Action {
     CopyPosition,
 
     /// Which solvers Solve starts, and how.
-    Plan(Plan),
+    Plan(SolvePlan),
     /// Starts runs, such as those of [`super::View::planned_runs`], and selects the first.
     Start(Vec<(RunSpec, Control)>),
     Cancel(RunId),
@@ -67,7 +66,7 @@ pub(crate) enum Action {
     Ask(FileRequest),
     /// Offers a file or folder to each panel, and then opens it as a save, a puzzle or a list.
     OpenFile(PathBuf),
-    Write(PathBuf, Writer),
+    Write(PathBuf, FileWriter),
 }
 
 /// A change of puzzle or position.
@@ -85,8 +84,46 @@ pub(crate) enum Change {
     Save(Save),
     /// Opens a finished run's position, with its solution in the stack and the run selected.
     Adopt(Box<(RunSpec, RunRecord)>),
-    /// Moves the cursor, with animation or without.
-    Cursor(usize, bool),
+    /// Moves the stack's cursor.
+    Cursor {
+        to: usize,
+        is_animated: bool,
+    },
+}
+
+/// A question for the user whose answer is a path.
+pub(crate) struct FileRequest {
+    pub title: String,
+    pub wanted: PathKind,
+    /// Without dots. A new file's name gets the first if it has none.
+    pub extensions: &'static [&'static str],
+    /// Where to start, if not where the last dialog ended.
+    pub folder: Option<PathBuf>,
+    /// What to do with the path.
+    pub then: Box<dyn FnOnce(PathBuf) -> Action>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum PathKind {
+    File,
+    Folder,
+    /// A file to write, with the name to propose.
+    NewFile(String),
+}
+
+impl FileRequest {
+    /// The chosen path, with an extension if it is a new file's and lacks one.
+    pub(super) fn complete(&self, path: PathBuf) -> PathBuf {
+        match (&self.wanted, path.extension(), self.extensions.first()) {
+            (PathKind::NewFile(_), None, Some(extension)) => path.with_extension(extension),
+            _ => path,
+        }
+    }
+}
+
+/// A puzzle's id, made fit to name a file.
+pub(crate) fn file_stem(puzzle: &AnyPuzzle) -> String {
+    puzzle.info().id.replace(|letter: char| !letter.is_alphanumeric(), "-")
 }
 
 impl From<Change> for Action {
@@ -114,8 +151,11 @@ pub(crate) struct Actions(pub(super) Vec<Action>);
 impl Actions {
     /// Switches to the layout that holds these panels, unless the user already has one of them on show.
     pub fn make_room_for(&mut self, panels: [&str; 2], in_front: &[&str]) {
+        if panels.iter().any(|id| in_front.contains(id)) {
+            return;
+        }
         let home = LAYOUTS.iter().find(|layout| panels.iter().all(|id| layout.home_of(id).is_some()));
-        if let Some(layout) = home.filter(|_| !panels.iter().any(|id| in_front.contains(id))) {
+        if let Some(layout) = home {
             self.push(Action::Layout(layout));
         }
     }
@@ -131,8 +171,13 @@ impl Actions {
 
     /// Asks for a file, and opens it as a dropped one would be.
     pub fn open_file(&mut self, title: &str, extensions: &'static [&'static str]) {
-        let (title, then) = (title.to_owned(), Box::new(Action::OpenFile));
-        self.push(Action::Ask(FileRequest { title, wanted: Wanted::File, extensions, folder: None, then }));
+        self.push(Action::Ask(FileRequest {
+            title: title.to_owned(),
+            wanted: PathKind::File,
+            extensions,
+            folder: None,
+            then: Box::new(Action::OpenFile),
+        }));
     }
 
     /// Asks where to save, then makes the contents and writes them, off the interface thread.
@@ -146,7 +191,7 @@ impl Actions {
         let write = |path: &Path| write_atomic(path, &contents(path)?);
         self.push(Action::Ask(FileRequest {
             title: title.to_owned(),
-            wanted: Wanted::NewFile(name.to_owned()),
+            wanted: PathKind::NewFile(name.to_owned()),
             extensions,
             folder: None,
             then: Box::new(|path| Action::Write(path, Box::new(write))),

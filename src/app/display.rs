@@ -13,6 +13,8 @@ use crate::scene::Design;
 
 /// The camera closes all but a third or so of its distance in this many seconds.
 const GLIDE_SECONDS: f32 = 0.07;
+/// Within this many radians of its goal, the camera jumps there.
+const GLIDE_END_ANGLE: f32 = 0.004;
 
 /// A state of the current puzzle that is shown for a while, and is no part of the history.
 #[derive(Clone)]
@@ -24,7 +26,7 @@ pub(crate) struct Preview {
     pub caption: String,
 }
 
-pub(crate) struct Display {
+pub(crate) struct DisplayState {
     pub designs: Vec<Design>,
     /// An index into `designs`.
     pub design: usize,
@@ -39,12 +41,14 @@ pub(crate) struct Display {
     pub preview: Option<Preview>,
 }
 
-impl Display {
+impl DisplayState {
     pub(super) fn new(puzzle: &AnyPuzzle, preferences: &mut Preferences) -> Self {
-        let (designs, resting_views) = (puzzle.designs(), puzzle.resting_views());
+        let designs = puzzle.designs();
         preferences.introduce(&puzzle.info().id, &designs);
         let design = preferences.design(&puzzle.info().id, &designs);
-        let camera_goal = resting_views.first().copied().unwrap_or_default();
+        let resting_views = puzzle.resting_views();
+        let camera_goal = resting_views.first().copied().unwrap_or(Quat::IDENTITY);
+
         let mut display = Self {
             meshes: Arc::new(Meshes::new(puzzle.meshes(design))),
             look: Look::with_palette(Vec::new()),
@@ -56,7 +60,7 @@ impl Display {
             camera_goal,
             resting_views,
         };
-        display.follow(puzzle, preferences);
+        display.follow_preferences(puzzle, preferences);
         display
     }
 
@@ -69,15 +73,19 @@ impl Display {
         }
     }
 
-    /// Takes up the current preferences.
-    pub(super) fn follow(&mut self, puzzle: &AnyPuzzle, preferences: &Preferences) {
+    pub(super) fn follow_preferences(&mut self, puzzle: &AnyPuzzle, preferences: &Preferences) {
         let design = preferences.design(&puzzle.info().id, &self.designs);
         if design != self.design {
-            (self.design, self.meshes) = (design, Arc::new(Meshes::new(puzzle.meshes(design))));
+            self.design = design;
+            self.meshes = Arc::new(Meshes::new(puzzle.meshes(design)));
         }
+
         let appearance = &preferences.appearance;
-        self.look.palette =
-            self.designs.get(design).map(|design| preferences.palette(design)).unwrap_or_default();
+        self.look.palette = match self.designs.get(design) {
+            Some(design) => preferences.palette(design),
+            // A puzzle need not be drawn.
+            None => Vec::new(),
+        };
         self.look.background = Tones::for_mode(appearance.theme == Theme::Dark).backdrop;
         self.look.labels = appearance.labels;
         self.look.light = Light::from(preferences);
@@ -98,11 +106,14 @@ impl Display {
         self.camera.world_from_view != self.camera_goal
     }
 
+    /// Glides the camera towards its goal, the same at any frame rate.
     pub(super) fn advance(&mut self, seconds: f32) {
-        let rotation = &mut self.camera.world_from_view;
-        *rotation = match rotation.angle_between(self.camera_goal) > 0.004 {
-            true => rotation.slerp(self.camera_goal, 1.0 - (-seconds / GLIDE_SECONDS).exp()).normalize(),
-            false => self.camera_goal,
-        };
+        let rotation = self.camera.world_from_view;
+        if rotation.angle_between(self.camera_goal) > GLIDE_END_ANGLE {
+            let share = 1.0 - (-seconds / GLIDE_SECONDS).exp();
+            self.camera.world_from_view = rotation.slerp(self.camera_goal, share).normalize();
+        } else {
+            self.camera.world_from_view = self.camera_goal;
+        }
     }
 }

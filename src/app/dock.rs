@@ -1,74 +1,90 @@
 //! Which panels are open, and where.
 
+use std::collections::HashSet;
+
 use egui::{Context, Id, Pos2, Ui, Vec2};
 use egui_dock::{DockArea, DockState, Node, NodeIndex, Split, Surface, SurfaceIndex, TabViewer, Tree};
 
 use super::layout::{Area, Floating, LAYOUTS, LayoutV1, NamedLayout, Pane};
-use super::panels::Panel;
-use super::{Actions, View, theme};
+use super::{Actions, Panel, View, theme};
+
+/// A stored floating window's position and size are brought within these.
+const MAX_COORDINATE: f32 = 8000.0;
+const MIN_WINDOW_SIDE: f32 = 160.0;
 
 pub(super) struct Dock {
+    /// Each tab is a panel's id.
     state: DockState<String>,
+    /// The layout that the arrangement began as.
     pub named: &'static NamedLayout,
     /// The open panels that do not apply to the current puzzle.
     dormant: Vec<String>,
+}
+
+/// Where a new area goes: `node` is split, and the upper or left part takes `fraction` of it.
+struct NewArea {
+    node: NodeIndex,
+    split: Split,
+    fraction: f32,
 }
 
 impl Dock {
     /// Any layout is safe: unknown and repeated panels are dropped, and numbers brought into range.
     pub fn new(layout: LayoutV1, applies: &dyn Fn(&str) -> bool) -> Self {
         let named = LAYOUTS.iter().find(|named| named.name == layout.name).unwrap_or(&LAYOUTS[0]);
-        let (mut seen, mut dormant) = (Vec::<String>::new(), layout.dormant);
+        let mut dormant = layout.dormant;
+        let mut placed = HashSet::new();
         let mut keep = |id: &str| {
-            let is_new = !seen.iter().any(|other| other == id);
-            if applies(id) { &mut seen } else { &mut dormant }.push(id.to_owned());
-            is_new && applies(id)
+            if !applies(id) {
+                dormant.push(id.to_owned());
+                return false;
+            }
+            placed.insert(id.to_owned())
         };
+
         let mut state = DockState::new(Vec::new());
-        match layout.main.and_then(|pane| pane.pruned(0, &mut keep)) {
+        match layout.main.and_then(|pane| pane.pruned(&mut keep)) {
             Some(pane) => fill(state.main_surface_mut(), NodeIndex::root(), pane),
             None => *state.main_surface_mut() = Tree::default(),
         }
         for Floating { place, pane } in layout.floating {
-            let Some(pane) = pane.pruned(0, &mut keep) else { continue };
-            let surface = state.add_window(Vec::new());
-            fill(&mut state[surface], NodeIndex::root(), pane);
-            let [left, top, width, height] =
-                place.map(|n| if n.is_finite() { n.clamp(0.0, 8000.0) } else { 0.0 });
-            if let Some(window) = state.get_window_state_mut(surface) {
-                window
-                    .set_position(Pos2::new(left, top))
-                    .set_size(Vec2::new(width, height).max(Vec2::splat(160.0)));
+            if let Some(pane) = pane.pruned(&mut keep) {
+                add_window(&mut state, place, pane);
             }
         }
+
         let mut dock = Self { state, named, dormant };
-        dock.suit(applies);
+        dock.fit_to_puzzle(applies);
         dock
     }
 
+    /// The arrangement in its stored form.
     pub fn layout(&self, context: &Context) -> LayoutV1 {
-        let floating = |(index, surface): (SurfaceIndex, &Surface<String>)| {
-            let Surface::Window(tree, _) = surface else { return None };
-            let drawn = tree.root_node()?.rect().filter(|rect| rect.is_finite());
-            let area = context.memory(|memory| memory.area_rect(Id::unique(format!("window {index:?}"))));
-            let rect = area.or(drawn)?.round();
-            let place = [rect.left(), rect.top(), rect.width(), rect.height()];
-            Some(Floating { place, pane: pane_at(tree, NodeIndex::root())? })
-        };
+        let mut floating = Vec::new();
+        for (index, surface) in self.state.iter_surfaces_indexed() {
+            if let Surface::Window(tree, _) = surface {
+                floating.extend(stored_window(context, index, tree));
+            }
+        }
         LayoutV1 {
-            main: pane_at(self.state.main_surface(), NodeIndex::root()),
-            floating: self.state.iter_surfaces_indexed().filter_map(floating).collect(),
-            dormant: self.dormant.clone(),
             version: LayoutV1::VERSION,
             name: self.named.name.to_owned(),
+            main: pane_at(self.state.main_surface(), NodeIndex::root()),
+            floating,
+            dormant: self.dormant.clone(),
         }
     }
 
     /// Puts away the panels that do not apply to a new puzzle, and brings back those that do.
-    pub fn suit(&mut self, applies: &dyn Fn(&str) -> bool) {
-        let open = self.state.iter_all_tabs().map(|(_, id)| id.clone());
-        let unfit: Vec<String> = open.filter(|id| !applies(id)).collect();
-        for id in std::mem::take(&mut self.dormant).into_iter().chain(unfit) {
+    pub fn fit_to_puzzle(&mut self, applies: &dyn Fn(&str) -> bool) {
+        let mut in_question = std::mem::take(&mut self.dormant);
+        for (_, id) in self.state.iter_all_tabs() {
+            if !applies(id) {
+                in_question.push(id.clone());
+            }
+        }
+
+        for id in in_question {
             if applies(&id) {
                 self.add(&id);
             } else if !self.dormant.contains(&id) {
@@ -106,33 +122,48 @@ impl Dock {
         if self.is_open(id) {
             return;
         }
-        let beside_statistics = self.named.home_of("statistics").or(self.named.home_of("preferences"));
-        let (area, mates) = self.named.home_of(id).or(beside_statistics).unwrap_or((Area::Right, &[]));
-        let mut leaves = self.state.iter_leaves_mut().map(|(_, leaf)| leaf);
-        if let Some(leaf) = leaves.find(|leaf| leaf.tabs.iter().any(|tab| mates.contains(&tab.as_str()))) {
-            leaf.tabs.push(id.to_owned());
-            return;
+
+        // A panel that the layout does not place joins Statistics, or failing that Preferences.
+        let home = [id, "statistics", "preferences"].into_iter().find_map(|id| self.named.home_of(id));
+        let (area, neighbours) = home.unwrap_or((Area::Right, &[]));
+        for (_, leaf) in self.state.iter_leaves_mut() {
+            if leaf.tabs.iter().any(|tab| neighbours.contains(&tab.as_str())) {
+                leaf.tabs.push(id.to_owned());
+                return;
+            }
         }
-        drop(leaves);
+
+        // None of its neighbours is open, so their area is made anew.
+        let NewArea { node, split, fraction } = self.place_for(area);
         let tree = self.state.main_surface_mut();
-        let leaf_in = |wanted: Area| {
-            let ids = self.named.areas.iter().filter(|(area, _)| *area == wanted).flat_map(|(_, ids)| *ids);
-            ids.filter_map(|id| tree.find_tab_from(|tab| tab == id)).map(|(node, _)| node).next()
-        };
-        let beside = |area, split, fraction| leaf_in(area).map(|node| (node, split, fraction));
-        let root = NodeIndex::root();
-        let (node, split, fraction) = match area {
-            Area::Left => beside(Area::LowerLeft, Split::Above, 0.56).unwrap_or((root, Split::Left, 0.23)),
-            Area::LowerLeft => beside(Area::Left, Split::Below, 0.56).unwrap_or((root, Split::Left, 0.23)),
-            Area::Centre => beside(Area::Right, Split::Left, 0.5).unwrap_or((root, Split::Right, 0.6)),
-            Area::Right => beside(Area::LowerRight, Split::Above, 0.5).unwrap_or((root, Split::Right, 0.62)),
-            Area::LowerRight => beside(Area::Right, Split::Below, 0.5).unwrap_or((root, Split::Right, 0.62)),
-        };
         if tree.num_tabs() == 0 {
             *tree = Tree::new(vec![id.to_owned()]);
         } else {
             tree.split_tabs(node, split, fraction, vec![id.to_owned()]);
         }
+    }
+
+    /// Beside the area next to it if that is open, and otherwise at an edge of the window.
+    fn place_for(&self, area: Area) -> NewArea {
+        let (next_to, split, fraction) = match area {
+            Area::Left => (Area::LowerLeft, Split::Above, 0.56),
+            Area::LowerLeft => (Area::Left, Split::Below, 0.56),
+            Area::Centre => (Area::Right, Split::Left, 0.5),
+            Area::Right => (Area::LowerRight, Split::Above, 0.5),
+            Area::LowerRight => (Area::Right, Split::Below, 0.5),
+        };
+        for id in self.named.ids_in(&[next_to]) {
+            if let Some((node, _)) = self.state.main_surface().find_tab_from(|tab| *tab == id) {
+                return NewArea { node, split, fraction };
+            }
+        }
+
+        let (split, fraction) = match area {
+            Area::Left | Area::LowerLeft => (Split::Left, 0.23),
+            Area::Centre => (Split::Right, 0.6),
+            Area::Right | Area::LowerRight => (Split::Right, 0.62),
+        };
+        NewArea { node: NodeIndex::root(), split, fraction }
     }
 
     pub fn show(&mut self, ui: &mut Ui, panels: &mut [Box<dyn Panel>], view: &View, actions: &mut Actions) {
@@ -144,8 +175,33 @@ impl Dock {
             .style(theme::dock_style(ui))
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Tabs { panels, view, actions });
+            .show_inside(ui, &mut PanelTabs { panels, view, actions });
     }
+}
+
+fn add_window(state: &mut DockState<String>, place: [f32; 4], pane: Pane) {
+    let surface = state.add_window(Vec::new());
+    fill(&mut state[surface], NodeIndex::root(), pane);
+
+    let [left, top, width, height] = place.map(within_screen);
+    let window = state.get_window_state_mut(surface).expect("the surface is a window");
+    window.set_position(Pos2::new(left, top));
+    window.set_size(Vec2::new(width, height).max(Vec2::splat(MIN_WINDOW_SIDE)));
+}
+
+fn within_screen(coordinate: f32) -> f32 {
+    if coordinate.is_finite() { coordinate.clamp(0.0, MAX_COORDINATE) } else { 0.0 }
+}
+
+/// `None` for a window that has not been drawn yet.
+fn stored_window(context: &Context, index: SurfaceIndex, tree: &Tree<String>) -> Option<Floating> {
+    // egui knows the window's outer rectangle, under the id that the dock gives it.
+    let outer = context.memory(|memory| memory.area_rect(Id::unique(format!("window {index:?}"))));
+    let inner = tree.root_node()?.rect().filter(|rect| rect.is_finite());
+    let rect = outer.or(inner)?.round();
+
+    let place = [rect.left(), rect.top(), rect.width(), rect.height()];
+    Some(Floating { place, pane: pane_at(tree, NodeIndex::root())? })
 }
 
 /// Builds `pane` in place of the leaf at `node`.
@@ -159,8 +215,10 @@ fn fill(tree: &mut Tree<String>, node: NodeIndex, pane: Pane) {
             let split = if stacked { Split::Below } else { Split::Right };
             // A split needs a tab on each side, which `fill` then replaces.
             tree[node] = Node::leaf(String::new());
-            let children = tree.split(node, split, fraction, Node::leaf(String::new()));
-            children.into_iter().zip(*panes).for_each(|(child, pane)| fill(tree, child, pane));
+            let [first_node, second_node] = tree.split(node, split, fraction, Node::leaf(String::new()));
+            let [first, second] = *panes;
+            fill(tree, first_node, first);
+            fill(tree, second_node, second);
         }
     }
 }
@@ -177,19 +235,20 @@ fn pane_at(tree: &Tree<String>, index: NodeIndex) -> Option<Pane> {
     }
 }
 
-struct Tabs<'a> {
+/// Draws each of the dock's tabs as the panel of that id.
+struct PanelTabs<'a> {
     panels: &'a mut [Box<dyn Panel>],
     view: &'a View<'a>,
     actions: &'a mut Actions,
 }
 
-impl Tabs<'_> {
+impl PanelTabs<'_> {
     fn panel(&self, id: &str) -> Option<&dyn Panel> {
         self.panels.iter().map(Box::as_ref).find(|panel| panel.id() == id)
     }
 }
 
-impl TabViewer for Tabs<'_> {
+impl TabViewer for PanelTabs<'_> {
     type Tab = String;
 
     fn id(&mut self, id: &mut String) -> Id {
@@ -204,6 +263,7 @@ impl TabViewer for Tabs<'_> {
         let Some(panel) = self.panels.iter_mut().find(|panel| panel.id() == id) else { return };
         let room = ui.available_rect_before_wrap();
         panel.ui(ui, self.view, self.actions);
+
         if panel.hosts_overlays() {
             let layout = egui::Layout::bottom_up(egui::Align::LEFT);
             let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room.shrink(8.0)).layout(layout));
@@ -218,7 +278,11 @@ impl TabViewer for Tabs<'_> {
     }
 
     fn tab_style_override(&self, id: &String, style: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
-        let mut style = self.panel(id)?.hosts_overlays().then(|| style.clone())?;
+        // The viewport reaches to the edges of its tab.
+        if !self.panel(id)?.hosts_overlays() {
+            return None;
+        }
+        let mut style = style.clone();
         style.tab_body.inner_margin = egui::Margin::ZERO;
         Some(style)
     }

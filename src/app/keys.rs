@@ -5,59 +5,100 @@ use winit::keyboard::KeyCode;
 
 use crate::prefs::{Command, Preferences, Shortcut};
 
-/// Each numpad digit, the key that no keyboard has which stands in for it, and its name.
-const NUMPAD: [(KeyCode, KeyCode, Key, &str); 10] = [
-    (KeyCode::Numpad0, KeyCode::F26, Key::F26, "Numpad0"),
-    (KeyCode::Numpad1, KeyCode::F27, Key::F27, "Numpad1"),
-    (KeyCode::Numpad2, KeyCode::F28, Key::F28, "Numpad2"),
-    (KeyCode::Numpad3, KeyCode::F29, Key::F29, "Numpad3"),
-    (KeyCode::Numpad4, KeyCode::F30, Key::F30, "Numpad4"),
-    (KeyCode::Numpad5, KeyCode::F31, Key::F31, "Numpad5"),
-    (KeyCode::Numpad6, KeyCode::F32, Key::F32, "Numpad6"),
-    (KeyCode::Numpad7, KeyCode::F33, Key::F33, "Numpad7"),
-    (KeyCode::Numpad8, KeyCode::F34, Key::F34, "Numpad8"),
-    (KeyCode::Numpad9, KeyCode::F35, Key::F35, "Numpad9"),
-];
-
-pub(super) fn tag_numpad(code: KeyCode) -> KeyCode {
-    NUMPAD.iter().find(|(numpad, ..)| *numpad == code).map_or(code, |(_, tag, ..)| *tag)
+/// egui reports a numpad digit as it does the digit row. So the window renames it to a function
+/// key that no keyboard has, and it is named back here.
+struct NumpadKey {
+    code: KeyCode,
+    /// What the window puts in place of `code`, and what egui then makes of that.
+    stand_in_code: KeyCode,
+    stand_in: Key,
+    name: &'static str,
 }
 
-/// The shortcut that a key press makes. The numpad goes by place, so NumLock does not matter.
+const fn numpad(code: KeyCode, stand_in_code: KeyCode, stand_in: Key, name: &'static str) -> NumpadKey {
+    NumpadKey { code, stand_in_code, stand_in, name }
+}
+
+const NUMPAD: [NumpadKey; 10] = [
+    numpad(KeyCode::Numpad0, KeyCode::F26, Key::F26, "Numpad0"),
+    numpad(KeyCode::Numpad1, KeyCode::F27, Key::F27, "Numpad1"),
+    numpad(KeyCode::Numpad2, KeyCode::F28, Key::F28, "Numpad2"),
+    numpad(KeyCode::Numpad3, KeyCode::F29, Key::F29, "Numpad3"),
+    numpad(KeyCode::Numpad4, KeyCode::F30, Key::F30, "Numpad4"),
+    numpad(KeyCode::Numpad5, KeyCode::F31, Key::F31, "Numpad5"),
+    numpad(KeyCode::Numpad6, KeyCode::F32, Key::F32, "Numpad6"),
+    numpad(KeyCode::Numpad7, KeyCode::F33, Key::F33, "Numpad7"),
+    numpad(KeyCode::Numpad8, KeyCode::F34, Key::F34, "Numpad8"),
+    numpad(KeyCode::Numpad9, KeyCode::F35, Key::F35, "Numpad9"),
+];
+
+/// It redoes besides the bound key, unless it is itself bound to something.
+const SECOND_REDO: Shortcut = Shortcut { ctrl: true, alt: false, shift: true, key: Some("Z") };
+
+/// The keys that a text field has a use for while Ctrl is down.
+const TEXT_KEYS_WITH_CTRL: &[&str] =
+    &["A", "Y", "Z", "Left", "Right", "Up", "Down", "Home", "End", "Backspace", "Delete"];
+
+/// The stand-in for a numpad digit, and any other key as it is.
+pub(super) fn tag_numpad(code: KeyCode) -> KeyCode {
+    match NUMPAD.iter().find(|numpad| numpad.code == code) {
+        Some(numpad) => numpad.stand_in_code,
+        None => code,
+    }
+}
+
+/// The shortcut that a key press makes.
 pub(super) fn shortcut_of(event: &Event) -> Option<Shortcut> {
     let Event::Key { key, physical_key, pressed: true, modifiers, .. } = event else { return None };
-    let numpad = NUMPAD.iter().find(|(_, _, tag, _)| Some(*tag) == *physical_key).map(|(.., name)| *name);
-    let key = numpad.or_else(|| Shortcut::key_named(key.name()));
-    let key = key.or_else(|| Shortcut::key_named(physical_key.as_ref()?.name()))?;
-    Some(Shortcut { ctrl: modifiers.command, alt: modifiers.alt, shift: modifiers.shift, key: Some(key) })
+    let name = key_name(*key, *physical_key)?;
+    Some(Shortcut { ctrl: modifiers.command, alt: modifiers.alt, shift: modifiers.shift, key: Some(name) })
+}
+
+fn key_name(key: Key, physical_key: Option<Key>) -> Option<&'static str> {
+    // The numpad goes by place, so NumLock does not matter.
+    if let Some(numpad) = NUMPAD.iter().find(|numpad| Some(numpad.stand_in) == physical_key) {
+        return Some(numpad.name);
+    }
+    // Any other key goes by what it types, or by its place if shortcuts have no name for that.
+    Shortcut::key_named(key.name()).or_else(|| Shortcut::key_named(physical_key?.name()))
 }
 
 /// Removes the bound key presses from `events`, so that no widget sees them too.
-/// While the user is `typing`, a text field keeps every key that it has a use for.
+/// While the user is typing, a text field keeps every key that it has a use for.
 pub(super) fn take_commands(
     events: &mut Vec<Event>,
     preferences: &Preferences,
-    typing: bool,
+    is_typing: bool,
 ) -> Vec<Command> {
-    const SECOND_REDO: Shortcut = Shortcut { ctrl: true, alt: false, shift: true, key: Some("Z") };
     let mut commands = Vec::new();
-    events.retain(|event| {
-        let shortcut = shortcut_of(event).filter(|shortcut| !(typing && edits_text(*shortcut)));
-        let command = shortcut.and_then(|shortcut| {
-            preferences.keys.commands(shortcut).next().or((shortcut == SECOND_REDO).then_some(Command::Redo))
-        });
-        commands.extend(command);
-        command.is_none()
-    });
+    for event in std::mem::take(events) {
+        match command_of(&event, preferences, is_typing) {
+            Some(command) => commands.push(command),
+            None => events.push(event),
+        }
+    }
     commands
 }
 
+fn command_of(event: &Event, preferences: &Preferences, is_typing: bool) -> Option<Command> {
+    let shortcut = shortcut_of(event)?;
+    if is_typing && edits_text(shortcut) {
+        return None;
+    }
+    match preferences.keys.commands(shortcut).next() {
+        None if shortcut == SECOND_REDO => Some(Command::Redo),
+        bound => bound,
+    }
+}
+
 fn edits_text(shortcut: Shortcut) -> bool {
-    let key = shortcut.key.unwrap_or_default();
-    let with_ctrl = ["A", "Y", "Z", "Left", "Right", "Up", "Down", "Home", "End", "Backspace", "Delete"];
-    let is_function_key = key.len() > 1 && key.starts_with('F');
+    let Some(key) = shortcut.key else { return false };
     // Ctrl with Alt is how some layouts type symbols.
-    if shortcut.ctrl && !shortcut.alt { with_ctrl.contains(&key) } else { !is_function_key }
+    if shortcut.ctrl && !shortcut.alt {
+        return TEXT_KEYS_WITH_CTRL.contains(&key);
+    }
+    let is_function_key = key.len() > 1 && key.starts_with('F');
+    !is_function_key
 }
 
 /// Asks that the next frame's keys reach the widgets, bound or not.

@@ -22,19 +22,25 @@ pub(super) enum Area {
 pub(crate) struct NamedLayout {
     pub name: &'static str,
     pub purpose: &'static str,
-    /// The shares of the width that the left and right columns take.
-    columns: [f32; 2],
-    /// The share of each of those columns that its upper area takes.
-    rows: [f32; 2],
+    left: SideColumn,
+    right: SideColumn,
     pub(super) areas: &'static [(Area, &'static [&'static str])],
+}
+
+#[derive(Debug, PartialEq)]
+struct SideColumn {
+    /// Its share of the window's width.
+    width: f32,
+    /// The share of its height that its upper area takes.
+    upper_height: f32,
 }
 
 pub(crate) static LAYOUTS: [NamedLayout; 4] = [
     NamedLayout {
         name: "Solve",
         purpose: "Race solvers on one position, and step through a solution.",
-        columns: [0.23, 0.40],
-        rows: [0.56, 0.5],
+        left: SideColumn { width: 0.23, upper_height: 0.56 },
+        right: SideColumn { width: 0.40, upper_height: 0.5 },
         areas: &[
             (Area::Left, &["stack"]),
             (Area::LowerLeft, &["transformations", "tiles", "pieces", "layers"]),
@@ -46,8 +52,8 @@ pub(crate) static LAYOUTS: [NamedLayout; 4] = [
     NamedLayout {
         name: "Compare",
         purpose: "Run solvers on many positions, and read the verdict.",
-        columns: [0.27, 0.25],
-        rows: [0.5, 0.5],
+        left: SideColumn { width: 0.27, upper_height: 0.5 },
+        right: SideColumn { width: 0.25, upper_height: 0.5 },
         areas: &[
             (Area::Left, &["experiment"]),
             (Area::Centre, &["results"]),
@@ -58,8 +64,8 @@ pub(crate) static LAYOUTS: [NamedLayout; 4] = [
     NamedLayout {
         name: "Inspect",
         purpose: "Pause a search, step it, and see where its time goes.",
-        columns: [0.25, 0.385],
-        rows: [0.55, 0.5],
+        left: SideColumn { width: 0.25, upper_height: 0.55 },
+        right: SideColumn { width: 0.385, upper_height: 0.5 },
         areas: &[
             (Area::Left, &["viewport"]),
             (Area::LowerLeft, &["stack", "heat-map", "inspectors"]),
@@ -71,8 +77,8 @@ pub(crate) static LAYOUTS: [NamedLayout; 4] = [
     NamedLayout {
         name: "Design",
         purpose: "Draw a puzzle, paint a position or change its look.",
-        columns: [0.34, 0.33],
-        rows: [0.68, 0.55],
+        left: SideColumn { width: 0.34, upper_height: 0.68 },
+        right: SideColumn { width: 0.33, upper_height: 0.55 },
         areas: &[
             (Area::Left, &["editor", "paint", "tiles", "transformations"]),
             (Area::LowerLeft, &["puzzle", "pieces", "layers"]),
@@ -89,23 +95,38 @@ impl NamedLayout {
         self.areas.iter().copied().find(|(_, ids)| ids.contains(&id))
     }
 
-    fn tree(&self, height: f32) -> Pane {
-        let tabs = |wanted: &[Area]| {
-            let areas = self.areas.iter().filter(|(area, _)| wanted.contains(area));
-            Pane::Tabs {
-                ids: areas.flat_map(|(_, ids)| *ids).map(|id| (*id).to_owned()).collect(),
-                active: 0,
+    /// The ids of the panels in some areas, in order.
+    pub(super) fn ids_in(&self, wanted: &[Area]) -> Vec<String> {
+        let mut ids = Vec::new();
+        for (area, members) in self.areas {
+            if wanted.contains(area) {
+                ids.extend(members.iter().map(|id| (*id).to_owned()));
             }
-        };
-        let split = |stacked, fraction, panes| Pane::Split { stacked, fraction, panes: Box::new(panes) };
-        let column = |fraction, upper, lower| match height >= LEAST_SPLIT_HEIGHT {
-            true => split(true, fraction, [tabs(&[upper]), tabs(&[lower])]),
-            false => tabs(&[upper, lower]),
-        };
-        let left = column(self.rows[0], Area::Left, Area::LowerLeft);
-        let right = column(self.rows[1], Area::Right, Area::LowerRight);
-        let middle_share = 1.0 - self.columns[1] / (1.0 - self.columns[0]);
-        split(false, self.columns[0], [left, split(false, middle_share, [tabs(&[Area::Centre]), right])])
+        }
+        ids
+    }
+
+    fn tree(&self, height: f32) -> Pane {
+        let left = self.side_column(&self.left, Area::Left, Area::LowerLeft, height);
+        let right = self.side_column(&self.right, Area::Right, Area::LowerRight, height);
+        let centre = self.tabs(&[Area::Centre]);
+
+        // The second split divides only what the left column leaves.
+        let centre_share = 1.0 - self.right.width / (1.0 - self.left.width);
+        let rest = Pane::Split { stacked: false, fraction: centre_share, panes: Box::new([centre, right]) };
+        Pane::Split { stacked: false, fraction: self.left.width, panes: Box::new([left, rest]) }
+    }
+
+    fn side_column(&self, column: &SideColumn, upper: Area, lower: Area, height: f32) -> Pane {
+        if height < LEAST_SPLIT_HEIGHT {
+            return self.tabs(&[upper, lower]);
+        }
+        let panes = Box::new([self.tabs(&[upper]), self.tabs(&[lower])]);
+        Pane::Split { stacked: true, fraction: column.upper_height, panes }
+    }
+
+    fn tabs(&self, areas: &[Area]) -> Pane {
+        Pane::Tabs { ids: self.ids_in(areas), active: 0 }
     }
 }
 
@@ -130,22 +151,32 @@ impl Pane {
     const MAX_DEPTH: usize = 12;
 
     /// Only the tabs that `keep` accepts, with no empty pane and every number in range.
-    pub fn pruned(self, depth: usize, keep: &mut impl FnMut(&str) -> bool) -> Option<Self> {
+    pub fn pruned(self, keep: &mut impl FnMut(&str) -> bool) -> Option<Self> {
+        self.pruned_at(0, keep)
+    }
+
+    fn pruned_at(self, depth: usize, keep: &mut impl FnMut(&str) -> bool) -> Option<Self> {
         match self {
             Self::Tabs { mut ids, active } => {
-                let active = ids.get(active).cloned();
+                let active_id = ids.get(active).cloned();
                 ids.retain(|id| keep(id));
-                let active = ids.iter().position(|id| Some(id) == active.as_ref()).unwrap_or(0);
-                (!ids.is_empty()).then_some(Self::Tabs { ids, active })
+                if ids.is_empty() {
+                    return None;
+                }
+                // If the front tab has gone, the first takes its place.
+                let active = ids.iter().position(|id| Some(id) == active_id.as_ref()).unwrap_or(0);
+                Some(Self::Tabs { ids, active })
             }
             Self::Split { .. } if depth == Self::MAX_DEPTH => None,
             Self::Split { stacked, fraction, panes } => {
-                match panes.map(|pane| pane.pruned(depth + 1, keep)) {
-                    [Some(first), Some(second)] => {
+                let [first, second] = *panes;
+                match (first.pruned_at(depth + 1, keep), second.pruned_at(depth + 1, keep)) {
+                    (Some(first), Some(second)) => {
                         let fraction = if fraction.is_finite() { fraction.clamp(0.02, 0.98) } else { 0.5 };
                         Some(Self::Split { stacked, fraction, panes: Box::new([first, second]) })
                     }
-                    [first, second] => first.or(second),
+                    (Some(only), None) | (None, Some(only)) => Some(only),
+                    (None, None) => None,
                 }
             }
         }
@@ -176,8 +207,13 @@ impl LayoutV1 {
 
     /// A named layout, as it suits a window of that `height`.
     pub fn of(named: &NamedLayout, height: f32) -> Self {
-        let (name, main) = (named.name.to_owned(), Some(named.tree(height)));
-        Self { version: Self::VERSION, name, main, floating: Vec::new(), dormant: Vec::new() }
+        Self {
+            version: Self::VERSION,
+            name: named.name.to_owned(),
+            main: Some(named.tree(height)),
+            floating: Vec::new(),
+            dormant: Vec::new(),
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self, InputError> {

@@ -1,23 +1,40 @@
 //! The workbench: an eframe window of docked panels over the lab.
 //!
-//! Each frame, every panel reads one shared [`View`] and pushes [`Action`]s, which the shell
+//! Each frame, every [`Panel`] reads one shared [`View`] and pushes [`Action`]s, which the shell
 //! applies after drawing. `panels/mod.rs` says how to add a panel.
+//!
+//! One run, from the button to its record:
+//!
+//! 1. Solve (`bars/top.rs`) pushes `Command::Solve`. `shell/commands.rs` answers with an
+//!    [`Action::Start`] that holds a spec for each ticked solver (`plan.rs`).
+//! 2. `shell/actions.rs` hands the specs to `Runs::start` (`runs.rs`), which queues them on the pool.
+//! 3. A worker solves (`lab/pool/worker.rs`), posts events and wakes the window.
+//! 4. Each frame, `Workspace::update` (`workspace.rs`) has the runs absorb their events, of which
+//!    the last is the record. It loads the first solution into the move stack, which plays it.
+//!
+//! The interface thread never waits. Searches go to the pool (`runs.rs` and `computation.rs`), and
+//! dialogs and file work to a thread each (`background.rs`).
 
 mod action;
+mod autosave;
+mod background;
 mod bars;
+mod computation;
 mod dialogs;
 mod display;
 mod dock;
 mod files;
-mod keeper;
 mod key_help;
 mod keys;
+mod launch;
 mod layout;
-mod logged;
 mod notices;
+mod open_list;
+mod panel;
 mod panels;
 mod plan;
 mod player;
+mod randomize;
 mod runs;
 mod shell;
 mod task;
@@ -29,33 +46,16 @@ mod widgets;
 mod window;
 mod workspace;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use action::{Action, Actions};
+pub(crate) use launch::Launch;
+use panel::Panel;
 use view::View;
 
-use crate::lab::Catalog;
-use crate::prefs::Preferences;
-use crate::solver::TableCache;
 use crate::store::InputError;
-use crate::store::folders::Folders;
-
-/// What the workbench starts from.
-pub(crate) struct Launch {
-    pub catalog: Arc<Catalog>,
-    pub folders: Folders,
-    /// With any overrides for this call, which are not stored.
-    pub preferences: Preferences,
-    /// Shown once the window is up.
-    pub notes: Vec<String>,
-    /// A save, a puzzle file, a results folder or the like; or a built-in puzzle's name.
-    pub file: Option<PathBuf>,
-}
 
 /// Opens the window, and returns when it closes. An error says what to install or do instead.
 pub(crate) fn open(launch: Launch) -> Result<(), InputError> {
-    let puzzle = launch.catalog.built_in(launch.catalog.ids().next().unwrap_or_default())?;
-    let cache = Arc::new(TableCache::new(Some(launch.folders.tables.clone())));
-    window::run(|context| Box::new(shell::Shell::new(context, launch, &puzzle, cache, true)))
+    let first_id = launch.catalog.ids().next().expect("the catalog has a puzzle");
+    let puzzle = launch.catalog.built_in(first_id)?;
+    window::run(|context| Box::new(shell::Shell::new(context, launch, &puzzle)))
 }

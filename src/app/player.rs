@@ -7,7 +7,7 @@ use crate::scene::Motion;
 use crate::store::InputError;
 
 /// A backlog of steps speeds the animation up, at most this many times.
-const MAX_HASTE: u32 = 8;
+const MAX_SPEED_UP: u32 = 8;
 
 pub(crate) struct Player {
     stack: MoveStack,
@@ -43,20 +43,26 @@ impl Player {
 
     /// The state on show, and the move under way from it.
     pub fn frame(&self) -> (AnyState, Option<Motion>) {
-        let (made, part) = (self.shown as usize, self.shown.fract() as f32);
+        let made = self.shown as usize;
         let state = if made == self.stack.cursor() {
             self.stack.state().clone()
         } else {
             self.stack.state_after(made)
         };
-        let mv = self.stack.moves().get(made).filter(|_| part > 0.0);
-        (state, mv.map(|mv| Motion { mv: *mv, progress: egui::emath::ease_in_ease_out(part) }))
+
+        let part = self.shown.fract() as f32;
+        if part == 0.0 {
+            return (state, None);
+        }
+        let motion = Motion { mv: self.stack.moves()[made], progress: egui::emath::ease_in_ease_out(part) };
+        (state, Some(motion))
     }
 
     pub(super) fn replace(&mut self, stack: MoveStack) {
         *self = Self { revision: self.revision + 1, ..Self::new(stack) };
     }
 
+    /// Makes `moves` at the cursor, in place of the redo tail.
     pub(super) fn push(&mut self, moves: Solution) -> Result<(), InputError> {
         let cursor = self.stack.cursor();
         self.stack.replace_tail(moves)?;
@@ -72,7 +78,8 @@ impl Player {
         self.is_playing = false;
         self.backlog += 1;
         if !is_animated {
-            (self.shown, self.backlog) = (self.stack.cursor() as f64, 0);
+            self.shown = self.stack.cursor() as f64;
+            self.backlog = 0;
         }
     }
 
@@ -80,35 +87,55 @@ impl Player {
         self.is_playing = is_playing;
     }
 
+    /// Lets `seconds` of animation pass.
     pub(super) fn advance(&mut self, seconds: f64, speed: &Speed) {
         let goal = if self.is_playing { self.stack.moves().len() } else { self.stack.cursor() } as f64;
-        let mut seconds = seconds * f64::from(self.backlog.clamp(1, MAX_HASTE));
         if speed.turn == 0 {
             self.shown = goal;
+        } else {
+            let speed_up = f64::from(self.backlog.clamp(1, MAX_SPEED_UP));
+            self.move_towards(goal, seconds * speed_up, speed);
         }
-        while self.shown != goal && seconds > 0.0 {
-            let stop = if self.shown < goal { self.shown.floor() + 1.0 } else { self.shown.ceil() - 1.0 };
-            let duration = self.duration_of(stop.min(self.shown) as usize, speed);
-            let needed = (stop - self.shown).abs() * duration;
-            self.shown =
-                if needed <= seconds { stop } else { self.shown + (stop - self.shown) * seconds / needed };
-            seconds -= needed;
-        }
+
+        // While it plays, the cursor follows the animation.
         if self.is_playing && self.shown > self.stack.cursor() as f64 {
             self.stack.seek(self.shown.ceil() as usize);
         }
         if self.shown == goal {
-            (self.is_playing, self.backlog) = (false, 0);
+            self.is_playing = false;
+            self.backlog = 0;
         }
     }
 
-    fn duration_of(&self, index: usize, speed: &Speed) -> f64 {
-        let turn = f64::from(speed.turn) / 1000.0;
-        if !speed.one_duration {
-            return turn * f64::from(self.stack.puzzle().move_duration(self.stack.moves()[index]));
+    /// Goes move by move, forwards or backwards, since moves differ in duration.
+    fn move_towards(&mut self, goal: f64, mut seconds: f64, speed: &Speed) {
+        while self.shown != goal && seconds > 0.0 {
+            let end_of_move =
+                if self.shown < goal { self.shown.floor() + 1.0 } else { self.shown.ceil() - 1.0 };
+            let index = end_of_move.min(self.shown) as usize;
+            let distance = end_of_move - self.shown;
+            let seconds_needed = distance.abs() * self.seconds_of_move(index, speed);
+
+            if seconds_needed <= seconds {
+                self.shown = end_of_move;
+            } else {
+                self.shown += distance * seconds / seconds_needed;
+            }
+            seconds -= seconds_needed;
         }
-        let action = self.stack.stages().iter().find(|stage| stage.is_action && stage.moves.contains(&index));
-        turn / action.map_or(1, |action| action.moves.len()) as f64
+    }
+
+    fn seconds_of_move(&self, index: usize, speed: &Speed) -> f64 {
+        let turn_seconds = f64::from(speed.turn) / 1000.0;
+        if !speed.one_duration {
+            return turn_seconds * f64::from(self.stack.puzzle().move_duration(self.stack.moves()[index]));
+        }
+
+        // The moves of one action share the time of one turn.
+        match self.stack.stages().iter().find(|stage| stage.is_action && stage.moves.contains(&index)) {
+            Some(action) => turn_seconds / action.moves.len() as f64,
+            None => turn_seconds,
+        }
     }
 }
 
@@ -122,10 +149,8 @@ mod tests {
         let mut action = Solution::default();
         action.push_group("trigger", true, Solution::new(cube.parse_moves("R U R' U'").unwrap()));
         for (one_duration, shown) in [(false, 0.5), (true, 2.0)] {
-            let (mut player, speed) = (
-                Player::new(MoveStack::new(&cube, cube.initial())),
-                Speed { one_duration, ..Speed::default() },
-            );
+            let mut player = Player::new(MoveStack::new(&cube, cube.initial()));
+            let speed = Speed { one_duration, ..Speed::default() };
             player.push(action.clone()).unwrap();
             player.advance(0.125, &speed);
             assert_eq!(player.shown, shown);

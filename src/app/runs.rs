@@ -5,54 +5,67 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::player::Player;
-use crate::lab::{Lab, MoveStack, Run, RunId, RunRecord, RunSpec};
+use crate::lab::{MoveStack, Pool, PoolClient, Priority, Run, RunId, RunRecord, RunSpec};
 use crate::model::Solution;
 use crate::prefs::Preferences;
-use crate::solver::{Control, Goal, TableCache};
+use crate::solver::{Control, Goal};
 use crate::store::InputError;
 
 /// Older runs that have ended make way past this many.
 const MAX_RUNS: usize = 40;
+/// After an event, the window waits this many times as long as a frame takes before it repaints.
+const REPAINT_DELAY_IN_FRAMES: f32 = 4.0;
+const MAX_REPAINT_DELAY_MILLISECONDS: u32 = 250;
 
 pub(crate) struct Runs {
-    lab: Lab,
-    /// How long after a solver's news the window repaints.
-    rest_milliseconds: Arc<AtomicU32>,
+    client: PoolClient,
+    /// Shared with the workers, which ask for the repaints.
+    repaint_delay_milliseconds: Arc<AtomicU32>,
     list: Vec<Run>,
     /// The stack as it stood when they started.
     origin: Option<MoveStack>,
-    selected: Option<RunId>,
-    /// The index of the selected run's solution that was loaded last.
-    solution: usize,
-    /// The player's revision just after that.
+    /// The selected run, and its solution that was asked for last.
+    selected: Option<SolutionId>,
+    /// The player's revision just after a solution was loaded. While that stays, the stack holds it.
     loaded_revision: Option<u64>,
-    awaited: Option<Awaited>,
+    awaited: Option<AwaitedSolution>,
+}
+
+/// One of a run's solutions. A run that is not a listing has only that of index 0.
+#[derive(Clone, Copy)]
+pub(super) struct SolutionId {
+    pub run: RunId,
+    pub index: usize,
 }
 
 /// A solution that is to be loaded when it arrives.
 #[derive(Clone, Copy)]
-enum Awaited {
+enum AwaitedSolution {
     /// The first of any run from this one on.
-    FirstSince(RunId),
-    Exactly(RunId, usize),
+    FirstOfRace(RunId),
+    Exactly(SolutionId),
 }
 
 impl Runs {
-    pub(super) fn new(cache: Arc<TableCache>, context: &egui::Context) -> Self {
-        let rest_milliseconds = Arc::new(AtomicU32::new(1));
-        let (context, rest) = (context.clone(), rest_milliseconds.clone());
-        let wake = move || context.request_repaint_after(Duration::from_millis(rest.load(Relaxed).into()));
-        let lab = Lab::new(1, cache, wake);
-        Self {
-            lab,
-            rest_milliseconds,
+    pub(super) fn new(pool: &Arc<Pool>, context: &egui::Context, preferences: &Preferences) -> Self {
+        let repaint_delay_milliseconds = Arc::new(AtomicU32::new(1));
+        let delay = repaint_delay_milliseconds.clone();
+        let context = context.clone();
+        let client = pool.waking_client(Priority::Interactive, move || {
+            context.request_repaint_after(Duration::from_millis(delay.load(Relaxed).into()));
+        });
+
+        let mut runs = Self {
+            client,
+            repaint_delay_milliseconds,
             list: Vec::new(),
             origin: None,
             selected: None,
-            solution: 0,
             loaded_revision: None,
             awaited: None,
-        }
+        };
+        runs.follow_preferences(preferences);
+        runs
     }
 
     /// Oldest first. A run's index is also its colour in plots.
@@ -61,7 +74,7 @@ impl Runs {
     }
 
     pub fn selected(&self) -> Option<&Run> {
-        self.get(self.selected?)
+        self.get(self.selected?.run)
     }
 
     pub fn get(&self, id: RunId) -> Option<&Run> {
@@ -70,7 +83,7 @@ impl Runs {
 
     /// Which of the selected run's solutions is being browsed.
     pub fn solution_index(&self) -> usize {
-        self.solution
+        self.selected.map_or(0, |selected| selected.index)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -86,78 +99,81 @@ impl Runs {
             Goal::Count => " (count)",
             Goal::Estimate => " (estimate)",
         };
+
         let earlier = self.list.iter().take_while(|other| other.id != run.id);
-        match earlier.filter(|other| (&other.spec.solver, &other.spec.goal) == (solver, goal)).count() {
+        match earlier.filter(|other| other.spec.solver == *solver && other.spec.goal == *goal).count() {
             0 => format!("{solver}{asked}"),
-            twins => format!("{solver}{asked} #{}", twins + 1),
+            alike => format!("{solver}{asked} #{}", alike + 1),
         }
     }
 
     /// Whether the selected run has another solution, or its solver could search for one.
     pub fn has_next_solution(&self) -> bool {
-        self.selected()
-            .is_some_and(|run| self.solution + 1 < run.solutions.len() || continuation(run).is_some())
+        let Some(run) = self.selected() else { return false };
+        self.solution_index() + 1 < run.solutions.len() || longer_listing(run).is_some()
     }
 
     /// The cursor at which the stack's solution begins, if it holds a run's.
     pub fn solution_start(&self, player: &Player) -> Option<usize> {
-        self.origin
-            .as_ref()
-            .filter(|_| self.loaded_revision == Some(player.revision()))
-            .map(MoveStack::cursor)
+        if self.loaded_revision != Some(player.revision()) {
+            return None;
+        }
+        self.origin.as_ref().map(MoveStack::cursor)
     }
 
     /// Solve means the runs' own position again while their solution plays, and after it has.
     pub fn stack_to_solve<'a>(&'a self, player: &'a Player) -> &'a MoveStack {
         let stack = player.stack();
-        let is_played = player.is_playing() || stack.cursor() == stack.moves().len();
         let holds_solution = self.solution_start(player).is_some();
-        self.origin.as_ref().filter(|_| holds_solution && (is_played || self.is_busy())).unwrap_or(stack)
+        let is_played = player.is_playing() || stack.cursor() == stack.moves().len();
+        match &self.origin {
+            Some(origin) if holds_solution && (is_played || self.is_busy()) => origin,
+            _ => stack,
+        }
     }
 
     /// Where frames are slow, as with software GL, it spaces them out to leave the solvers their cores.
-    pub(super) fn pace(&self, frame_seconds: f32) {
-        self.rest_milliseconds.store(((frame_seconds * 4000.0) as u32).clamp(1, 250), Relaxed);
+    pub(super) fn space_repaints(&self, frame_seconds: f32) {
+        let milliseconds = (frame_seconds * REPAINT_DELAY_IN_FRAMES * 1000.0) as u32;
+        self.repaint_delay_milliseconds.store(milliseconds.clamp(1, MAX_REPAINT_DELAY_MILLISECONDS), Relaxed);
     }
 
-    pub(super) fn follow(&mut self, preferences: &Preferences) {
-        self.lab.resize(preferences.solving.threads);
-        self.lab.sample_interval = preferences.speed.sample_interval();
+    pub(super) fn follow_preferences(&mut self, preferences: &Preferences) {
+        self.client.sample_interval = preferences.speed.sample_interval();
     }
 
+    /// Starts a race. Its first run is selected, and the first solution of any will be loaded.
     pub(super) fn start(&mut self, specs: Vec<(RunSpec, Control)>, player: &mut Player) {
         let origin = self.stack_to_solve(player).clone();
         player.seek(origin.cursor(), false);
         self.move_to(origin);
-        let started: Vec<Run> =
-            specs.into_iter().map(|(spec, control)| self.lab.start(spec, control)).collect();
-        if let Some(first) = started.first() {
-            (self.selected, self.solution, self.awaited) =
-                (Some(first.id), 0, Some(Awaited::FirstSince(first.id)));
+
+        for (place, (spec, control)) in specs.into_iter().enumerate() {
+            let run = self.client.start(spec, control);
+            if place == 0 {
+                self.selected = Some(SolutionId { run: run.id, index: 0 });
+                self.awaited = Some(AwaitedSolution::FirstOfRace(run.id));
+            }
+            self.list.push(run);
         }
-        self.list.extend(started);
     }
 
-    /// `origin` ends at the record's position.
+    /// Adds a run that is known by its record. `origin` ends at the record's position.
     pub(super) fn adopt(&mut self, spec: RunSpec, record: RunRecord, origin: MoveStack) -> RunId {
         self.move_to(origin);
-        let run = self.lab.adopt(spec, record);
+        let run = self.client.adopt(spec, record);
         let id = run.id;
         self.list.push(run);
         id
     }
 
-    /// Runs on another position are of no more use.
+    /// Makes room for a run from `origin`. Runs on another position are of no more use.
     fn move_to(&mut self, origin: MoveStack) {
-        let puzzle = origin.puzzle();
-        let is_same = |old: &MoveStack| {
-            Arc::ptr_eq(old.puzzle(), puzzle) && puzzle.same_state(old.state(), origin.state())
-        };
-        if !self.origin.as_ref().is_some_and(is_same) {
+        if !self.origin.as_ref().is_some_and(|old| is_same_position(old, &origin)) {
             self.forget();
         }
-        if let Some(oldest) =
-            self.list.iter().position(Run::is_finished).filter(|_| self.list.len() >= MAX_RUNS)
+        if self.list.len() >= MAX_RUNS
+            && let Some(oldest) = self.list.iter().position(Run::is_finished)
         {
             self.list.remove(oldest);
         }
@@ -165,9 +181,12 @@ impl Runs {
     }
 
     pub(super) fn forget(&mut self) {
-        self.lab.cancel_all();
+        self.client.cancel_all();
         self.list.clear();
-        (self.origin, self.selected, self.loaded_revision, self.awaited) = (None, None, None, None);
+        self.origin = None;
+        self.selected = None;
+        self.loaded_revision = None;
+        self.awaited = None;
     }
 
     pub(super) fn await_nothing(&mut self) {
@@ -179,60 +198,78 @@ impl Runs {
     }
 
     pub(super) fn cancel(&mut self, id: RunId) {
-        self.lab.cancel(id);
+        self.client.cancel(id);
     }
 
     pub(super) fn cancel_all(&mut self) {
-        self.lab.cancel_all();
+        self.client.cancel_all();
     }
 
-    /// Takes in the pool's news, and gives the awaited solution if it has come.
-    pub(super) fn update(&mut self) -> Option<(RunId, usize)> {
-        for (id, event) in self.lab.events() {
+    /// Hands each run the events that have come for it. Those of forgotten runs are dropped.
+    pub(super) fn absorb_events(&mut self) {
+        for (id, event) in self.client.events() {
             if let Some(run) = self.list.iter_mut().find(|run| run.id == id) {
                 run.absorb(event);
             }
         }
-        let has_attempt = |run: &Run| run.record.as_ref().is_some_and(|record| record.attempt.is_some());
+    }
+
+    /// The awaited solution, if it has come.
+    pub(super) fn arrived_solution(&self) -> Option<SolutionId> {
         match self.awaited? {
-            Awaited::Exactly(id, index) => {
-                let run = self.get(id)?;
-                let count = run.solutions.len();
-                (index < count || run.is_finished()).then_some((id, index.min(count.saturating_sub(1))))
+            AwaitedSolution::FirstOfRace(first) => {
+                self.winner_since(first).map(|run| SolutionId { run: run.id, index: 0 })
             }
-            Awaited::FirstSince(first) => {
-                let race = || self.list.iter().filter(|run| run.id >= first);
-                let solved = race().find(|run| !run.solutions.is_empty());
-                solved
-                    .or_else(|| race().find(|run| has_attempt(run) && !self.is_busy()))
-                    .map(|run| (run.id, 0))
+            AwaitedSolution::Exactly(awaited) => {
+                let run = self.get(awaited.run)?;
+                if awaited.index < run.solutions.len() {
+                    Some(awaited)
+                } else if run.is_finished() {
+                    // It will never come, so the last one stands in.
+                    Some(SolutionId { run: run.id, index: run.solutions.len().saturating_sub(1) })
+                } else {
+                    None
+                }
             }
         }
     }
 
-    /// Selects a run, and puts its solution, or else its attempt, after its position. False if it has neither.
-    pub(super) fn select(
-        &mut self,
-        id: RunId,
-        index: usize,
-        player: &mut Player,
-    ) -> Result<bool, InputError> {
-        (self.selected, self.solution, self.awaited) = (Some(id), index, None);
-        let (Some(run), Some(origin)) = (self.get(id), &self.origin) else { return Ok(false) };
-        let (kind, moves) = match (run.solutions.get(index), &run.record) {
+    /// A run from `first` on that has a solution or, once all have ended with none, an attempt.
+    fn winner_since(&self, first: RunId) -> Option<&Run> {
+        let mut race = self.list.iter().filter(|run| run.id >= first);
+        let solved = race.clone().find(|run| !run.solutions.is_empty());
+        if solved.is_some() || self.is_busy() {
+            return solved;
+        }
+        race.find(|run| run.record.as_ref().is_some_and(|record| record.attempt.is_some()))
+    }
+
+    /// Selects a run, and puts its solution, or else its attempt, after its position in the stack.
+    /// False if it has neither. If it is still searching, the solution is awaited.
+    pub(super) fn select(&mut self, wanted: SolutionId, player: &mut Player) -> Result<bool, InputError> {
+        self.selected = Some(wanted);
+        self.awaited = None;
+        let (Some(run), Some(origin)) = (self.get(wanted.run), &self.origin) else { return Ok(false) };
+
+        let (kind, moves) = match (run.solutions.get(wanted.index), &run.record) {
             (Some(found), _) => ("Solution", found.solution.clone()),
             (None, Some(record)) if record.attempt.is_some() => {
-                ("Attempt", record.replay(&run.spec.puzzle)?.1)
+                let (_, attempt) = record.replay(&run.spec.puzzle)?;
+                ("Attempt", attempt)
             }
             (None, Some(_)) => return Ok(false),
             (None, None) => {
-                self.awaited = Some(Awaited::Exactly(id, index));
+                self.awaited = Some(AwaitedSolution::Exactly(wanted));
                 return Ok(false);
             }
         };
-        let number = if run.spec.goal == Goal::All { format!(" {}", index + 1) } else { String::new() };
+        let label = match run.spec.goal {
+            Goal::All => format!("{kind} {} by {}", wanted.index + 1, run.spec.solver),
+            _ => format!("{kind} by {}", run.spec.solver),
+        };
+
         let mut tail = Solution::default();
-        tail.push_group(format!("{kind}{number} by {}", run.spec.solver), false, moves);
+        tail.push_group(label, false, moves);
         let mut stack = origin.clone();
         stack.replace_tail(tail)?;
         player.replace(stack);
@@ -241,16 +278,22 @@ impl Runs {
     }
 
     /// The next solution if it is in hand. Otherwise a longer listing starts, and it is awaited.
-    pub(super) fn next_solution(&mut self) -> Option<(RunId, usize)> {
-        let (run, next) = (self.selected()?, self.solution + 1);
-        if next < run.solutions.len() {
-            return Some((run.id, next));
+    pub(super) fn next_solution(&mut self) -> Option<SolutionId> {
+        let run = self.selected()?;
+        let current = self.solution_index();
+        if current + 1 < run.solutions.len() {
+            return Some(SolutionId { run: run.id, index: current + 1 });
         }
-        let (spec, replaced) = (continuation(run)?, (run.spec.goal == Goal::All).then_some(run.id));
-        self.list.retain(|run| Some(run.id) != replaced);
-        let run = self.lab.start(spec, Control::default());
-        (self.selected, self.awaited) = (Some(run.id), Some(Awaited::Exactly(run.id, next)));
-        self.list.push(run);
+
+        let spec = longer_listing(run)?;
+        if run.spec.goal == Goal::All {
+            let superseded = run.id;
+            self.list.retain(|run| run.id != superseded);
+        }
+        let listing = self.client.start(spec, Control::default());
+        self.selected = Some(SolutionId { run: listing.id, index: current });
+        self.awaited = Some(AwaitedSolution::Exactly(SolutionId { run: listing.id, index: current + 1 }));
+        self.list.push(listing);
         None
     }
 }
@@ -260,11 +303,20 @@ pub(crate) fn is_complete(run: &Run) -> bool {
     run.record.as_ref().is_some_and(RunRecord::is_complete)
 }
 
-/// The listing that would go further than a run did, unless there is no more to find.
-fn continuation(run: &Run) -> Option<RunSpec> {
+fn is_same_position(first: &MoveStack, second: &MoveStack) -> bool {
+    Arc::ptr_eq(first.puzzle(), second.puzzle()) && first.puzzle().same_state(first.state(), second.state())
+}
+
+/// The listing that would go twice as far as a run did, unless there is no more to find.
+fn longer_listing(run: &Run) -> Option<RunSpec> {
     let wanted = (2 * run.solutions.len()).min(Run::MAX_SOLUTIONS);
+    if !run.is_finished() || is_complete(run) || wanted <= run.solutions.len() {
+        return None;
+    }
+
+    // On one thread, the new listing begins with the same solutions in the same order.
     let mut spec = RunSpec { goal: Goal::All, threads: 1, ..run.spec.clone() };
     spec.limits.solutions = Some(wanted as u64);
-    (run.is_finished() && !is_complete(run) && wanted > run.solutions.len() && spec.validate().is_ok())
-        .then_some(spec)
+    spec.validate().ok()?;
+    Some(spec)
 }

@@ -86,11 +86,6 @@ impl<T: Send + 'static> Task<T> {
         self.result.try_recv().ok()
     }
 
-    /// Blocks until the work ends, so it is only for the application's last moments.
-    pub(super) fn wait(self, patience: std::time::Duration) {
-        _ = self.result.recv_timeout(patience);
-    }
-
     /// The result of the task in `slot`, which is then emptied.
     pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, InputError>> {
         let result = slot.as_ref()?.poll()?;

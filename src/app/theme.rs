@@ -1,7 +1,7 @@
 //! Fonts, spacing and the colours of the dark and light themes.
 
 use egui::{
-    Color32, Context, CornerRadius, FontFamily, FontId, Margin, Stroke, TextStyle, Ui, Visuals, vec2,
+    Color32, Context, CornerRadius, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, Ui, Visuals, vec2,
 };
 
 use crate::settings::Colour;
@@ -101,38 +101,43 @@ pub(super) fn install(context: &Context) {
     // The proportional font lacks arrows and primes.
     fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".to_owned());
     context.set_fonts(fonts);
+
     // The scale is a preference, and the zoom keys belong to the viewport.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_visuals_of(egui::Theme::Dark, visuals(Visuals::dark(), &DARK));
     context.set_visuals_of(egui::Theme::Light, visuals(Visuals::light(), &LIGHT));
-    context.all_styles_mut(|style| {
-        style.text_styles.extend([
-            (TextStyle::Small, FontId::proportional(11.5)),
-            (TextStyle::Body, FontId::proportional(13.5)),
-            (TextStyle::Button, FontId::proportional(13.5)),
-            (TextStyle::Heading, FontId::proportional(17.0)),
-            (TextStyle::Monospace, FontId::monospace(12.5)),
-        ]);
-        style.spacing.item_spacing = vec2(6.0, 5.0);
-        style.spacing.button_padding = vec2(8.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
-        style.spacing.slider_rail_height = 4.0;
-        style.spacing.tooltip_width = 380.0;
-        style.spacing.combo_height = 420.0;
-        style.spacing.window_margin = Margin::same(8);
-        style.spacing.scroll = egui::style::ScrollStyle {
-            bar_width: 8.0,
-            floating_width: 4.0,
-            foreground_color: true,
-            dormant_handle_opacity: 0.3,
-            dormant_background_opacity: 0.0,
-            active_handle_opacity: 0.45,
-            interact_handle_opacity: 0.7,
-            ..egui::style::ScrollStyle::thin()
-        };
-        style.interaction.selectable_labels = false;
-        style.interaction.tooltip_delay = 0.35;
-    });
+    context.all_styles_mut(set_sizes);
+}
+
+fn set_sizes(style: &mut egui::Style) {
+    style.text_styles.extend([
+        (TextStyle::Small, FontId::proportional(11.5)),
+        (TextStyle::Body, FontId::proportional(13.5)),
+        (TextStyle::Button, FontId::proportional(13.5)),
+        (TextStyle::Heading, FontId::proportional(17.0)),
+        (TextStyle::Monospace, FontId::monospace(12.5)),
+    ]);
+
+    style.spacing.item_spacing = vec2(6.0, 5.0);
+    style.spacing.button_padding = vec2(8.0, 3.0);
+    style.spacing.interact_size.y = 22.0;
+    style.spacing.slider_rail_height = 4.0;
+    style.spacing.tooltip_width = 380.0;
+    style.spacing.combo_height = 420.0;
+    style.spacing.window_margin = Margin::same(8);
+    style.spacing.scroll = egui::style::ScrollStyle {
+        bar_width: 8.0,
+        floating_width: 4.0,
+        foreground_color: true,
+        dormant_handle_opacity: 0.3,
+        dormant_background_opacity: 0.0,
+        active_handle_opacity: 0.45,
+        interact_handle_opacity: 0.7,
+        ..egui::style::ScrollStyle::thin()
+    };
+
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.35;
 }
 
 fn visuals(mut visuals: Visuals, tones: &Tones) -> Visuals {
@@ -142,16 +147,19 @@ fn visuals(mut visuals: Visuals, tones: &Tones) -> Visuals {
     visuals.extreme_bg_color = tones.well;
     visuals.code_bg_color = tones.control;
     visuals.faint_bg_color = tones.panel.lerp_to_gamma(tones.control, 0.3);
+
     visuals.weak_text_color = Some(tones.weak);
     visuals.hyperlink_color = tones.link;
     visuals.warn_fg_color = tones.warning;
     visuals.error_fg_color = tones.bad;
+
     visuals.selection.bg_fill = tones.selection;
     visuals.selection.stroke = Stroke::new(1.0, tones.strong);
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
+
     let widgets = &mut visuals.widgets;
     for (widget, fill, outline, text) in [
         (&mut widgets.noninteractive, tones.panel, tones.line, tones.text),
@@ -160,7 +168,8 @@ fn visuals(mut visuals: Visuals, tones: &Tones) -> Visuals {
         (&mut widgets.active, tones.selection, tones.link, tones.strong),
         (&mut widgets.open, tones.hovered, tones.line, tones.strong),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, outline);
         widget.fg_stroke.color = text;
         widget.corner_radius = CornerRadius::same(4);
@@ -169,17 +178,27 @@ fn visuals(mut visuals: Visuals, tones: &Tones) -> Visuals {
     visuals
 }
 
+/// The frame of the bars above and below the dock.
+pub(super) fn bar_frame(ui: &Ui) -> Frame {
+    Frame::new().fill(Tones::of(ui).ground).inner_margin(Margin::symmetric(8, 4))
+}
+
 pub(super) fn dock_style(ui: &Ui) -> egui_dock::Style {
     let tones = Tones::of(ui);
     let mut style = egui_dock::Style::from_egui(ui.style());
     style.main_surface_border_stroke = Stroke::NONE;
+
     style.separator.width = 4.0;
     style.separator.extra = 60.0;
     style.separator.color_idle = tones.ground;
-    (style.separator.color_hovered, style.separator.color_dragged) = (tones.accent, tones.accent);
+    style.separator.color_hovered = tones.accent;
+    style.separator.color_dragged = tones.accent;
+
     style.tab_bar.height = 26.0;
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color) = (tones.ground, tones.panel);
+    style.tab_bar.bg_fill = tones.ground;
+    style.tab_bar.hline_color = tones.panel;
     style.buttons.close_tab_color = tones.weak.lerp_to_gamma(tones.ground, 0.4);
+
     let tab = &mut style.tab;
     for (state, fill, text) in [
         (&mut tab.active, tones.panel, tones.strong),
@@ -187,7 +206,9 @@ pub(super) fn dock_style(ui: &Ui) -> egui_dock::Style {
         (&mut tab.inactive, tones.ground, tones.weak),
         (&mut tab.hovered, tones.control, tones.strong),
     ] {
-        (state.bg_fill, state.outline_color, state.text_color) = (fill, fill, text);
+        state.bg_fill = fill;
+        state.outline_color = fill;
+        state.text_color = text;
         state.corner_radius = CornerRadius { nw: 5, ne: 5, sw: 0, se: 0 };
     }
     tab.tab_body.bg_fill = tones.panel;

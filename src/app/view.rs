@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::display::Display;
-use super::plan::Plan;
+use super::display::DisplayState;
+use super::plan::SolvePlan;
 use super::player::Player;
 use super::runs::Runs;
-use crate::lab::{AnyPuzzle, Catalog, MoveStack, RunSpec};
+use crate::lab::{AnyPuzzle, Catalog, MoveStack, Pool, PoolClient, Priority, RunSpec};
 use crate::prefs::{Command, Preferences};
 use crate::solver::TableCache;
 use crate::store::folders::Folders;
@@ -18,11 +18,13 @@ pub(crate) struct View<'a> {
     /// The current position is `stack.state()`.
     pub stack: &'a MoveStack,
     pub player: &'a Player,
-    pub display: &'a Display,
+    pub display: &'a DisplayState,
     pub runs: &'a Runs,
-    pub plan: &'a Plan,
+    pub plan: &'a SolvePlan,
     pub preferences: &'a Preferences,
     pub catalog: &'a Arc<Catalog>,
+    /// All computing is done here: see [`View::pool_client`].
+    pub pool: &'a Arc<Pool>,
     pub cache: &'a Arc<TableCache>,
     pub folders: &'a Folders,
     /// The ids of the panels that are on screen.
@@ -39,9 +41,16 @@ impl View<'_> {
         self.plan.specs(self.puzzle, &self.puzzle.format_state(stack.state()), self.preferences)
     }
 
+    /// A client of the window's pool, whose events repaint the window.
+    pub fn pool_client(&self, priority: Priority) -> PoolClient {
+        let context = self.context.clone();
+        self.pool.waking_client(priority, move || context.request_repaint())
+    }
+
     /// Whether a command would do anything now.
     pub fn allows(&self, command: Command) -> bool {
-        let (cursor, length) = (self.stack.cursor(), self.stack.moves().len());
+        let cursor = self.stack.cursor();
+        let length = self.stack.moves().len();
         match command {
             Command::Undo | Command::StepBack | Command::ToStart => cursor > 0,
             Command::Redo | Command::StepForward | Command::ToEnd => cursor < length,

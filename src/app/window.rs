@@ -3,7 +3,7 @@
 //! We own the event loop because egui cannot tell the numpad from the digit row.
 
 use std::cell::RefCell;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 
 use eframe::UserEvent;
 use winit::application::ApplicationHandler;
@@ -13,21 +13,22 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
-use super::{keys, logged};
+use super::keys;
+use super::task::panic_message;
 use crate::store::InputError;
 
+const NO_OPENGL: &str =
+    "OpenGL is not available. Install it (on Debian or Ubuntu: libgl1 and libgl1-mesa-dri)";
 const ALTERNATIVE: &str =
     "Every other command works without a window: try `puzzlelab solve cube \"R U F\"` or `puzzlelab --help`.";
 
 /// Runs the application that `create` makes, until its window closes.
 pub(super) fn run(create: impl FnOnce(&egui::Context) -> Box<dyn eframe::App>) -> Result<(), InputError> {
-    logged::install();
-    let mut event_loop = quietly(|| EventLoop::<UserEvent>::with_user_event().build())
-        .and_then(|built| built.map_err(|cause| cause.to_string()))
-        .map_err(|cause| advice(&cause))?;
+    let mut event_loop = create_event_loop().map_err(|cause| cannot_open(remedy_for(&cause)))?;
+
+    // eframe calls `create` only once it has a window with OpenGL, so while it is still here, the
+    // attempt has failed. Some drivers offer no multisampling, and the second attempt goes without.
     let create = RefCell::new(Some(create));
-    let mut cause = String::new();
-    // Some drivers offer no multisampling.
     for samples in [4, 0] {
         let creator: eframe::AppCreator = Box::new(|context| {
             let create = create.take().ok_or("the window was already opened")?;
@@ -35,12 +36,26 @@ pub(super) fn run(create: impl FnOnce(&egui::Context) -> Box<dyn eframe::App>) -
         });
         let application = eframe::create_native("puzzlelab", options(samples), creator, &event_loop);
         let end = event_loop.run_app_on_demand(&mut NumpadTagger(application));
-        if create.borrow().is_none() {
+
+        let has_opened = create.borrow().is_none();
+        if has_opened {
             return end.map_err(|cause| InputError::new(format!("the window was lost: {cause}")));
         }
-        cause = end.err().map(|cause| cause.to_string()).or_else(logged::take_error).unwrap_or_default();
     }
-    Err(advice(&format!("OpenGL: {cause}")))
+    Err(cannot_open(NO_OPENGL))
+}
+
+/// winit reports a missing keyboard library by a panic, which becomes an error here, unprinted.
+fn create_event_loop() -> Result<EventLoop<UserEvent>, String> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let result = panic::catch_unwind(|| EventLoop::<UserEvent>::with_user_event().build());
+    panic::set_hook(hook);
+
+    match result {
+        Ok(built) => built.map_err(|cause| cause.to_string()),
+        Err(panic) => Err(panic_message(&*panic)),
+    }
 }
 
 fn options(multisampling: u16) -> eframe::NativeOptions {
@@ -54,25 +69,18 @@ fn options(multisampling: u16) -> eframe::NativeOptions {
     eframe::NativeOptions { viewport, multisampling, depth_buffer: 24, ..Default::default() }
 }
 
-/// Gives a panic's message as an error, unprinted. A missing keyboard library is reported that way.
-fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    panic::set_hook(hook);
-    result.map_err(|panic| super::task::panic_message(&*panic))
-}
-
-fn advice(cause: &str) -> InputError {
-    let remedy = if cause.starts_with("OpenGL") {
-        "OpenGL is not available. Install it (on Debian or Ubuntu: libgl1 and libgl1-mesa-dri)"
-    } else if cause.contains("xkbcommon") {
+/// winit's errors have no kinds to match on, so the advice goes by the library that they name.
+fn remedy_for(cause: &str) -> &'static str {
+    if cause.contains("xkbcommon") {
         "a keyboard library is missing. Install it (on Debian or Ubuntu: libxkbcommon-x11-0)"
     } else if cause.contains("shared librar") {
         "an X11 library is missing. Install them (on Debian or Ubuntu: libxcursor1, libxi6 and libx11-xcb1)"
     } else {
         "there is no display. Run it from a desktop, or over `ssh -X`, so that DISPLAY or WAYLAND_DISPLAY names one"
-    };
+    }
+}
+
+fn cannot_open(remedy: &str) -> InputError {
     InputError::new(format!("cannot open the workbench: {remedy}.\n{ALTERNATIVE}"))
 }
 
@@ -129,11 +137,11 @@ mod tests {
         for (cause, remedy) in [
             ("Library libxkbcommon-x11.so could not be loaded.", "libxkbcommon-x11-0"),
             ("Failed to load one of xlib's shared libraries", "libxcursor1"),
-            ("OpenGL: Found no glutin configs", "libgl1-mesa-dri"),
             ("neither WAYLAND_DISPLAY nor WAYLAND_SOCKET nor DISPLAY is set.", "no display"),
         ] {
-            let message = super::advice(cause).message;
+            let message = super::cannot_open(super::remedy_for(cause)).message;
             assert!(message.contains(remedy) && message.contains("puzzlelab solve"), "{message}");
         }
+        assert!(super::cannot_open(super::NO_OPENGL).message.contains("libgl1-mesa-dri"));
     }
 }

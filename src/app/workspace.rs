@@ -1,56 +1,59 @@
 //! The puzzle being worked on, and the rules for changing its position while solvers run.
+//!
+//! Every change of puzzle or position that the user asks for passes through [`Workspace::change`].
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::action::Change;
-use super::display::Display;
-use super::plan::Plan;
+use super::display::DisplayState;
+use super::open_list::{SCRAMBLE_LABEL, puzzle_of_position, stack_of_text};
+use super::plan::SolvePlan;
 use super::player::Player;
-use super::runs::Runs;
+use super::runs::{Runs, SolutionId};
 use super::{Launch, View};
-use crate::lab::{AnyPuzzle, AnyState, Catalog, MoveStack, RunId, RunRecord, RunSpec, Save, SavedCamera};
-use crate::model::transformations::{Transformations, genera_named};
-use crate::model::{Recipe, Solution, fresh_seed, seeded};
-use crate::prefs::{Preferences, RandomizeFrom};
+use crate::lab::{AnyPuzzle, Catalog, MoveStack, Pool, RunRecord, RunSpec, Save, SavedCamera};
+use crate::prefs::Preferences;
 use crate::render::Camera;
 use crate::solver::TableCache;
 use crate::store::InputError;
 use crate::store::folders::Folders;
 
-const SCRAMBLE: &str = "Scramble";
-
 pub(super) struct Workspace {
+    // These belong to the open puzzle.
     pub player: Player,
-    pub display: Display,
+    pub display: DisplayState,
     pub runs: Runs,
-    pub plan: Plan,
+    pub plan: SolvePlan,
+    /// The changes that wait for the solvers to end.
+    pub held_changes: Vec<Change>,
+
+    // These last as long as the window.
     pub preferences: Preferences,
     pub catalog: Arc<Catalog>,
     pub folders: Folders,
+    pub pool: Arc<Pool>,
     cache: Arc<TableCache>,
-    /// The changes that wait for the solvers to end.
-    pub held: Vec<Change>,
     /// The stacks of the puzzles that were open before, by id.
-    shelf: HashMap<String, MoveStack>,
+    earlier_stacks: HashMap<String, MoveStack>,
 }
 
 impl Workspace {
-    pub fn new(context: &egui::Context, launch: Launch, puzzle: &AnyPuzzle, cache: Arc<TableCache>) -> Self {
-        let Launch { catalog, folders, mut preferences, .. } = launch;
-        let mut runs = Runs::new(cache.clone(), context);
-        runs.follow(&preferences);
+    pub fn new(context: &egui::Context, launch: Launch, puzzle: &AnyPuzzle) -> Self {
+        let Launch { catalog, folders, mut preferences, cache, .. } = launch;
+        let pool = Pool::new(preferences.solving.threads, cache.clone());
         Self {
             player: Player::new(MoveStack::new(puzzle, puzzle.initial())),
-            display: Display::new(puzzle, &mut preferences),
-            plan: Plan::new(puzzle),
-            held: Vec::new(),
-            shelf: HashMap::new(),
-            runs,
+            display: DisplayState::new(puzzle, &mut preferences),
+            runs: Runs::new(&pool, context, &preferences),
+            plan: SolvePlan::new(puzzle),
+            held_changes: Vec::new(),
             preferences,
             catalog,
             folders,
+            pool,
             cache,
+            earlier_stacks: HashMap::new(),
         }
     }
 
@@ -60,20 +63,19 @@ impl Workspace {
         in_front: &'a [&'static str],
         frame_seconds: Option<f32>,
     ) -> View<'a> {
-        let Self { player, display, runs, plan, preferences, catalog, cache, folders, .. } = self;
-        let (stack, puzzle) = (player.stack(), self.puzzle());
         View {
             context,
-            puzzle,
-            stack,
-            player,
-            display,
-            runs,
-            plan,
-            preferences,
-            catalog,
-            cache,
-            folders,
+            puzzle: self.puzzle(),
+            stack: self.player.stack(),
+            player: &self.player,
+            display: &self.display,
+            runs: &self.runs,
+            plan: &self.plan,
+            preferences: &self.preferences,
+            catalog: &self.catalog,
+            pool: &self.pool,
+            cache: &self.cache,
+            folders: &self.folders,
             in_front,
             frame_seconds,
         }
@@ -89,64 +91,78 @@ impl Workspace {
         Save { stack: self.player.stack().clone(), camera: Some(camera) }
     }
 
+    /// Whether it holds a built-in puzzle just as the catalog gives it.
+    pub fn is_untouched(&self) -> bool {
+        let stack = self.player.stack();
+        let puzzle = self.puzzle();
+        let is_built_in = self.catalog.built_in(&puzzle.info().id).is_ok_and(|own| Arc::ptr_eq(&own, puzzle));
+        is_built_in && stack.moves().is_empty() && puzzle.same_state(stack.start(), &puzzle.initial())
+    }
+
     pub fn follow_preferences(&mut self) {
-        self.display.follow(self.player.stack().puzzle(), &self.preferences);
-        self.runs.follow(&self.preferences);
+        self.pool.resize(self.preferences.solving.threads);
+        self.display.follow_preferences(self.player.stack().puzzle(), &self.preferences);
+        self.runs.follow_preferences(&self.preferences);
     }
 
-    /// Takes in the solvers' news. Once they have all ended, the changes held back are made.
+    /// Takes in the runs' events. Then it loads the solution that has been waited for, unless
+    /// the user has asked for another position: that change is made once the runs have all ended.
     pub fn update(&mut self) -> Result<(), InputError> {
-        let arrived = self.runs.update();
-        if self.held.is_empty() {
-            return arrived
-                .map_or(Ok(()), |(id, index)| self.select(id, index, self.preferences.speed.play_solution));
-        }
-        if self.runs.is_busy() {
-            return Ok(());
-        }
-        self.runs.await_nothing();
-        std::mem::take(&mut self.held).into_iter().try_for_each(|change| self.change(change))
-    }
+        self.runs.absorb_events();
 
-    /// Browsing a listing shows each solution whole; a run's only solution waits to be stepped, or `plays`.
-    pub fn select(&mut self, id: RunId, index: usize, plays: bool) -> Result<(), InputError> {
-        let is_browsing = index > 0
-            || self.runs.selected().is_some_and(|run| run.id == id) && self.runs.solution_index() > 0;
-        if self.runs.select(id, index, &mut self.player)? {
-            self.display.preview = None;
-            if is_browsing && self.puzzle().info().starts_empty {
-                self.player.seek(usize::MAX, false);
-            } else {
-                self.player.set_playing(plays);
+        if self.held_changes.is_empty() {
+            if let Some(solution) = self.runs.arrived_solution() {
+                self.select(solution, self.preferences.speed.play_solution)?;
+            }
+        } else if !self.runs.is_busy() {
+            self.runs.await_nothing();
+            for change in std::mem::take(&mut self.held_changes) {
+                self.change(change)?;
             }
         }
         Ok(())
     }
 
-    /// While a solver runs, only stepping through a solution that has arrived goes ahead.
-    pub fn change(&mut self, change: Change) -> Result<(), InputError> {
-        let solution_start = self.runs.solution_start(&self.player);
-        let is_stepping =
-            matches!(change, Change::Cursor(to, _) if solution_start.is_some_and(|start| to >= start));
-        if self.runs.is_busy() && !is_stepping {
-            // Moves add up, but anything else makes what waited before it pointless.
-            if !matches!(change, Change::Push(_)) {
-                self.held.retain(|earlier| {
-                    matches!(change, Change::Cursor(..)) && !matches!(earlier, Change::Cursor(..))
-                });
-            }
-            self.held.push(change);
+    /// Selects a run and loads its solution, which waits to be stepped unless it `plays`.
+    pub fn select(&mut self, solution: SolutionId, plays: bool) -> Result<(), InputError> {
+        let is_same_run = self.runs.selected().is_some_and(|run| run.id == solution.run);
+        let is_browsing = solution.index > 0 || (is_same_run && self.runs.solution_index() > 0);
+
+        let is_loaded = self.runs.select(solution, &mut self.player)?;
+        if !is_loaded {
             return Ok(());
         }
+
+        self.display.preview = None;
+        // Someone who leafs through a list of packings wants to see each one whole.
+        if is_browsing && self.puzzle().info().starts_empty {
+            self.player.seek(usize::MAX, false);
+        } else {
+            self.player.set_playing(plays);
+        }
+        Ok(())
+    }
+
+    /// Makes a change, or holds it back while a solver runs. Only stepping through a solution
+    /// that has arrived goes ahead then.
+    pub fn change(&mut self, change: Change) -> Result<(), InputError> {
+        if self.runs.is_busy() && !self.steps_through_solution(&change) {
+            self.hold(change);
+            return Ok(());
+        }
+
         match change {
             Change::Push(moves) => self.player.push(moves)?,
-            Change::Cursor(to, is_animated) => self.player.seek(to, is_animated),
-            Change::Stack(stack) => self.replace(stack),
-            Change::Position(text) => self.replace(self.stack_of(&text)?),
-            Change::Puzzle(puzzle) => self.replace(MoveStack::new(&puzzle, puzzle.initial())),
+            Change::Cursor { to, is_animated } => self.player.seek(to, is_animated),
+            Change::Stack(stack) => self.replace_stack(stack),
+            Change::Position(text) => self.open_text(&text)?,
+            Change::Puzzle(puzzle) => self.replace_stack(MoveStack::new(&puzzle, puzzle.initial())),
             Change::BuiltIn(id) => self.open_built_in(id)?,
             Change::Save(save) => self.open_save(save),
-            Change::Adopt(run) => self.adopt(run.0, run.1)?,
+            Change::Adopt(run) => {
+                let (spec, record) = *run;
+                self.open_record(spec, record)?;
+            }
         }
         self.display.preview = None;
         Ok(())
@@ -154,33 +170,40 @@ impl Workspace {
 
     /// From the end, playing starts over: at the solution if the stack holds one.
     pub fn toggle_playing(&mut self) -> Result<(), InputError> {
-        let (stack, was_playing) = (self.player.stack(), self.player.is_playing());
-        let is_over = !was_playing && stack.cursor() == stack.moves().len();
-        let from = if is_over { self.runs.solution_start(&self.player).unwrap_or(0) } else { stack.cursor() };
-        let may_play = !self.runs.is_busy() || self.runs.solution_start(&self.player).is_some();
-        self.change(Change::Cursor(from, !is_over))?;
+        let stack = self.player.stack();
+        let was_playing = self.player.is_playing();
+        let solution_start = self.runs.solution_start(&self.player);
+        let may_play = !self.runs.is_busy() || solution_start.is_some();
+
+        let starts_over = !was_playing && stack.cursor() == stack.moves().len();
+        let to = if starts_over { solution_start.unwrap_or(0) } else { stack.cursor() };
+        self.change(Change::Cursor { to, is_animated: !starts_over })?;
         self.player.set_playing(!was_playing && may_play);
         Ok(())
     }
 
-    /// A text that only another puzzle can read is refused with that puzzle's name.
-    fn stack_of(&self, text: &str) -> Result<MoveStack, InputError> {
-        let stack = self
-            .puzzle()
-            .parse_position(text)
-            .and_then(|position| MoveStack::of_position(self.puzzle(), position, SCRAMBLE));
-        stack.map_err(|mut error| {
-            if let Some(other) = super::files::reader_of_position(&self.catalog, text) {
-                error.message +=
-                    &format!(". It is a position of another puzzle: choose {} first", other.info().title);
-            }
-            error
-        })
+    fn steps_through_solution(&self, change: &Change) -> bool {
+        match (change, self.runs.solution_start(&self.player)) {
+            (Change::Cursor { to, .. }, Some(start)) => *to >= start,
+            _ => false,
+        }
     }
 
-    fn replace(&mut self, stack: MoveStack) {
+    /// Drops the held changes that this one makes pointless.
+    fn hold(&mut self, change: Change) {
+        match change {
+            // Moves add up.
+            Change::Push(_) => {}
+            Change::Cursor { .. } => self.held_changes.retain(|held| !matches!(held, Change::Cursor { .. })),
+            _ => self.held_changes.clear(),
+        }
+        self.held_changes.push(change);
+    }
+
+    /// The stack may be another puzzle's. The runs were on the old position, so they go.
+    fn replace_stack(&mut self, stack: MoveStack) {
         if !Arc::ptr_eq(stack.puzzle(), self.puzzle()) {
-            self.shelf.insert(self.puzzle().info().id.clone(), self.player.stack().clone());
+            self.earlier_stacks.insert(self.puzzle().info().id.clone(), self.player.stack().clone());
             self.display.switch(stack.puzzle(), &mut self.preferences);
             self.plan.switch(stack.puzzle());
         }
@@ -188,17 +211,36 @@ impl Workspace {
         self.player.replace(stack);
     }
 
+    /// A text that only another puzzle can read is refused with that puzzle's name.
+    fn open_text(&mut self, text: &str) -> Result<(), InputError> {
+        let stack = stack_of_text(self.puzzle(), text).map_err(|mut error| {
+            if let Some(other) = puzzle_of_position(&self.catalog, text) {
+                let title = &other.info().title;
+                error.message += &format!(". It is a position of another puzzle: choose {title} first");
+            }
+            error
+        })?;
+        self.replace_stack(stack);
+        Ok(())
+    }
+
     fn open_built_in(&mut self, id: &str) -> Result<(), InputError> {
         let puzzle = self.catalog.built_in(id)?;
-        if !Arc::ptr_eq(&puzzle, self.puzzle()) {
-            let shelved = self.shelf.remove(id).filter(|stack| Arc::ptr_eq(stack.puzzle(), &puzzle));
-            self.replace(shelved.unwrap_or_else(|| MoveStack::new(&puzzle, puzzle.initial())));
+        if Arc::ptr_eq(&puzzle, self.puzzle()) {
+            return Ok(());
         }
+
+        // A puzzle from a file may have had the same id.
+        let stack = match self.earlier_stacks.remove(id) {
+            Some(earlier) if Arc::ptr_eq(earlier.puzzle(), &puzzle) => earlier,
+            _ => MoveStack::new(&puzzle, puzzle.initial()),
+        };
+        self.replace_stack(stack);
         Ok(())
     }
 
     fn open_save(&mut self, save: Save) {
-        self.replace(save.stack);
+        self.replace_stack(save.stack);
         if let Some(SavedCamera { world_from_view, zoom }) = save.camera {
             let mut camera = Camera::new(world_from_view);
             camera.zoom_by(zoom);
@@ -206,47 +248,17 @@ impl Workspace {
         }
     }
 
-    fn adopt(&mut self, spec: RunSpec, record: RunRecord) -> Result<(), InputError> {
-        let origin = MoveStack::of_position(&spec.puzzle, record.replay(&spec.puzzle)?.0, SCRAMBLE)?;
+    /// Other runs on the record's position stay, so that they can be compared with it.
+    fn open_record(&mut self, spec: RunSpec, record: RunRecord) -> Result<(), InputError> {
+        let (position, _) = record.replay(&spec.puzzle)?;
+        let origin = MoveStack::of_position(&spec.puzzle, position, SCRAMBLE_LABEL)?;
         if Arc::ptr_eq(&spec.puzzle, self.puzzle()) {
             self.player.replace(origin.clone());
         } else {
-            self.replace(origin.clone());
+            self.replace_stack(origin.clone());
         }
-        let id = self.runs.adopt(spec, record, origin);
-        self.select(id, 0, false)
-    }
 
-    /// Random moves, as the preferences describe them.
-    pub fn randomized(&self) -> Result<Change, InputError> {
-        let (puzzle, from) = (self.puzzle(), self.preferences.randomize.from);
-        let (start, moves) = self.random_walk()?;
-        // Random placements fit only the empty puzzle that they were drawn for.
-        let goes_on = from == RandomizeFrom::Current && !puzzle.info().starts_empty;
-        let mut stack = if goes_on { self.player.stack().clone() } else { MoveStack::new(puzzle, start) };
-        let mut scramble = Solution::default();
-        scramble.push_group(SCRAMBLE, false, moves);
-        stack.replace_tail(scramble)?;
-        stack.seek(usize::MAX);
-        let forgets = from == RandomizeFrom::SolvedNoStack;
-        Ok(Change::Stack(if forgets { MoveStack::new(puzzle, stack.state().clone()) } else { stack }))
-    }
-
-    /// A start and moves from it, which are of the chosen genera on a puzzle that has transformations.
-    fn random_walk(&self) -> Result<(AnyState, Solution), InputError> {
-        let (puzzle, recipe, mut rng) = (self.puzzle(), &self.preferences.randomize, seeded(fresh_seed()));
-        let Some(transformations) = puzzle.capabilities().get::<dyn Transformations>() else {
-            let position = puzzle.random_position(Recipe::Walk(recipe.count), &mut rng);
-            return Ok((position.start, Solution::new(position.moves)));
-        };
-        let families = self.preferences.input.own_families.after_built_in(&*transformations);
-        let genera = genera_named(&families, &recipe.genera.0)
-            .map_err(|error| InputError::new(format!("the preference `randomize.genera`: {error}")))?;
-        Ok((puzzle.initial(), transformations.scramble(&genera, recipe.count, &mut rng)))
-    }
-
-    pub fn random_state(&self) -> Result<Change, InputError> {
-        let position = self.puzzle().random_position(Recipe::Uniform, &mut seeded(fresh_seed()));
-        MoveStack::of_position(self.puzzle(), position, SCRAMBLE).map(Change::Stack)
+        let run = self.runs.adopt(spec, record, origin);
+        self.select(SolutionId { run, index: 0 }, false)
     }
 }

@@ -12,7 +12,7 @@ use crate::store::InputError;
 #[command(
     after_help = "Examples:\n  puzzlelab apply cube --moves \"R U R' U'\"\n  puzzlelab apply pentultimate \"A B\" --moves \"B' A'\""
 )]
-pub(super) struct Arguments {
+pub(super) struct ApplyArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// Where to start: a state, or moves [default: solved, or empty]
@@ -22,15 +22,17 @@ pub(super) struct Arguments {
     moves: String,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ApplyArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
     let start = puzzle.state_of(arguments.position.as_deref().unwrap_or_default())?;
     let end = puzzle.parse_moves(&arguments.moves).and_then(|moves| puzzle.after(&start, &moves));
     let end = end.map_err(|cause| InputError::new(format!("in --moves: {cause}")))?;
+
     let text = puzzle.format_state(&end);
-    match context.json {
-        true => print_json(&json!({"position": text, "solved": puzzle.is_solved(&end)}))?,
-        false => print(text)?,
+    if context.json {
+        print_json(&json!({"position": text, "solved": puzzle.is_solved(&end)}))?;
+    } else {
+        print(text)?;
     }
     Ok(Exit::Success)
 }

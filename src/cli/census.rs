@@ -16,7 +16,7 @@ Examples:
 /// Counts a twisty puzzle's positions at each distance from solved
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct CensusArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// The greatest distance to count [default: all, or as far as the memory budget allows]
@@ -24,23 +24,19 @@ pub(super) struct Arguments {
     depth: Option<usize>,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &CensusArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let census = puzzle.capabilities().get::<dyn Census>();
-    let census = census.ok_or_else(|| Failure::because("only twisty puzzles have a census; try `count`"))?;
-    let mut counts = Vec::new();
-    let end =
-        context.with_probe(|probe| census.count(arguments.depth, probe, &mut |count| counts.push(count)));
-    if !context.json && !counts.is_empty() {
-        print(format_args!("depth {:>15}", "positions"))?;
-    }
-    for (depth, positions) in counts.iter().enumerate() {
-        if context.json {
-            print_json(&json!({"depth": depth, "positions": positions}))?;
-        } else {
-            print(format_args!("{depth:>5} {:>15}", grouped(positions)))?;
-        }
-    }
+    let Some(census) = puzzle.capabilities().get::<dyn Census>() else {
+        return Err(Failure::because("only twisty puzzles have a census; try `count`"));
+    };
+
+    // The counts travel apart from the result, so that a census that is stopped keeps its depths.
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    let depth = arguments.depth;
+    let end = context.run_task(move |probe| census.count(depth, probe, &mut |count| _ = sender.send(count)));
+    let counts: Vec<u64> = receiver.try_iter().collect();
+    print_counts(context, &counts)?;
+
     match end {
         Ok(None) => note(format_args!("{} positions in all", grouped(counts.iter().sum::<u64>()))),
         Ok(Some(cause)) => note(format_args!("there are deeper positions, but {cause}")),
@@ -51,4 +47,18 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
         Err(halt) => return Err(halt.into()),
     }
     Ok(Exit::Success)
+}
+
+fn print_counts(context: &Context, counts: &[u64]) -> Result<(), Failure> {
+    if !context.json && !counts.is_empty() {
+        print(format_args!("depth {:>15}", "positions"))?;
+    }
+    for (depth, positions) in counts.iter().enumerate() {
+        if context.json {
+            print_json(&json!({"depth": depth, "positions": positions}))?;
+        } else {
+            print(format_args!("{depth:>5} {:>15}", grouped(positions)))?;
+        }
+    }
+    Ok(())
 }

@@ -1,14 +1,13 @@
-//! What every command starts from.
+//! What every command starts from, and how a command has work done on the pool.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::interrupt;
 use super::progress::Meter;
-use crate::lab::{self, Catalog, Event, Lab, RunRecord, RunSpec, Status};
+use crate::lab::{self, Catalog, Pool, PoolClient, PoolTask, Priority, RunRecord, RunSpec};
 use crate::prefs::Preferences;
 use crate::settings::Settings;
-use crate::solver::{self, Control, Halt, Limits, Listener, Probe, RunContext, Statistics, TableCache};
+use crate::solver::{Control, Halt, Limits, Probe, TableCache};
 use crate::store::folders::Folders;
 use crate::store::{InputError, excerpt};
 
@@ -26,38 +25,15 @@ impl Context {
         let folders = Folders::of_user();
         let (mut preferences, notes) = Preferences::load(&folders);
         for text in overrides {
-            let malformed = || InputError::new(format!("--set takes KEY=VALUE, not `{}`", excerpt(text)));
-            let (key, value) = text.split_once('=').ok_or_else(malformed)?;
+            let Some((key, value)) = text.split_once('=') else {
+                return Err(InputError::new(format!("--set takes KEY=VALUE, not `{}`", excerpt(text))));
+            };
             preferences.assign(key, value)?;
         }
+
+        let catalog = Arc::new(crate::catalog::standard());
         let cache = Arc::new(TableCache::new(Some(folders.tables.clone())));
-        Ok((Self { catalog: Arc::new(crate::catalog::standard()), folders, preferences, cache, json }, notes))
-    }
-
-    /// A pool of `threads`, or of as many as the preferences say. Ctrl+C is caught from now on.
-    pub fn lab(&self, threads: Option<usize>) -> Lab {
-        interrupt::catch();
-        let mut lab =
-            Lab::new(threads.unwrap_or(self.preferences.solving.threads), self.cache.clone(), || {});
-        lab.sample_interval = Meter::INTERVAL;
-        lab
-    }
-
-    /// Carries out one run, with a progress bar and Ctrl+C to cancel.
-    pub fn run_one(&self, spec: RunSpec) -> RunRecord {
-        let mut lab = self.lab(Some(spec.threads));
-        let mut record = RunRecord::unstarted(&spec, Status::Cancelled, None);
-        let meter = Meter::new(None);
-        lab::in_order(&mut lab, [spec].into_iter(), interrupt::has_come, |_, event| {
-            match event {
-                Event::Sample(statistics) => meter.show(&statistics),
-                Event::Note(text) => meter.note(&text),
-                Event::Finished(finished) => record = *finished,
-                Event::Started | Event::Solution(_) => {}
-            }
-            ControlFlow::Continue(())
-        });
-        record
+        Ok((Self { catalog, folders, preferences, cache, json }, notes))
     }
 
     /// No limits but the memory budget.
@@ -65,35 +41,36 @@ impl Context {
         Limits { memory_bytes: self.preferences.solving.memory_bytes(), ..Limits::default() }
     }
 
-    /// Runs work other than solving on this thread, with a progress bar and Ctrl+C to cancel.
-    pub fn with_probe<T>(&self, work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
+    /// The only client of a new pool of `threads`, or of as many as the preferences say. Ctrl+C
+    /// is caught from here on.
+    pub fn pool_client(&self, threads: Option<usize>) -> PoolClient {
         interrupt::catch();
-        let watcher = Watcher { meter: Meter::new(None), control: Control::default() };
-        let context = RunContext {
-            cache: &self.cache,
-            control: &watcher.control,
-            listener: &watcher,
-            threads: self.preferences.solving.threads,
-            sample_interval: Meter::INTERVAL,
-        };
-        solver::prepare_only(&context, self.limits(), work)
-    }
-}
-
-struct Watcher {
-    meter: Meter,
-    control: Control,
-}
-
-impl Listener for Watcher {
-    fn sample(&self, statistics: &Statistics) {
-        self.meter.show(statistics);
-        if interrupt::has_come() {
-            self.control.cancel();
-        }
+        let threads = threads.unwrap_or(self.preferences.solving.threads);
+        let mut client = Pool::new(threads, self.cache.clone()).client(Priority::Interactive);
+        client.sample_interval = Meter::INTERVAL;
+        client
     }
 
-    fn note(&self, text: &str) {
-        self.meter.note(text);
+    pub fn lab(&self, threads: Option<usize>) -> PoolClient {
+        self.pool_client(threads)
+    }
+
+    /// Carries out one run, with a progress bar and Ctrl+C to cancel.
+    pub fn run_one(&self, spec: &RunSpec) -> RunRecord {
+        let mut client = self.pool_client(Some(spec.threads));
+        let meter = Meter::new(None);
+        lab::run_one(&mut client, spec, Control::default(), interrupt::has_come, |event| meter.follow(&event))
+    }
+
+    /// Carries out work other than a run on the whole pool, with a progress bar and Ctrl+C to cancel.
+    pub fn run_task<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt> + Send + 'static,
+    ) -> Result<T, Halt> {
+        let client = self.pool_client(None);
+        let threads = client.threads();
+        let meter = Meter::new(None);
+        PoolTask::start(client, threads, self.limits(), work)
+            .wait(interrupt::has_come, |event| meter.follow(&event))
     }
 }

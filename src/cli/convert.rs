@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, interrupt};
 use crate::lab::{Save, SaveFormat};
+use crate::store::check_not_an_input;
 
 /// Converts a save between .bc, .json, .json5 and .ron, by extension
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  puzzlelab convert game.bc game.json5")]
-pub(super) struct Arguments {
+pub(super) struct ConvertArguments {
     /// A save of puzzlelab's, or of Pentultimate Solver's
     #[arg(value_name = "IN")]
     input: PathBuf,
@@ -17,8 +18,13 @@ pub(super) struct Arguments {
     output: PathBuf,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ConvertArguments) -> Result<Exit, Failure> {
     SaveFormat::of(&arguments.output)?;
-    Save::read(&context.catalog, &arguments.input)?.write(&arguments.output)?;
+    check_not_an_input(&arguments.output, [arguments.input.as_path()])?;
+    let save = Save::read(&context.catalog, &arguments.input)?;
+
+    // The write takes a moment, and is left to end so that no part of a file stays behind.
+    interrupt::catch();
+    save.write(&arguments.output)?;
     Ok(Exit::Success)
 }

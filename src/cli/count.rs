@@ -1,10 +1,10 @@
 //! `count`: how many solutions a placement puzzle has.
 
 use super::options::{PuzzleArguments, SearchArguments};
-use super::output::{print, print_columns, print_json};
+use super::output::{note, print, print_columns, print_json};
 use super::{Context, Exit, Failure};
-use crate::lab::Status;
-use crate::solver::Goal;
+use crate::lab::{RunRecord, Status};
+use crate::solver::{Counts, Goal};
 use crate::store::text::{counted, duration};
 
 /// An estimate never ends by itself.
@@ -15,7 +15,7 @@ const DEFAULT_ESTIMATE_SECONDS: f64 = 5.0;
 #[command(
     after_help = "Examples:\n  puzzlelab count soma\n  puzzlelab count pyramid-great --estimate --time-limit 10"
 )]
-pub(super) struct Arguments {
+pub(super) struct CountArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// Pieces that are already placed
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     search: SearchArguments,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &CountArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
     let goal = if arguments.estimate { Goal::Estimate } else { Goal::Count };
     let mut spec = arguments.search.spec(context, &puzzle, goal)?;
@@ -35,32 +35,54 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     if arguments.estimate && spec.limits.nodes.is_none() {
         spec.limits.seconds.get_or_insert(DEFAULT_ESTIMATE_SECONDS);
     }
-    let mut record = context.run_one(spec);
 
+    let mut record = context.run_one(&spec);
     let statistics = record.statistics.take().unwrap_or_default();
+    // A solver that failed is not believed.
     let estimate = statistics.estimate.filter(|_| record.status != Status::Failed);
-    let cause = record.error.as_ref().map_or("", |error| &error.message);
-    let cost = format!("{}, {}", counted(record.nodes, "nodes"), duration(record.seconds));
+
     if context.json {
         print_json(&record)?;
     } else if record.status == Status::Invalid {
-        return Err(Failure::because(cause));
-    } else if let Some(estimate) = estimate {
-        print(format_args!("estimated raw solutions: {estimate} (one standard error; {cost})"))?;
+        return Err(Failure::because(cause_of(&record)));
     } else {
-        let counts = statistics.counts.unwrap_or_default();
-        let at_least = if record.is_complete() { "" } else { "at least " };
-        let rows = [
-            ("raw", counts.raw),
-            ("up to rotation", counts.up_to_rotation),
-            ("up to reflection", counts.distinct),
-        ];
-        print_columns(&rows.map(|(name, count)| [name.to_owned(), format!("{at_least}{count}")]))?;
-        match record.status {
-            Status::Solved => print(format_args!("the search finished ({cost})"))?,
-            status => print(format_args!("{status}: {cause} ({cost})"))?,
+        if !spec.input.trim().is_empty() {
+            note("these are the completions of the given position, not all of the puzzle's solutions");
+        }
+        match estimate {
+            Some(estimate) => print(format_args!(
+                "estimated raw solutions: {estimate} (one standard error; {})",
+                cost_of(&record)
+            ))?,
+            None => print_counts(&record, statistics.counts.unwrap_or_default())?,
         }
     }
-    let has_estimate = estimate.is_some() && record.status != Status::Unsolvable;
-    Ok(if has_estimate { Exit::Success } else { record.status.into() })
+
+    // An estimate ends at its limit, which is no failure.
+    if estimate.is_some() && record.status != Status::Unsolvable {
+        return Ok(Exit::Success);
+    }
+    Ok(record.status.into())
+}
+
+fn print_counts(record: &RunRecord, counts: Counts) -> Result<(), Failure> {
+    let at_least = if record.is_complete() { "" } else { "at least " };
+    print_columns(&[
+        ["raw".to_owned(), format!("{at_least}{}", counts.raw)],
+        ["up to rotation".to_owned(), format!("{at_least}{}", counts.up_to_rotation)],
+        ["up to reflection".to_owned(), format!("{at_least}{}", counts.distinct)],
+    ])?;
+
+    match record.status {
+        Status::Solved => print(format_args!("the search finished ({})", cost_of(record))),
+        status => print(format_args!("{status}: {} ({})", cause_of(record), cost_of(record))),
+    }
+}
+
+fn cause_of(record: &RunRecord) -> &str {
+    record.error.as_ref().map_or("", |error| &error.message)
+}
+
+fn cost_of(record: &RunRecord) -> String {
+    format!("{}, {}", counted(record.nodes, "nodes"), duration(record.seconds))
 }

@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::options::PuzzleArguments;
 use super::output::{print, print_json};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, output_file};
 use crate::model::{ModelFormat, ModelSize, Programme};
 use crate::store::text::grouped;
-use crate::store::{InputError, excerpt, write_atomic_with};
+use crate::store::{InputError, excerpt};
 
 /// Writes a packing puzzle's integer programme as an LP or MPS file
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  puzzlelab export soma --out soma.lp && cbc soma.lp solve")]
-pub(super) struct Arguments {
+pub(super) struct ExportArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// The file to write; its extension, .lp or .mps, picks the format
@@ -22,18 +22,23 @@ pub(super) struct Arguments {
     out: PathBuf,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ExportArguments) -> Result<Exit, Failure> {
     let out = &arguments.out;
     let extension = out.extension().unwrap_or_default();
-    let format = ModelFormat::ALL.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-    let (name, format) =
-        format.ok_or_else(|| InputError::new("a model file must end in .lp or .mps").in_file(out))?;
+    let named_format = ModelFormat::ALL.into_iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+    let Some((name, format)) = named_format else {
+        return Err(InputError::new("a model file must end in .lp or .mps").in_file(out).into());
+    };
+    arguments.puzzle.check_output(context, out)?;
+
     let puzzle = arguments.puzzle.open(context)?;
     let Some(programme) = puzzle.capabilities().get::<dyn Programme>() else {
         let id = excerpt(&puzzle.info().id);
         return Err(Failure::because(format!("`{id}` has no integer programme; packing puzzles do")));
     };
-    let ModelSize { binaries, constraints } = write_atomic_with(out, |file| programme.export(format, file))?;
+    let ModelSize { binaries, constraints } =
+        output_file::write_with(out, |file| programme.export(format, file))?;
+
     if context.json {
         let file = out.to_string_lossy();
         print_json(

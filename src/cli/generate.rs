@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use super::options::PuzzleArguments;
 use super::output::{print, print_json, tell};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, output_file};
 use crate::model::{Generator, fresh_seed};
-use crate::store::{excerpt, json, write_atomic};
+use crate::store::{excerpt, json};
 
 /// Writes the file of a random solvable puzzle of the same family, such as a larger pyramid
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  puzzlelab generate pyramid-great --size 8 --seed 1 --out eight.json\n  puzzlelab solve eight.json"
 )]
-pub(super) struct Arguments {
+pub(super) struct GenerateArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// How large [default: as the given puzzle]
@@ -27,7 +27,10 @@ pub(super) struct Arguments {
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &GenerateArguments) -> Result<Exit, Failure> {
+    if let Some(out) = &arguments.out {
+        arguments.puzzle.check_output(context, out)?;
+    }
     let puzzle = arguments.puzzle.open(context)?;
     let Some(generator) = puzzle.capabilities().get::<dyn Generator>() else {
         let id = excerpt(&puzzle.info().id);
@@ -35,13 +38,15 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
             "puzzles like {id} cannot be generated; `scramble` draws its positions"
         )));
     };
+
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     let text = generator.generate(arguments.size.unwrap_or(generator.own_size()), seed)?;
     if arguments.seed.is_none() {
         tell(format_args!("seed: {seed}"));
     }
+
     match &arguments.out {
-        Some(path) => write_atomic(path, text.as_bytes())?,
+        Some(path) => output_file::write_bytes(path, text.as_bytes())?,
         None if context.json => print_json(&json::from_json5::<serde_json::Value>(&text)?)?,
         None => print(text.trim_end())?,
     }

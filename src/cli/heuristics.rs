@@ -1,6 +1,6 @@
 //! `heuristics`: what some pattern databases hold, and what they save IDA*.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::options::PuzzleArguments;
 use super::output::{note, print, print_columns, print_json};
@@ -16,7 +16,7 @@ Examples:
 /// Builds pattern databases, and sets the nodes that IDA* should need beside those that it does
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct HeuristicsArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// The pieces of each table, as in the `patterns` setting of `ida`
@@ -26,35 +26,43 @@ pub(super) struct Arguments {
     nodes: u64,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &HeuristicsArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let heuristics = puzzle.capabilities().get::<dyn Heuristics>();
-    let heuristics =
-        heuristics.ok_or_else(|| Failure::because("only twisty puzzles have pattern databases"))?;
+    let Some(heuristics) = puzzle.capabilities().get::<dyn Heuristics>() else {
+        return Err(Failure::because("only twisty puzzles have pattern databases"));
+    };
     for plan in heuristics.plan(&arguments.patterns)? {
         note(format_args!("{}: {} entries, {}", plan.name, grouped(plan.entries), size(plan.bytes)));
     }
-    let study = context.with_probe(|probe| heuristics.study(&arguments.patterns, arguments.nodes, probe))?;
+
+    let patterns = arguments.patterns.clone();
+    let nodes = arguments.nodes;
+    let study = context.run_task(move |probe| heuristics.study(&patterns, nodes, probe))?;
+
     if context.json {
-        let table = |table: &PatternStudy| {
-            json!({
-                "pieces": table.plan.pieces, "entries": table.plan.entries as u64, "bytes": table.plan.bytes,
-                "greatest": table.greatest(), "mean": table.mean(), "histogram": table.histogram,
-                "build_seconds": table.build_seconds,
-            })
-        };
-        let tables: Vec<_> = study.tables.iter().map(table).collect();
+        let tables: Vec<Value> = study.tables.iter().map(table_json).collect();
         print_json(&json!({"patterns": study.choice, "tables": tables, "iterations": study.iterations}))?;
     } else {
-        let tables = study.tables.iter().map(PatternStudy::cells);
-        print_columns(
-            &[PatternStudy::HEADINGS.map(String::from)].into_iter().chain(tables).collect::<Vec<_>>(),
-        )?;
-        print("")?;
-        let costs = study.iterations.iter().map(IterationCost::cells);
-        print_columns(
-            &[IterationCost::HEADINGS.map(String::from)].into_iter().chain(costs).collect::<Vec<_>>(),
-        )?;
+        print_study(&study)?;
     }
     Ok(Exit::Success)
+}
+
+fn table_json(table: &PatternStudy) -> Value {
+    json!({
+        "pieces": table.plan.pieces, "entries": table.plan.entries as u64, "bytes": table.plan.bytes,
+        "greatest": table.greatest(), "mean": table.mean(), "histogram": table.histogram,
+        "build_seconds": table.build_seconds,
+    })
+}
+
+fn print_study(study: &HeuristicStudy) -> Result<(), Failure> {
+    let mut table_rows = vec![PatternStudy::HEADINGS.map(String::from)];
+    table_rows.extend(study.tables.iter().map(PatternStudy::cells));
+    print_columns(&table_rows)?;
+    print("")?;
+
+    let mut iteration_rows = vec![IterationCost::HEADINGS.map(String::from)];
+    iteration_rows.extend(study.iterations.iter().map(IterationCost::cells));
+    print_columns(&iteration_rows)
 }

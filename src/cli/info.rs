@@ -3,43 +3,62 @@
 use serde_json::{Map, Value};
 
 use super::options::PuzzleArguments;
-use super::output::{print, print_columns, print_json};
+use super::output::{one_line, print, print_columns, print_json};
 use super::{Context, Exit, Failure};
+use crate::lab::AnyPuzzle;
 
 /// Prints a puzzle's figures: states, pieces, orientations, placements
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  puzzlelab info pentultimate\n  puzzlelab info assembly-5x5x5 --json")]
-pub(super) struct Arguments {
+pub(super) struct InfoArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &InfoArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let (info, figures) = (puzzle.info(), puzzle.figures());
     let designs: Vec<&str> = puzzle.designs().iter().map(|design| design.name).collect();
     if context.json {
-        let mut record = Map::new();
-        record.insert("name".into(), info.id.clone().into());
-        record.insert("title".into(), info.title.clone().into());
-        record.extend(figures.into_iter().map(|figure| (figure.key.to_owned(), figure.value)));
-        record.insert("designs".into(), designs.into());
-        record.insert("notes".into(), info.notes.clone().into());
-        print_json(&record)?;
-        return Ok(Exit::Success);
+        print_as_json(&puzzle, &designs)?;
+    } else {
+        print_as_text(&puzzle, &designs)?;
     }
-    print(&info.title)?;
-    let shown = |value: Value| match value {
-        Value::String(text) => text,
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
-        }
-        other => other.to_string(),
-    };
-    let mut rows: Vec<_> =
-        figures.into_iter().map(|figure| [figure.label.to_owned(), shown(figure.value)]).collect();
+    Ok(Exit::Success)
+}
+
+fn print_as_json(puzzle: &AnyPuzzle, designs: &[&str]) -> Result<(), Failure> {
+    let info = puzzle.info();
+    let mut record = Map::new();
+    record.insert("name".into(), info.id.clone().into());
+    record.insert("title".into(), info.title.clone().into());
+    for figure in puzzle.figures() {
+        record.insert(figure.key.to_owned(), figure.value);
+    }
+    record.insert("designs".into(), designs.into());
+    record.insert("notes".into(), info.notes.clone().into());
+    print_json(&record)
+}
+
+fn print_as_text(puzzle: &AnyPuzzle, designs: &[&str]) -> Result<(), Failure> {
+    print(one_line(&puzzle.info().title))?;
+
+    let mut rows = Vec::new();
+    for figure in puzzle.figures() {
+        rows.push([figure.label.to_owned(), value_text(figure.value)]);
+    }
     rows.push(["Designs".to_owned(), designs.join(", ")]);
     print_columns(&rows)?;
-    info.notes.iter().try_for_each(print)?;
-    Ok(Exit::Success)
+
+    puzzle.info().notes.iter().try_for_each(print)
+}
+
+fn value_text(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(Value::to_string).collect();
+            format!("[{}]", items.join(", "))
+        }
+        other => other.to_string(),
+    }
 }

@@ -6,11 +6,12 @@ use super::output::{print, print_columns, print_json};
 use super::{Context, Exit, Failure};
 use crate::lab::AnyPuzzle;
 use crate::settings::{Entry, Settings};
+use crate::solver::SolverInfo;
 
 /// Lists the puzzles, or one puzzle's solvers with their settings
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  puzzlelab list\n  puzzlelab list cube\n  puzzlelab list --preferences")]
-pub(super) struct Arguments {
+pub(super) struct ListArguments {
     /// A built-in name or the path of a puzzle file
     puzzle: Option<String>,
     /// Which problem of an .xmpuzzle file, from 1
@@ -21,16 +22,16 @@ pub(super) struct Arguments {
     preferences: bool,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ListArguments) -> Result<Exit, Failure> {
     match &arguments.puzzle {
-        Some(name) => solvers(context, &context.catalog.open(name, arguments.problem)?)?,
-        None if arguments.preferences => preferences(context)?,
-        None => puzzles(context)?,
+        Some(name) => list_solvers(context, &context.catalog.open(name, arguments.problem)?)?,
+        None if arguments.preferences => list_preferences(context)?,
+        None => list_puzzles(context)?,
     }
     Ok(Exit::Success)
 }
 
-fn puzzles(context: &Context) -> Result<(), Failure> {
+fn list_puzzles(context: &Context) -> Result<(), Failure> {
     let mut rows = Vec::new();
     for id in context.catalog.ids() {
         let puzzle = context.catalog.built_in(id)?;
@@ -44,39 +45,53 @@ fn puzzles(context: &Context) -> Result<(), Failure> {
     print_columns(&rows)
 }
 
-fn solvers(context: &Context, puzzle: &AnyPuzzle) -> Result<(), Failure> {
-    for (index, info) in puzzle.solvers().into_iter().enumerate() {
+fn list_solvers(context: &Context, puzzle: &AnyPuzzle) -> Result<(), Failure> {
+    for (index, info) in puzzle.solvers().iter().enumerate() {
+        let is_default = index == 0;
         let entries = puzzle.solver(info.id)?.entries();
         if context.json {
-            let settings: Vec<Value> = entries.iter().map(|entry| entry_json(entry, "default")).collect();
-            print_json(&json!({
-                "name": info.id, "default": index == 0, "summary": info.summary, "proves": info.proves,
-                "node": info.node, "goals": info.goals, "parallel": info.parallel, "settings": settings,
-            }))?;
-            continue;
+            print_json(&solver_json(info, is_default, &entries))?;
+        } else {
+            print_solver(info, is_default, &entries)?;
         }
-        print(format_args!("{}{}", info.id, if index == 0 { " (default)" } else { "" }))?;
-        print(format_args!(
-            "  {}\n  Proves: {}\n  A node is {}.",
-            info.summary,
-            info.proves,
-            info.node.trim_end_matches('.')
-        ))?;
-        entries.iter().try_for_each(|entry| print_entry("    ", entry))?;
-        print("")?;
     }
     Ok(())
 }
 
-fn preferences(context: &Context) -> Result<(), Failure> {
+fn solver_json(info: &SolverInfo, is_default: bool, entries: &[Entry]) -> Value {
+    let settings: Vec<Value> = entries.iter().map(|entry| entry_json(entry, "default")).collect();
+    json!({
+        "name": info.id, "default": is_default, "summary": info.summary, "proves": info.proves,
+        "node": info.node, "goals": info.goals, "parallel": info.parallel, "settings": settings,
+    })
+}
+
+fn print_solver(info: &SolverInfo, is_default: bool, entries: &[Entry]) -> Result<(), Failure> {
+    print(format_args!("{}{}", info.id, if is_default { " (default)" } else { "" }))?;
+    print(format_args!("  {}", info.summary))?;
+    print(format_args!("  Proves: {}", info.proves))?;
+    print(format_args!("  A node is {}.", info.node.trim_end_matches('.')))?;
+    for entry in entries {
+        print_entry("    ", entry)?;
+    }
+    print("")
+}
+
+fn list_preferences(context: &Context) -> Result<(), Failure> {
+    // A puzzle's designs and colours are preferences only once it has been introduced.
     let mut preferences = context.preferences.clone();
     for id in context.catalog.ids() {
         preferences.introduce(id, &context.catalog.built_in(id)?.designs());
     }
-    preferences.entries().iter().try_for_each(|entry| match context.json {
-        true => print_json(&entry_json(entry, "value")),
-        false => print_entry("", entry),
-    })
+
+    for entry in &preferences.entries() {
+        if context.json {
+            print_json(&entry_json(entry, "value"))?;
+        } else {
+            print_entry("", entry)?;
+        }
+    }
+    Ok(())
 }
 
 fn entry_json(entry: &Entry, value_field: &str) -> Value {

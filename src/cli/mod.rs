@@ -1,4 +1,4 @@
-//! The command line. Each command has a file: it parses, calls the lab and prints.
+//! The command line. Each command has a file, which declares its arguments, calls the lab and prints.
 
 mod apply;
 mod census;
@@ -16,6 +16,8 @@ mod interrupt;
 mod list;
 mod options;
 mod output;
+mod output_file;
+mod printer;
 mod progress;
 mod render;
 mod report;
@@ -46,7 +48,7 @@ Exit status: 0 if every position was solved, 1 if any was not, 2 for a wrong cal
 /// An analysis lab for puzzle solvers. With no command, it opens the workbench.
 #[derive(Parser)]
 #[command(name = "puzzlelab", version, after_help = EXAMPLES)]
-struct Call {
+struct CommandLine {
     /// A save, a puzzle, a list of positions, a trace or a results folder to open in the workbench
     file: Option<PathBuf>,
     /// Overrides one preference for this call, as in `solving.memory=4000`
@@ -61,28 +63,28 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
-    List(list::Arguments),
-    Info(info::Arguments),
-    Scramble(scramble::Arguments),
-    Generate(generate::Arguments),
-    Apply(apply::Arguments),
-    Solve(solve::Arguments),
-    Count(count::Arguments),
-    Census(census::Arguments),
-    Heuristics(heuristics::Arguments),
+    List(list::ListArguments),
+    Info(info::InfoArguments),
+    Scramble(scramble::ScrambleArguments),
+    Generate(generate::GenerateArguments),
+    Apply(apply::ApplyArguments),
+    Solve(solve::SolveArguments),
+    Count(count::CountArguments),
+    Census(census::CensusArguments),
+    Heuristics(heuristics::HeuristicsArguments),
     Trace(trace::Arguments),
-    Export(export::Arguments),
-    Render(render::Arguments),
+    Export(export::ExportArguments),
+    Render(render::RenderArguments),
     Compare(Box<compare::Arguments>),
     Report(report::Arguments),
-    Convert(convert::Arguments),
-    Tables(tables::Arguments),
-    Completions(completions::Arguments),
+    Convert(convert::ConvertArguments),
+    Tables(tables::TablesArguments),
+    Completions(completions::CompletionsArguments),
 }
 
 /// Runs the `puzzlelab` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let exit = match run(Call::parse()) {
+    let exit = match parse().and_then(run) {
         Ok(exit) => exit,
         Err(Failure::ClosedPipe) => Exit::Success,
         Err(Failure::Input(error)) => {
@@ -93,13 +95,31 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(call: Call) -> Result<Exit, Failure> {
+/// A call for help ends the program here, and so does a wrong call.
+fn parse() -> Result<CommandLine, Failure> {
+    let error = match CommandLine::try_parse() {
+        Ok(call) => return Ok(call),
+        Err(error) => error,
+    };
+
+    // clap quotes a wrong argument as it is, and prints its message itself.
+    let has_controls =
+        std::env::args_os().any(|argument| argument.to_string_lossy().contains(output::is_terminal_control));
+    if !(error.use_stderr() && has_controls) {
+        error.exit();
+    }
+    let message = error.render().to_string();
+    Err(Failure::because(message.trim_start_matches("error: ").trim_end()))
+}
+
+fn run(call: CommandLine) -> Result<Exit, Failure> {
     let (context, notes) = Context::new(&call.set, call.json)?;
     let Some(command) = call.command else { return workbench::run(context, notes, call.file) };
     if let Some(file) = call.file {
         return Err(Failure::because(format!("unexpected `{}` before the command", file.display())));
     }
     notes.iter().for_each(output::note);
+
     match command {
         Command::List(arguments) => list::run(&context, &arguments),
         Command::Info(arguments) => info::run(&context, &arguments),

@@ -1,12 +1,14 @@
 //! Arguments that several commands share.
 
+use std::path::Path;
+
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
 use super::context::Context;
 use crate::lab::{AnyPuzzle, RunSpec};
 use crate::solver::{Goal, Limits};
-use crate::store::InputError;
+use crate::store::{InputError, check_not_an_input};
 
 #[derive(Args)]
 pub(super) struct PuzzleArguments {
@@ -20,6 +22,14 @@ pub(super) struct PuzzleArguments {
 impl PuzzleArguments {
     pub fn open(&self, context: &Context) -> Result<AnyPuzzle, InputError> {
         context.catalog.open(&self.puzzle, self.problem)
+    }
+
+    /// Refuses an output file that is the puzzle's own file.
+    pub fn check_output(&self, context: &Context, output: &Path) -> Result<(), InputError> {
+        if context.catalog.ids().any(|id| id == self.puzzle) {
+            return Ok(());
+        }
+        check_not_an_input(output, [Path::new(&self.puzzle)])
     }
 }
 
@@ -66,9 +76,10 @@ pub(super) struct SearchArguments {
 impl SearchArguments {
     /// A checked spec with no position yet.
     pub fn spec(&self, context: &Context, puzzle: &AnyPuzzle, goal: Goal) -> Result<RunSpec, InputError> {
-        let solvers = puzzle.solvers();
-        let default = solvers.iter().find(|info| info.meets(goal)).or(solvers.first());
-        let solver = self.solver.as_deref().or(default.map(|info| info.id)).unwrap_or_default();
+        let solver = match &self.solver {
+            Some(name) => name,
+            None => default_solver(puzzle, goal),
+        };
         let spec = RunSpec {
             goal,
             limits: self.limits.limits(context),
@@ -81,7 +92,16 @@ impl SearchArguments {
     }
 }
 
+/// The first solver that can meet the goal. If none can, the first of all, whose check says so.
+fn default_solver(puzzle: &AnyPuzzle, goal: Goal) -> &'static str {
+    let solvers = puzzle.solvers();
+    let able = solvers.iter().find(|info| info.meets(goal));
+    able.or(solvers.first()).expect("every puzzle has a solver").id
+}
+
 fn parse_seconds(text: &str) -> Result<f64, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
-    seconds.ok_or("it takes a number of seconds from 0 to 1e9")
+    match text.parse() {
+        Ok(seconds) if (0.0..=1e9).contains(&seconds) => Ok(seconds),
+        _ => Err("it takes a number of seconds from 0 to 1e9"),
+    }
 }

@@ -1,11 +1,12 @@
 //! Progress on standard error: a bar on a terminal, and an occasional line in a log.
 
-use std::sync::Mutex;
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
+use crate::lab::Event;
 use crate::solver::Statistics;
 
 /// A log gets its first line after the one wait, and more after each of the other.
@@ -16,7 +17,7 @@ const BAR_WIDTH: usize = 24;
 /// Clears itself when dropped.
 pub(super) struct Meter {
     bar: ProgressBar,
-    next_log_line: Mutex<Instant>,
+    next_log_line: Cell<Instant>,
 }
 
 impl Meter {
@@ -25,14 +26,24 @@ impl Meter {
 
     /// For a batch of `runs`, or for one piece of work.
     pub fn new(runs: Option<u64>) -> Self {
-        let (bar, template) = match runs.filter(|runs| *runs > 1) {
-            Some(runs) => (ProgressBar::new(runs), "[{bar:24}] {pos}/{len}, {eta} left  {wide_msg}"),
-            None => (ProgressBar::no_length(), "{wide_msg}"),
+        let (bar, template) = match runs {
+            Some(runs) if runs > 1 => {
+                (ProgressBar::new(runs), "[{bar:24}] {pos}/{len}, {eta} left  {wide_msg}")
+            }
+            _ => (ProgressBar::no_length(), "{wide_msg}"),
         };
-        if let Ok(style) = ProgressStyle::with_template(template) {
-            bar.set_style(style.progress_chars("=> "));
+        let style = ProgressStyle::with_template(template).expect("both templates are well formed");
+        bar.set_style(style.progress_chars("=> "));
+        Self { bar, next_log_line: Cell::new(Instant::now() + FIRST_LOG_LINE) }
+    }
+
+    /// Shows a sample or a note. Other events are not progress.
+    pub fn follow(&self, event: &Event) {
+        match event {
+            Event::Sample(statistics) => self.show(statistics),
+            Event::Note(text) => self.note(text),
+            Event::Started | Event::Solution(_) | Event::Finished(_) => {}
         }
-        Self { bar, next_log_line: Mutex::new(Instant::now() + FIRST_LOG_LINE) }
     }
 
     pub fn show(&self, statistics: &Statistics) {
@@ -43,7 +54,8 @@ impl Meter {
             }
             None => statistics.summary(),
         };
-        self.bar.set_message(message);
+        // A table's name may hold its puzzle's.
+        self.bar.set_message(output::one_line(&message));
         self.log();
     }
 
@@ -63,15 +75,18 @@ impl Meter {
         self.bar.suspend(print)
     }
 
+    /// Where standard error is no terminal, writes what the bar would show, if a line is due.
     fn log(&self) {
-        if self.bar.is_hidden()
-            && let Ok(mut next) = self.next_log_line.lock()
-            && Instant::now() >= *next
-        {
-            *next = Instant::now() + NEXT_LOG_LINE;
-            let done = self.bar.length().map(|runs| format!("{}/{runs}  ", self.bar.position()));
-            output::tell(format!("{}{}", done.unwrap_or_default(), self.bar.message()).trim_end());
+        if !self.bar.is_hidden() || Instant::now() < self.next_log_line.get() {
+            return;
         }
+        self.next_log_line.set(Instant::now() + NEXT_LOG_LINE);
+
+        let line = match self.bar.length() {
+            Some(runs) => format!("{}/{runs}  {}", self.bar.position(), self.bar.message()),
+            None => self.bar.message(),
+        };
+        output::tell(line.trim_end());
     }
 }
 

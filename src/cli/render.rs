@@ -8,14 +8,15 @@ use serde_json::json;
 
 use super::options::{PuzzleArguments, SearchArguments};
 use super::output::{print_json, tell};
-use super::{Context, Exit, Failure};
+use super::{Context, Exit, Failure, output_file};
 use crate::lab::{AnyPuzzle, AnyState, RunSpec, Status};
+use crate::prefs::Preferences;
 use crate::render::picture::{self, Format, SIDES};
 use crate::render::{Camera, Look, Meshes, Stage};
 use crate::scene::{Design, Motion};
 use crate::settings::Colour;
 use crate::solver::Goal;
-use crate::store::{InputError, excerpt, suggestion, write_atomic};
+use crate::store::{InputError, excerpt, suggestion};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +26,7 @@ Examples:
   puzzlelab render pyramid-great --solved --view net --labels --out net.svg";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum View {
+enum PictureView {
     #[value(name = "3d")]
     Solid,
     Net,
@@ -34,7 +35,7 @@ enum View {
 /// Draws a position as PNG or SVG, in the colours, light and camera of the preferences
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct RenderArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// Moves or a state [default: solved, or empty]
@@ -47,7 +48,7 @@ pub(super) struct Arguments {
     design: Option<String>,
     /// The solid puzzle, or its flat net
     #[arg(long, value_enum, ignore_case = true, default_value = "3d")]
-    view: View,
+    view: PictureView,
     /// Solves the position first, and draws the result
     #[arg(long)]
     solved: bool,
@@ -77,54 +78,71 @@ pub(super) struct Arguments {
     search: SearchArguments,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &RenderArguments) -> Result<Exit, Failure> {
     let format = Format::of_path(&arguments.out)?;
+    arguments.puzzle.check_output(context, &arguments.out)?;
     let is_for_3d = arguments.next_move.is_some() || arguments.explode.is_some() || arguments.orbit.is_some();
-    if arguments.view == View::Net && is_for_3d {
+    if arguments.view == PictureView::Net && is_for_3d {
         return Err(Failure::because("--move, --explode and --orbit are for the 3D view, not the net"));
     }
-    let (puzzle, preferences) = (arguments.puzzle.open(context)?, &context.preferences);
+
+    let puzzle = arguments.puzzle.open(context)?;
     let designs = puzzle.designs();
     let design = match &arguments.design {
         Some(name) => design_named(&designs, name)?,
-        None => preferences.design(&puzzle.info().id, &designs),
+        None => context.preferences.design(&puzzle.info().id, &designs),
     };
+
     let position = arguments.position.as_deref().unwrap_or_default();
     let mut state = puzzle.state_of(position)?;
     if arguments.solved {
         let spec = arguments.search.spec(context, &puzzle, Goal::One)?;
-        let record = context.run_one(RunSpec { input: position.to_owned(), ..spec });
-        let Some(solution) = record.solution.as_ref().filter(|_| record.status == Status::Solved) else {
+        let record = context.run_one(&RunSpec { input: position.to_owned(), ..spec });
+        let (Status::Solved, Some(solution)) = (record.status, &record.solution) else {
             let cause = record.error.map(|error| format!(": {}", error.message)).unwrap_or_default();
             tell(format_args!("no picture, as there is no solution to draw ({}{cause})", record.status));
             return Ok(record.status.into());
         };
         state = puzzle.after(&state, &puzzle.parse_solution(&state, solution)?)?;
     }
+
+    let contents = draw(arguments, &context.preferences, &puzzle, design, &state, format)?;
+    output_file::write_bytes(&arguments.out, &contents)?;
+    if context.json {
+        let out = arguments.out.to_string_lossy();
+        let position = puzzle.format_state(&state);
+        print_json(&json!({"out": out, "design": designs[design].name, "position": position}))?;
+    }
+    Ok(Exit::Success)
+}
+
+/// The bytes of the picture's file.
+fn draw(
+    arguments: &RenderArguments,
+    preferences: &Preferences,
+    puzzle: &AnyPuzzle,
+    design: usize,
+    state: &AnyState,
+    format: Format,
+) -> Result<Vec<u8>, InputError> {
     let look = Look {
         background: arguments.background,
         light: preferences.into(),
         explode: arguments.explode.unwrap_or(0.0),
         labels: arguments.labels || preferences.appearance.labels,
-        ..Look::with_palette(preferences.palette(&designs[design]))
+        ..Look::with_palette(preferences.palette(&puzzle.designs()[design]))
     };
-    let contents = match arguments.view {
-        View::Net => picture::of_net(&puzzle.net(design, &state), &look, arguments.size, format)?,
-        View::Solid => {
-            let opening_view = puzzle.resting_views().first().copied().unwrap_or_default();
-            let mut camera = Camera { lens: preferences.into(), ..Camera::new(opening_view) };
-            camera.orbit(arguments.orbit.unwrap_or_default());
-            let pose = puzzle.pose(design, &state, motion(arguments, &puzzle, &state)?);
-            let meshes = Meshes::new(puzzle.meshes(design));
-            picture::of_stage(&Stage::new(&meshes, &pose, &look), &camera, arguments.size, format)?
-        }
-    };
-    write_atomic(&arguments.out, &contents)?;
-    if context.json {
-        let (out, position) = (arguments.out.to_string_lossy(), puzzle.format_state(&state));
-        print_json(&json!({"out": out, "design": designs[design].name, "position": position}))?;
+    if arguments.view == PictureView::Net {
+        return picture::of_net(&puzzle.net(design, state), &look, arguments.size, format);
     }
-    Ok(Exit::Success)
+
+    let opening_view = puzzle.resting_views().first().copied().unwrap_or_default();
+    let mut camera = Camera { lens: preferences.into(), ..Camera::new(opening_view) };
+    camera.orbit(arguments.orbit.unwrap_or_default());
+
+    let pose = puzzle.pose(design, state, motion(arguments, puzzle, state)?);
+    let meshes = Meshes::new(puzzle.meshes(design));
+    picture::of_stage(&Stage::new(&meshes, &pose, &look), &camera, arguments.size, format)
 }
 
 fn design_named(designs: &[Design], name: &str) -> Result<usize, InputError> {
@@ -134,31 +152,45 @@ fn design_named(designs: &[Design], name: &str) -> Result<usize, InputError> {
     })
 }
 
-fn motion(arguments: &Arguments, puzzle: &AnyPuzzle, state: &AnyState) -> Result<Option<Motion>, InputError> {
+fn motion(
+    arguments: &RenderArguments,
+    puzzle: &AnyPuzzle,
+    state: &AnyState,
+) -> Result<Option<Motion>, InputError> {
     let Some(text) = &arguments.next_move else { return Ok(None) };
     let [mv] = puzzle.parse_moves(text)?[..] else {
         return Err(InputError::new(format!("--move takes one move, not `{}`", excerpt(text))));
     };
+    // A move that is not legal here cannot be drawn.
     puzzle.after(state, &[mv])?;
     Ok(Some(Motion { mv, progress: arguments.progress }))
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
-    let size = side(width).zip(side(height)).map(UVec2::from);
-    size.ok_or_else(|| {
-        format!("each side must be from {} to {} pixels, as in 800x600", SIDES.start(), SIDES.end())
-    })
+    Ok(UVec2::new(parse_side(width)?, parse_side(height)?))
+}
+
+fn parse_side(text: &str) -> Result<u32, String> {
+    match text.trim().parse() {
+        Ok(side) if SIDES.contains(&side) => Ok(side),
+        _ => {
+            Err(format!("each side must be from {} to {} pixels, as in 800x600", SIDES.start(), SIDES.end()))
+        }
+    }
 }
 
 fn parse_number(text: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
-    let number = text.trim().parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("it takes a number from {} to {}", range.start(), range.end()))
+    match text.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("it takes a number from {} to {}", range.start(), range.end())),
+    }
 }
 
+/// From degrees to radians.
 fn parse_orbit(text: &str) -> Result<Vec2, String> {
     let (right, down) = text.split_once(',').unwrap_or((text, "0"));
-    let radians = |text| parse_number(text, -360.0..=360.0).map(f32::to_radians);
-    Ok(Vec2::new(radians(right)?, radians(down)?))
+    let right = parse_number(right, -360.0..=360.0)?;
+    let down = parse_number(down, -360.0..=360.0)?;
+    Ok(Vec2::new(right.to_radians(), down.to_radians()))
 }

@@ -13,7 +13,7 @@ use crate::model::{Recipe, derive_seed, fresh_seed, seeded};
 #[command(
     after_help = "Examples:\n  puzzlelab scramble cube --count 5\n  puzzlelab scramble pentultimate --turns 30 --seed 7"
 )]
-pub(super) struct Arguments {
+pub(super) struct ScrambleArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// How many positions
@@ -27,18 +27,20 @@ pub(super) struct Arguments {
     seed: Option<u64>,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ScrambleArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
     if puzzle.info().starts_empty && arguments.turns.is_none() {
         return Err(Failure::because("this puzzle starts empty; give --turns N to place N pieces at random"));
     }
-    let seed = arguments.seed.unwrap_or_else(|| {
-        let seed = fresh_seed();
+
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
+    if arguments.seed.is_none() {
         tell(format_args!("seed: {seed}"));
-        seed
-    });
+    }
+
     let recipe = arguments.turns.map_or(Recipe::Uniform, Recipe::Walk);
     for instance in 0..arguments.count {
+        // Each position has a seed of its own, so a longer list begins with the shorter one.
         let position = puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[instance])));
         let text = puzzle.format_position(&position)?;
         if context.json {

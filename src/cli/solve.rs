@@ -1,17 +1,14 @@
 //! `solve`: one position or a list of them, in order.
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::options::{PuzzleArguments, SearchArguments};
-use super::output::{self, print, print_json};
-use super::progress::Meter;
-use super::{Context, Exit, Failure, interrupt};
-use crate::lab::{self, AnyPuzzle, Document, Event, RunRecord, RunSpec, Status};
-use crate::model::{Assembly, Move};
+pub(super) use super::printer::Printer;
+use super::{Context, Exit, Failure, interrupt, output};
+use crate::lab::{self, AnyPuzzle, Document, RunSpec};
 use crate::solver::Goal;
 use crate::store::InputError;
-use crate::store::text::{counted, duration, grouped};
+use crate::store::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +19,7 @@ Examples:
 /// Solves a position, a list of positions or a save
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct SolveArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// A state, or moves from solved. Packing and pyramid puzzles start empty by default
@@ -43,158 +40,71 @@ pub(super) struct Arguments {
     statistics: bool,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+/// A position as it was given.
+struct GivenPosition {
+    text: String,
+    /// Its line, if it came from a file.
+    line: Option<usize>,
+}
+
+pub(super) fn run(context: &Context, arguments: &SolveArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let lists = arguments.all || arguments.limit.is_some_and(|limit| limit > 1);
-    let mut template = arguments.search.spec(context, &puzzle, if lists { Goal::All } else { Goal::One })?;
+    let is_listing = arguments.all || arguments.limit.is_some_and(|limit| limit > 1);
+    let goal = if is_listing { Goal::All } else { Goal::One };
+    let mut template = arguments.search.spec(context, &puzzle, goal)?;
     template.limits.solutions = arguments.limit;
-    let inputs = inputs(context, arguments, &puzzle)?;
-    let total = inputs.len();
-    let mut lab = context.lab(Some(template.threads));
-    if !lists {
+
+    let positions = given_positions(context, arguments, &puzzle)?;
+    let total = positions.len();
+    let mut client = context.pool_client(Some(template.threads));
+    // Listings run one after another, each on the whole pool. Other runs share it out.
+    if !is_listing {
         template.threads = (template.threads / total).max(1);
     }
-    let specs = inputs.into_iter().zip(0..);
-    let specs = specs.map(|((line, input), instance)| RunSpec { input, line, instance, ..template.clone() });
+    let specs = positions.into_iter().enumerate().map(|(index, position)| RunSpec {
+        input: position.text,
+        line: position.line,
+        instance: index as u64,
+        ..template.clone()
+    });
 
     let mut printer = Printer::new(context, total);
-    (printer.file, printer.with_statistics) = (arguments.file.as_deref(), arguments.statistics);
-    let mut failure = None;
-    lab::in_order(&mut lab, specs, interrupt::has_come, |spec, event| {
-        if failure.is_none() {
-            failure = printer.take(spec, event).err();
-        }
-        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    failure.map_or(Ok(()), Err)?;
-    if printer.finished < total {
-        printer.meter.note(&format!("interrupted; {} positions were not begun", total - printer.finished));
+    printer.file = arguments.file.as_deref();
+    printer.with_statistics = arguments.statistics;
+    lab::run_in_order(&mut client, specs, interrupt::has_come, |spec, event| printer.take(spec, event))?;
+
+    let not_begun = total - printer.finished;
+    if not_begun > 0 {
+        printer
+            .meter
+            .note(&format!("interrupted, with {} not begun", counted(not_begun as u64, "positions")));
         return Ok(printer.exit.max(Exit::Unsolved));
     }
     Ok(printer.exit)
 }
 
-/// Each position with its line, if it came from a file. Never empty.
-fn inputs(
+/// Never empty.
+fn given_positions(
     context: &Context,
-    arguments: &Arguments,
+    arguments: &SolveArguments,
     puzzle: &AnyPuzzle,
-) -> Result<Vec<(Option<usize>, String)>, Failure> {
-    match (&arguments.file, &arguments.position) {
-        (Some(path), _) => {
-            let list = Document::positions(&context.catalog, path, puzzle)?;
-            list.notes.iter().for_each(output::note);
-            if list.positions.is_empty() {
-                return Err(InputError::new("there is no position in it").in_file(path).into());
-            }
-            Ok(list.positions.into_iter().map(|listed| (Some(listed.line), listed.text)).collect())
+) -> Result<Vec<GivenPosition>, Failure> {
+    if let Some(path) = &arguments.file {
+        let list = Document::positions(&context.catalog, path, puzzle)?;
+        list.notes.iter().for_each(output::note);
+        if list.positions.is_empty() {
+            return Err(InputError::new("there is no position in it").in_file(path).into());
         }
-        (None, Some(position)) => Ok(vec![(None, position.clone())]),
-        (None, None) if puzzle.info().starts_empty => Ok(vec![(None, String::new())]),
-        (None, None) => Err(Failure::because("give a position to solve, or --file with a list of them")),
-    }
-}
-
-/// Prints runs as their events come.
-pub(super) struct Printer<'a> {
-    meter: Meter,
-    json: bool,
-    with_statistics: bool,
-    file: Option<&'a Path>,
-    /// Solutions printed of the current listing.
-    listed: u64,
-    finished: usize,
-    pub exit: Exit,
-}
-
-impl Printer<'_> {
-    pub fn new(context: &Context, runs: usize) -> Self {
-        let meter = Meter::new(Some(runs as u64));
-        Self {
-            meter,
-            json: context.json,
-            with_statistics: false,
-            file: None,
-            listed: 0,
-            finished: 0,
-            exit: Exit::Success,
-        }
+        let positions = list.positions.into_iter();
+        return Ok(positions
+            .map(|listed| GivenPosition { text: listed.text, line: Some(listed.line) })
+            .collect());
     }
 
-    pub fn take(&mut self, spec: &RunSpec, event: Event) -> Result<(), Failure> {
-        match event {
-            Event::Started => {}
-            Event::Sample(statistics) => self.meter.show(&statistics),
-            Event::Note(text) => self.meter.note(&text),
-            Event::Solution(found) => {
-                self.listed += 1;
-                self.print(spec, RunRecord::of_listed(spec, &spec.puzzle.state_of(&spec.input)?, &found))?;
-            }
-            Event::Finished(record) => {
-                self.finished += 1;
-                self.exit = self.exit.max(record.status.into());
-                let listed = std::mem::take(&mut self.listed);
-                if listed == 0 || record.status != Status::Solved {
-                    self.print(spec, *record)?;
-                } else if record.is_complete() {
-                    self.meter.note(&format!("that is every solution: {}", grouped(listed)));
-                } else {
-                    self.meter
-                        .note(&format!("stopped after {}; there may be more solutions", grouped(listed)));
-                }
-                self.meter.advance();
-            }
-        }
-        Ok(())
-    }
-
-    fn print(&self, spec: &RunSpec, mut record: RunRecord) -> Result<(), Failure> {
-        self.meter.aside(|| {
-            if let (Status::Invalid | Status::Failed, Some(error)) = (record.status, &record.error) {
-                let file = self.file.map(|path| format!("{}, ", path.display())).unwrap_or_default();
-                let line = record.line.filter(|_| record.status == Status::Failed);
-                let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-                output::tell(format_args!("error: {file}{line}{}", error.message));
-                if !self.json {
-                    // A placeholder keeps a list's answers in step with its positions.
-                    return self.file.map_or(Ok(()), |_| print(format_args!("// {}", record.status)));
-                }
-            }
-            if !self.json {
-                return print(describe(spec, &record)?);
-            }
-            record.statistics.take_if(|_| !self.with_statistics);
-            print_json(&record)
-        })
-    }
-}
-
-/// The solution, then the rest as a comment, so that the line can be pasted as it is.
-fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
-    let puzzle = &spec.puzzle;
-    let own_fields = record.extra.iter().filter(|(_, value)| value.is_number());
-    let own_fields: String = own_fields.map(|(key, value)| format!(", {value} {key}")).collect();
-    let cost = format!("{}{own_fields}, {}", counted(record.nodes, "nodes"), duration(record.seconds));
-    let Some(length) = record.length else {
-        let cause = record.error.as_ref().map_or("", |error| &error.message);
-        return Ok(format!("// {}: {cause} ({cost})", record.status));
+    let text = match &arguments.position {
+        Some(position) => position.clone(),
+        None if puzzle.info().starts_empty => String::new(),
+        None => return Err(Failure::because("give a position to solve, or --file with a list of them")),
     };
-    let moves = record.replay(puzzle)?.1.moves;
-    let layers = layers(spec, &moves)?;
-    let others = puzzle.other_lengths(&moves).into_iter();
-    let others: String = others.map(|(unit, length)| format!(", {}", counted(length, unit))).collect();
-    let optimal = if record.optimal && !puzzle.info().starts_empty { ", optimal" } else { "" };
-    let comment = format!("// {}{optimal}{others} ({cost})", counted(length, puzzle.info().length_unit));
-    Ok(format!("{}  {comment}{layers}", puzzle.format_moves(&moves)).trim_start().to_owned())
-}
-
-/// A lone packing's layers, as further lines of comment. Lists keep to a line a solution.
-fn layers(spec: &RunSpec, moves: &[Move]) -> Result<String, InputError> {
-    let puzzle = &spec.puzzle;
-    let is_alone = spec.goal == Goal::One && spec.line.is_none();
-    let Some(assembly) = puzzle.capabilities().get::<dyn Assembly>().filter(|_| is_alone) else {
-        return Ok(String::new());
-    };
-    let end = puzzle.format_state(&puzzle.after(&puzzle.state_of(&spec.input)?, moves)?);
-    Ok(assembly.layers(&end)?.lines().map(|line| format!("\n// {line}").trim_end().to_owned()).collect())
+    Ok(vec![GivenPosition { text, line: None }])
 }

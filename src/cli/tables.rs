@@ -1,11 +1,14 @@
 //! `tables`: the cache of large tables.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::output::{note, print_columns, print_json};
 use super::{Context, Exit, Failure};
-use crate::solver::{TableCache, TableFile};
-use crate::store::text::size;
+use crate::lab::AnyPuzzle;
+use crate::solver::{External, TableCache, TableFile};
+use crate::store::text::{counted, size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,8 +19,8 @@ Examples:
 /// Lists, builds or removes the cached tables
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
-    action: Action,
+pub(super) struct TablesArguments {
+    action: TablesAction,
     /// Only this puzzle's tables
     puzzle: Option<String>,
     /// Builds for this solver and its settings [default: every solver, at its defaults]
@@ -26,7 +29,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Action {
+enum TablesAction {
     /// Shows the tables on disk
     List,
     /// Builds those that are missing or damaged
@@ -35,41 +38,72 @@ enum Action {
     Clear,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
-    if arguments.action != Action::Build && !arguments.solver.is_empty() {
+pub(super) fn run(context: &Context, arguments: &TablesArguments) -> Result<Exit, Failure> {
+    if arguments.action != TablesAction::Build && !arguments.solver.is_empty() {
         return Err(Failure::because("--solver goes only with `tables build`"));
     }
-    let puzzle = arguments.puzzle.as_deref().map(|name| context.catalog.open(name, None)).transpose()?;
-    if arguments.action == Action::Build {
-        let cache = TableCache::that_must_save(context.folders.tables.clone());
-        let all = || context.catalog.ids().map(|id| context.catalog.built_in(id)).collect();
-        for puzzle in puzzle.clone().map_or_else(all, |puzzle| Ok(vec![puzzle]))? {
-            let own = puzzle.solvers().into_iter().filter(|info| info.id != crate::solver::External::ID);
-            let defaults: Vec<String> = own.map(|info| info.id.to_owned()).collect();
-            for name in if arguments.solver.is_empty() { &defaults } else { &arguments.solver } {
-                let solver = puzzle.solver(name)?;
-                context.with_probe(|probe| solver.prepare(&cache, probe))?;
+    let puzzle = match &arguments.puzzle {
+        Some(name) => Some(context.catalog.open(name, None)?),
+        None => None,
+    };
+
+    if arguments.action == TablesAction::Build {
+        let cache = Arc::new(TableCache::that_must_save(context.folders.tables.clone()));
+        if let Some(puzzle) = &puzzle {
+            build(context, &cache, puzzle, &arguments.solver)?;
+        } else {
+            for id in context.catalog.ids() {
+                build(context, &cache, &context.catalog.built_in(id)?, &[])?;
             }
         }
     }
+
     let mut files = context.cache.files();
-    files.retain(|file| puzzle.as_ref().is_none_or(|puzzle| file.puzzle == puzzle.info().id));
-    let total = format!("{} tables, {}", files.len(), size(files.iter().map(|file| file.bytes).sum()));
-    if arguments.action == Action::Clear {
+    if let Some(puzzle) = &puzzle {
+        files.retain(|file| file.puzzle == puzzle.info().id);
+    }
+    let bytes = files.iter().map(|file| file.bytes).sum();
+    let total = format!("{}, {}", counted(files.len() as u64, "tables"), size(bytes));
+
+    if arguments.action == TablesAction::Clear {
         files.iter().try_for_each(TableFile::remove)?;
         note(format_args!("removed {total}"));
-        return Ok(Exit::Success);
-    }
-    if context.json {
-        for TableFile { puzzle, name, bytes, path } in &files {
-            print_json(
-                &json!({"puzzle": puzzle, "name": name, "bytes": bytes, "path": path.to_string_lossy()}),
-            )?;
-        }
     } else {
-        let row = |file: &TableFile| [file.puzzle.clone(), file.name.clone(), size(file.bytes)];
-        print_columns(&files.iter().map(row).collect::<Vec<_>>())?;
+        print_files(context, &files)?;
+        note(format_args!("{total}, in {}", context.folders.tables.display()));
     }
-    note(format_args!("{total}, in {}", context.folders.tables.display()));
     Ok(Exit::Success)
+}
+
+/// Builds the tables of the `named` solvers or, if none is named, of each at its defaults.
+fn build(
+    context: &Context,
+    cache: &Arc<TableCache>,
+    puzzle: &AnyPuzzle,
+    named: &[String],
+) -> Result<(), Failure> {
+    let mut names: Vec<&str> = named.iter().map(String::as_str).collect();
+    if names.is_empty() {
+        names = puzzle.solvers().iter().map(|info| info.id).filter(|id| *id != External::ID).collect();
+    }
+
+    for name in names {
+        let solver = puzzle.solver(name)?;
+        let cache = cache.clone();
+        context.run_task(move |probe| solver.prepare(&cache, probe))?;
+    }
+    Ok(())
+}
+
+fn print_files(context: &Context, files: &[TableFile]) -> Result<(), Failure> {
+    let mut rows = Vec::new();
+    for TableFile { puzzle, name, bytes, path } in files {
+        if context.json {
+            let path = path.to_string_lossy();
+            print_json(&json!({"puzzle": puzzle, "name": name, "bytes": bytes, "path": path}))?;
+        } else {
+            rows.push([puzzle.clone(), name.clone(), size(*bytes)]);
+        }
+    }
+    print_columns(&rows)
 }

@@ -1,10 +1,10 @@
 //! No command: the workbench.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 
-use super::{Call, Context, Exit, Failure};
+use super::{CommandLine, Context, Exit, Failure};
 use crate::store::{InputError, suggestion};
 
 pub(super) fn run(context: Context, notes: Vec<String>, file: Option<PathBuf>) -> Result<Exit, Failure> {
@@ -12,20 +12,32 @@ pub(super) fn run(context: Context, notes: Vec<String>, file: Option<PathBuf>) -
         && !path.exists()
         && !context.catalog.ids().any(|id| path.as_os_str() == id)
     {
-        let call = Call::command();
-        let hint = suggestion(&path.to_string_lossy(), call.get_subcommands().map(clap::Command::get_name));
-        return Err(InputError::new(format!("there is no such file, puzzle or command; {hint}"))
-            .in_file(path)
-            .into());
+        return Err(unknown_argument(path).into());
     }
     open(context, notes, file)?;
     Ok(Exit::Success)
 }
 
+/// A misspelt command arrives here, since it could have been a file's name.
+fn unknown_argument(path: &Path) -> InputError {
+    let command_line = CommandLine::command();
+    let commands = command_line.get_subcommands().map(clap::Command::get_name);
+    let hint = suggestion(&path.to_string_lossy(), commands);
+    InputError::new(format!("there is no such file, puzzle or command; {hint}")).in_file(path)
+}
+
 #[cfg(feature = "gui")]
 fn open(context: Context, notes: Vec<String>, file: Option<PathBuf>) -> Result<(), InputError> {
-    let Context { catalog, folders, preferences, .. } = context;
-    crate::app::open(crate::app::Launch { catalog, folders, preferences, notes, file })
+    let Context { catalog, folders, preferences, cache, .. } = context;
+    crate::app::open(crate::app::Launch {
+        catalog,
+        folders,
+        preferences,
+        cache,
+        notes,
+        file,
+        types_paths: false,
+    })
 }
 
 #[cfg(not(feature = "gui"))]

@@ -15,15 +15,16 @@ mod run;
 mod save;
 mod stack;
 mod trace;
-mod worker;
 
-pub(crate) use batch::in_order;
+#[allow(unused_imports)]
+pub(crate) use batch::{Batch, BatchOrder, BatchRun, run_batch};
+pub(crate) use batch::{run_in_order, run_one};
 pub(crate) use catalog::{Catalog, FileReader, PuzzleSource};
 pub(crate) use document::Document;
 pub(crate) use erased::{AnyPuzzle, AnySolver, AnyState};
 pub(crate) use family::Family;
 use move_names::MoveNames;
-pub(crate) use pool::{Event, Lab, RunId};
+pub(crate) use pool::{Event, Pool, PoolClient, PoolClient as Lab, PoolTask, Priority, RunId};
 pub(crate) use record::{RunRecord, Status};
 pub(crate) use run::{Run, RunSpec};
 pub(crate) use save::{Save, SaveFormat, SavedCamera};

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{AnyPuzzle, Event, RunId, RunRecord};
-use crate::solver::{Checked, Control, Goal, Limits, Pace, Statistics};
+use super::{AnyPuzzle, AnySolver, Event, RunId, RunRecord, Status};
+use crate::solver::{Checked, Control, Goal, Limits, Pace, RunContext, Statistics};
+use crate::store::InputError;
 
 /// All that decides a run's result.
 #[derive(Clone)]
@@ -38,6 +39,41 @@ impl RunSpec {
             threads: 1,
             instance: 0,
             repeat: 0,
+        }
+    }
+
+    /// The solver that it names, if that exists, takes those settings and can meet the goal.
+    pub fn validate(&self) -> Result<AnySolver, InputError> {
+        let solver = self.puzzle.solver(&self.solver)?;
+        if solver.info().meets(self.goal) {
+            return Ok(solver);
+        }
+
+        let asked = match self.goal {
+            Goal::One => "solve",
+            Goal::All => "list all solutions",
+            Goal::Count => "count solutions",
+            Goal::Estimate => "estimate the number of solutions",
+        };
+        let solvers = self.puzzle.solvers();
+        let able: Vec<&str> =
+            solvers.iter().filter(|info| info.meets(self.goal)).map(|info| info.id).collect();
+        let advice = if able.is_empty() {
+            "nor can any other solver of this puzzle".to_owned()
+        } else {
+            format!("use {}", able.join(" or "))
+        };
+        Err(InputError::new(format!("`{}` cannot {asked}; {advice}", solver.info().id)))
+    }
+
+    /// Carries out the run on the calling thread, with the solver that [`Self::validate`] gave.
+    pub fn execute(&self, solver: &AnySolver, context: &RunContext<'_>) -> RunRecord {
+        match self.puzzle.state_of(&self.input) {
+            Ok(start) => {
+                let outcome = solver.execute(&start, self, context);
+                RunRecord::of_outcome(self, &start, context.threads(), outcome)
+            }
+            Err(cause) => RunRecord::unstarted(self, Status::Invalid, Some(cause)),
         }
     }
 }

@@ -11,20 +11,54 @@ use crate::model::{Puzzle, Solution};
 /// Hears of a run as it goes, on the run's own threads.
 pub(crate) trait Listener: Sync {
     fn sample(&self, _statistics: &Statistics) {}
+
     /// A better solution or, when listing, the next one.
     fn solution(&self, _solution: &Checked) {}
+
     fn note(&self, _text: &str) {}
 }
 
+/// Nobody listens.
 impl Listener for () {}
 
-/// What a run is given besides its task.
+/// Where tables come from, who may stop the work, who hears of it, and how many threads it has.
 pub(crate) struct RunContext<'a> {
     pub cache: &'a TableCache,
     pub control: &'a Control,
     pub listener: &'a dyn Listener,
     pub threads: usize,
     pub sample_interval: Duration,
+}
+
+impl<'a> RunContext<'a> {
+    pub const DEFAULT_SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
+
+    /// One thread, and nobody listening.
+    pub fn new(cache: &'a TableCache, control: &'a Control) -> Self {
+        Self { cache, control, listener: &(), threads: 1, sample_interval: Self::DEFAULT_SAMPLE_INTERVAL }
+    }
+
+    /// The work gets at least one thread, whatever `threads` is.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    pub fn with_listener(self, listener: &'a dyn Listener, sample_interval: Duration) -> Self {
+        Self { listener, sample_interval, ..self }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Gives `work` a probe for something other than solving, such as building a table or a census.
+    pub fn with_probe<T>(
+        &self,
+        limits: Limits,
+        work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        prepare_only(self, limits, work)
+    }
 }
 
 /// All that one run left.

@@ -1,7 +1,8 @@
 //! Runs a solver in a unit test, with no pool. Tables are shared between tests, in memory.
 
-use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 use super::{
     Checked, Control, Goal, Halt, Limits, Listener, Outcome, Probe, RunContext, Solver, TableCache, Task,
@@ -21,7 +22,7 @@ pub(crate) struct Trial {
 
 impl Listener for Mutex<Vec<Solution>> {
     fn solution(&self, checked: &Checked) {
-        self.lock().unwrap().push(checked.solution.clone());
+        self.lock().push(checked.solution.clone());
     }
 }
 
@@ -38,23 +39,20 @@ impl Trial {
         start: &P::State,
     ) -> (Outcome, Vec<Solution>) {
         let task = Task { puzzle, start, goal: self.goal, limits: self.limits, seed: self.seed };
+        let control = Control::default();
         let solutions = Mutex::new(Vec::new());
-        let outcome = super::execute(solver, &task, &self.context(&Control::default(), &solutions));
-        (outcome, solutions.into_inner().unwrap())
+        let context = self.context(&control).with_listener(&solutions, RunContext::DEFAULT_SAMPLE_INTERVAL);
+
+        let outcome = super::execute(solver, &task, &context);
+        (outcome, solutions.into_inner())
     }
 
     /// Lends a probe to code that is not a whole solver.
     pub fn with_probe<T>(self, work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>) -> Result<T, Halt> {
-        super::prepare_only(&self.context(&Control::default(), &()), self.limits, work)
+        self.context(&Control::default()).with_probe(self.limits, work)
     }
 
-    fn context<'a>(self, control: &'a Control, listener: &'a dyn Listener) -> RunContext<'a> {
-        RunContext {
-            cache: &CACHE,
-            control,
-            listener,
-            threads: self.threads,
-            sample_interval: Duration::from_millis(30),
-        }
+    fn context(self, control: &Control) -> RunContext<'_> {
+        RunContext::new(&CACHE, control).with_threads(self.threads)
     }
 }

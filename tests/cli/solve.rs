@@ -67,3 +67,25 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_listing_ends_by_saying_whether_it_is_complete() {
+    let sandbox = Sandbox::new();
+    let cut_short = "solve soma --all --max-nodes 30000 --threads 1";
+    let records = sandbox.run(&format!("{cut_short} --json")).exits(0).records();
+    let (last, earlier) = records.split_last().unwrap();
+    assert_eq!(last["complete"], false);
+    assert!(last["solution"].is_array() && earlier.iter().all(|record| record.get("complete").is_none()));
+
+    let text = sandbox.run(cut_short).exits(0).out;
+    assert_eq!(text.lines().count(), records.len() + 1);
+    assert!(text.lines().last().unwrap().starts_with("// incomplete"));
+
+    let whole = sandbox.run("solve cube 'R2 L2' --solver ida:patterns=none --all --json").exits(0).records();
+    assert_eq!(whole.last().unwrap()["complete"], true);
+
+    // As many as were asked for is no surprise, and adds no line.
+    assert_eq!(sandbox.run("solve soma --limit 3").exits(0).out.lines().count(), 3);
+    let first_three = sandbox.run("solve soma --limit 3 --json").exits(0).records();
+    assert_eq!((first_three.len(), &first_three[2]["complete"]), (3, &false.into()));
+}

@@ -1,13 +1,14 @@
 //! Strips that ask for a decision without blocking: a held change, the last session, an open list.
 
-use egui::{Button, DragValue, Panel, Ui};
+use egui::{Button, Color32, DragValue, Panel, Ui};
 
-use super::strip;
 use crate::app::action::Change;
-use crate::app::files::{Files, OpenList};
-use crate::app::theme::Tones;
+use crate::app::files::Files;
+use crate::app::open_list::OpenList;
+use crate::app::theme::{Tones, bar_frame};
 use crate::app::widgets::primary_button;
 use crate::app::{Action, Actions};
+use crate::lab::Save;
 use crate::prefs::Command;
 use crate::store::excerpt;
 use crate::store::text::grouped;
@@ -16,65 +17,76 @@ use crate::store::text::grouped;
 pub(in crate::app) fn banners(ui: &mut Ui, held_changes: usize, files: &mut Files, actions: &mut Actions) {
     let tones = Tones::of(ui);
     if held_changes > 0 {
-        banner(ui, "held", tones.warning, |ui| {
-            let changes = if held_changes == 1 {
-                "your change waits".to_owned()
-            } else {
-                format!("{held_changes} changes wait")
-            };
-            ui.strong(format!("A solver is working on this position, so {changes} until it ends."));
-            if ui
-                .add(primary_button(ui, "Cancel solving"))
-                .on_hover_text("Stop every solver, and make the change.")
-                .clicked()
-            {
-                actions.push(Command::Cancel);
-            }
-            if ui
-                .button("Discard change")
-                .on_hover_text("Let the solvers go on, and keep the position.")
-                .clicked()
-            {
-                actions.push(Action::DropHeld);
-            }
-        });
+        banner(ui, "held", tones.warning, |ui| ask_about_held_changes(ui, held_changes, actions));
     }
-    if let Some(save) = files.last_session.as_ref().filter(|_| files.offers_last_session) {
-        banner(ui, "last session", tones.accent, |ui| {
-            let (title, moves) =
-                (excerpt(&save.stack.puzzle().info().title), grouped(save.stack.moves().len()));
-            ui.strong(format!("Carry on where you left off? {title}; moves in the stack: {moves}."));
-            let restore = ui.add(primary_button(ui, "Restore"));
-            if restore.clicked() {
-                actions.push(Change::Save(save.clone()));
-            }
-            let decline = ui.button("Not now").on_hover_text("It stays in the File menu until you quit.");
-            files.offers_last_session = !(restore.clicked() || decline.clicked());
-        });
+
+    if files.offers_last_session
+        && let Some(save) = &files.last_session
+    {
+        let is_answered =
+            banner(ui, "last session", tones.accent, |ui| offer_last_session(ui, save, actions));
+        files.offers_last_session = !is_answered;
     }
-    let mut is_closed = false;
+
     if let Some(open) = &mut files.list {
-        banner(ui, "list", tones.accent, |ui| {
-            leaf_through(ui, open, actions);
-            is_closed = ui.button("Close list").clicked();
-        });
+        let is_closed = banner(ui, "list", tones.accent, |ui| leaf_through(ui, open, actions));
+        if is_closed {
+            files.list = None;
+        }
     }
-    files.list.take_if(|_| is_closed);
 }
 
-fn banner(ui: &mut Ui, id: &str, tint: egui::Color32, contents: impl FnOnce(&mut Ui)) {
-    let frame = strip(ui).fill(Tones::of(ui).panel.lerp_to_gamma(tint, 0.25));
-    Panel::bottom(id).frame(frame).show_separator_line(false).show(ui, |ui| ui.horizontal_wrapped(contents));
+fn banner<T>(ui: &mut Ui, id: &str, tint: Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = bar_frame(ui).fill(Tones::of(ui).panel.lerp_to_gamma(tint, 0.25));
+    let panel = Panel::bottom(id).frame(frame).show_separator_line(false);
+    panel.show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
-fn leaf_through(ui: &mut Ui, open: &mut OpenList, actions: &mut Actions) {
-    let (count, mut number) = (open.list.positions.len(), open.index + 1);
+fn ask_about_held_changes(ui: &mut Ui, count: usize, actions: &mut Actions) {
+    let changes = if count == 1 { "your change waits".to_owned() } else { format!("{count} changes wait") };
+    ui.strong(format!("A solver is working on this position, so {changes} until it ends."));
+
+    let cancel = ui.add(primary_button(ui, "Cancel solving"));
+    if cancel.on_hover_text("Stop every solver, and make the change.").clicked() {
+        actions.push(Command::Cancel);
+    }
+    let discard = ui.button("Discard change");
+    if discard.on_hover_text("Let the solvers go on, and keep the position.").clicked() {
+        actions.push(Action::DropHeld);
+    }
+}
+
+/// Returns whether the user has answered.
+fn offer_last_session(ui: &mut Ui, save: &Save, actions: &mut Actions) -> bool {
+    let title = excerpt(&save.stack.puzzle().info().title);
+    let moves = grouped(save.stack.moves().len());
+    ui.strong(format!("Carry on where you left off? {title}; moves in the stack: {moves}."));
+
+    let restore = ui.add(primary_button(ui, "Restore"));
+    if restore.clicked() {
+        actions.push(Change::Save(save.clone()));
+    }
+    let decline = ui.button("Not now").on_hover_text("It stays in the File menu until you quit.");
+    restore.clicked() || decline.clicked()
+}
+
+/// Returns whether the user has closed the list.
+fn leaf_through(ui: &mut Ui, open: &mut OpenList, actions: &mut Actions) -> bool {
+    let count = open.list.positions.len();
+    let mut number = open.index + 1;
+
     let label = ui.strong(format!("{}: position", excerpt(&open.name)));
     ui.add(DragValue::new(&mut number).range(1..=count)).labelled_by(label.id);
     ui.label(format!("of {}", grouped(count)));
-    number -= usize::from(ui.add_enabled(number > 1, Button::new("Previous")).clicked());
-    number += usize::from(ui.add_enabled(number < count, Button::new("Next")).clicked());
+    if ui.add_enabled(number > 1, Button::new("Previous")).clicked() {
+        number -= 1;
+    }
+    if ui.add_enabled(number < count, Button::new("Next")).clicked() {
+        number += 1;
+    }
     if number != open.index + 1 {
         actions.push(open.go_to(number - 1));
     }
+
+    ui.button("Close list").clicked()
 }

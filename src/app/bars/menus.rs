@@ -1,14 +1,13 @@
 //! The menu bar.
 
-use egui::{Button, Ui};
+use egui::{Button, Checkbox, ScrollArea, Ui, ViewportCommand};
 
 use crate::app::action::Change;
 use crate::app::dialogs::Dialogs;
 use crate::app::dock::Dock;
 use crate::app::files::{Files, name_of};
 use crate::app::layout::LAYOUTS;
-use crate::app::panels::Panel;
-use crate::app::{Action, Actions, View};
+use crate::app::{Action, Actions, Panel, View};
 use crate::prefs::{Command, Theme};
 
 /// What the menus show besides the view.
@@ -21,108 +20,123 @@ pub(in crate::app) struct Menus<'a> {
 
 impl Menus<'_> {
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        use Command::*;
-        ui.menu_button("File", |ui| {
-            items(ui, &[Preferences], view, actions);
-            ui.separator();
-            items(ui, &[Randomize, RandomState, Reset, Solve, Cancel], view, actions);
-            ui.separator();
-            items(ui, &[Save, Load], view, actions);
-            self.past_work(ui, actions);
-            items(ui, &[ExportPicture], view, actions);
-            let mut is_typed = !self.dialogs.has_service;
-            let typed = ui.checkbox(&mut is_typed, "Type paths");
-            typed.on_hover_text("Ask for files by a typed path, in place of the desktop's dialog.");
-            self.dialogs.has_service = !is_typed;
-            ui.separator();
-            items(ui, &[Quit], view, actions);
-        });
-        ui.menu_button("Edit", |ui| {
-            items(ui, &[Undo, Redo], view, actions);
-            ui.separator();
-            items(ui, &[Play, StepBack, StepForward, ToStart, ToEnd], view, actions);
-            ui.separator();
-            if ui.add(Button::new("Copy position").shortcut_text("Ctrl+C")).clicked() {
-                actions.push(Action::CopyPosition);
-            }
-            if ui.add(Button::new("Paste position").shortcut_text("Ctrl+V")).clicked() {
-                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-            }
-        });
-        ui.menu_button("View", |ui| {
-            items(ui, &[Recentre, ZoomIn, ZoomOut, ToggleNet, ToggleLabels, FullScreen], view, actions);
-            ui.separator();
-            let other = if view.preferences.appearance.theme == Theme::Dark { "Light" } else { "Dark" };
-            if ui.button(format!("{other} theme")).clicked() {
-                actions.set_preference("appearance.theme", other);
-            }
-        });
+        ui.menu_button("File", |ui| self.file_menu(ui, view, actions));
+        ui.menu_button("Edit", |ui| edit_menu(ui, view, actions));
+        ui.menu_button("View", |ui| view_menu(ui, view, actions));
         ui.menu_button("Panels", |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| self.panels(ui, view, actions))
+            ScrollArea::vertical().show(ui, |ui| self.panels_menu(ui, view, actions))
         });
-        ui.menu_button("Help", |ui| {
-            items(ui, &[KeyHelp], view, actions);
-            if ui.button("Start page").clicked() {
-                actions.push(Action::ShowPanel("start"));
-            }
-            ui.separator();
-            ui.weak(concat!("puzzlelab ", env!("CARGO_PKG_VERSION")));
-        });
+        ui.menu_button("Help", |ui| help_menu(ui, view, actions));
     }
 
-    fn past_work(&self, ui: &mut Ui, actions: &mut Actions) {
-        ui.menu_button("Recent files", |ui| {
-            for path in &self.files.recent {
-                if ui.button(name_of(path)).on_hover_text(path.display().to_string()).clicked() {
-                    actions.push(Action::OpenFile(path.clone()));
-                }
-            }
-            if self.files.recent.is_empty() {
-                ui.weak("Files that you save or load are listed here.");
-            }
-        });
+    fn file_menu(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
+        use Command::{
+            Cancel, ExportPicture, Load, Preferences, Quit, RandomState, Randomize, Reset, Save, Solve,
+        };
+
+        items(ui, &[Preferences], view, actions);
+        ui.separator();
+
+        items(ui, &[Randomize, RandomState, Reset, Solve, Cancel], view, actions);
+        ui.separator();
+
+        items(ui, &[Save, Load], view, actions);
+        ui.menu_button("Recent files", |ui| self.recent_files(ui, actions));
         let restore = ui.add_enabled(self.files.last_session.is_some(), Button::new("Restore last session"));
-        if let Some(save) = self.files.last_session.as_ref().filter(|_| restore.clicked()) {
+        if restore.clicked()
+            && let Some(save) = &self.files.last_session
+        {
             actions.push(Change::Save(save.clone()));
+        }
+        items(ui, &[ExportPicture], view, actions);
+        ui.checkbox(&mut self.dialogs.types_paths, "Type paths")
+            .on_hover_text("Ask for files by a typed path, in place of the desktop's dialog.");
+        ui.separator();
+
+        items(ui, &[Quit], view, actions);
+    }
+
+    fn recent_files(&self, ui: &mut Ui, actions: &mut Actions) {
+        for path in &self.files.recent {
+            if ui.button(name_of(path)).on_hover_text(path.display().to_string()).clicked() {
+                actions.push(Action::OpenFile(path.clone()));
+            }
+        }
+        if self.files.recent.is_empty() {
+            ui.weak("Files that you save or load are listed here.");
         }
     }
 
-    fn panels(&self, ui: &mut Ui, view: &View, actions: &mut Actions) {
+    fn panels_menu(&self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         ui.menu_button("Layout", |ui| {
-            for layout in
-                LAYOUTS.iter().filter(|layout| ui.button(layout.name).on_hover_text(layout.purpose).clicked())
-            {
-                actions.push(Action::Layout(layout));
+            for layout in &LAYOUTS {
+                if ui.button(layout.name).on_hover_text(layout.purpose).clicked() {
+                    actions.push(Action::Layout(layout));
+                }
             }
         });
-        if ui
-            .button("Reset layout")
-            .on_hover_text("Put the panels back where this layout has them.")
-            .clicked()
-        {
+        let reset = ui.button("Reset layout");
+        if reset.on_hover_text("Put the panels back where this layout has them.").clicked() {
             actions.push(Action::Layout(self.dock.named));
         }
         ui.separator();
+
         for panel in self.panels {
-            let is_in_front = self.dock.is_in_front(panel.id());
-            let mut is_open = self.dock.is_open(panel.id());
-            let item = egui::Checkbox::new(&mut is_open, panel.title());
-            let item = ui.add_enabled(panel.applies(view.puzzle), item);
+            let id = panel.id();
+            let mut is_open = self.dock.is_open(id);
+            let item = ui.add_enabled(panel.applies(view.puzzle), Checkbox::new(&mut is_open, panel.title()));
             if item.on_disabled_hover_text("This panel is for other puzzles.").clicked() {
-                actions.push(if is_in_front {
-                    Action::ClosePanel(panel.id())
-                } else {
-                    Action::ShowPanel(panel.id())
-                });
+                // A panel that is open but covered comes to the front, and does not close.
+                let is_in_front = self.dock.is_in_front(id);
+                actions.push(if is_in_front { Action::ClosePanel(id) } else { Action::ShowPanel(id) });
             }
         }
     }
 }
 
+fn edit_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    use Command::{Play, Redo, StepBack, StepForward, ToEnd, ToStart, Undo};
+
+    items(ui, &[Undo, Redo], view, actions);
+    ui.separator();
+
+    items(ui, &[Play, StepBack, StepForward, ToStart, ToEnd], view, actions);
+    ui.separator();
+
+    if ui.add(Button::new("Copy position").shortcut_text("Ctrl+C")).clicked() {
+        actions.push(Action::CopyPosition);
+    }
+    if ui.add(Button::new("Paste position").shortcut_text("Ctrl+V")).clicked() {
+        ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
+    }
+}
+
+fn view_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    use Command::{FullScreen, Recentre, ToggleLabels, ToggleNet, ZoomIn, ZoomOut};
+
+    items(ui, &[Recentre, ZoomIn, ZoomOut, ToggleNet, ToggleLabels, FullScreen], view, actions);
+    ui.separator();
+
+    let other = if view.preferences.appearance.theme == Theme::Dark { "Light" } else { "Dark" };
+    if ui.button(format!("{other} theme")).clicked() {
+        actions.set_preference("appearance.theme", other);
+    }
+}
+
+fn help_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    items(ui, &[Command::KeyHelp], view, actions);
+    if ui.button("Start page").clicked() {
+        actions.push(Action::ShowPanel("start"));
+    }
+    ui.separator();
+    ui.weak(concat!("puzzlelab ", env!("CARGO_PKG_VERSION")));
+}
+
+/// An item for each command, with its key if it has one.
 fn items(ui: &mut Ui, commands: &[Command], view: &View, actions: &mut Actions) {
     for &command in commands {
         let shortcut = view.preferences.keys.shortcut(command);
-        let keys = shortcut.key.map(|_| shortcut.to_string()).unwrap_or_default();
+        let keys = if shortcut.key.is_some() { shortcut.to_string() } else { String::new() };
         if ui.add_enabled(view.allows(command), Button::new(command.title()).shortcut_text(keys)).clicked() {
             actions.push(command);
         }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::Panel;
 use crate::app::action::Change;
-use crate::app::display::Display;
+use crate::app::display::DisplayState;
 use crate::app::files::file_stem;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, command_button, outlined_text};
@@ -299,7 +299,7 @@ fn captions(ui: &mut Ui, view: &View, actions: &mut Actions) {
 fn export(view: &View, actions: &mut Actions) {
     // The picture is drawn on another thread once a name is chosen, so it takes copies of what is shown now.
     let display = view.display;
-    let &Display { design, camera, shows_net, .. } = display;
+    let &DisplayState { design, camera, shows_net, .. } = display;
     let puzzle = view.puzzle.clone();
     let meshes = display.meshes.clone();
     let look = Look { background: Colour::hex(0xffffff), ..display.look.clone() };

@@ -1,24 +1,26 @@
 //! The eframe application: it feeds the panels a view each frame, and applies their actions.
+//!
+//! eframe calls three methods in each frame. `raw_input_hook` turns keys into commands, `logic`
+//! takes in what other threads have done, and `ui` draws.
 
-mod apply;
+mod actions;
+mod commands;
 
 use std::sync::Arc;
 
 use egui::{Context, Event, RawInput, Ui, ViewportCommand};
 
 use super::action::Change;
+use super::autosave::{self, AutosaveItem, Autosaver};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::files::Files;
-use super::keeper::{self, Keeper, Kept};
 use super::layout::{LAYOUTS, LayoutV1};
 use super::notices::Notices;
-use super::panels::{self, Panel};
 use super::workspace::Workspace;
-use super::{Action, Actions, Launch, bars, key_help, keys, theme};
+use super::{Action, Actions, Launch, Panel, bars, key_help, keys, panels, theme};
 use crate::lab::AnyPuzzle;
 use crate::prefs::Theme;
-use crate::solver::TableCache;
 use crate::store::InputError;
 
 /// How long after a change the position is written for the next start, in seconds.
@@ -31,64 +33,71 @@ pub(super) struct Shell {
     files: Files,
     dialogs: Dialogs,
     notices: Notices,
-    keeper: Keeper,
+    autosaver: Autosaver,
+    /// Those that are still to be applied.
     pub(super) actions: Actions,
     shows_key_help: bool,
     /// The ids of the panels on screen.
     in_front: Vec<&'static str>,
     /// The puzzle that the dock and the title were last fitted to.
-    suited: Option<AnyPuzzle>,
-    kept_layout: Option<LayoutV1>,
-    /// The stack's revision and cursor when it was last looked at, and when it is due to be written.
-    session: ((u64, usize), Option<f64>),
+    fitted_puzzle: Option<AnyPuzzle>,
+    /// The layout and the stack as they were last frame, to tell when they need saving.
+    last_layout: Option<LayoutV1>,
+    last_stack: StackVersion,
+    /// When the position is to be saved, if it has changed.
+    session_due: Option<f64>,
     /// When the animation last advanced, if it is moving.
     animated_at: Option<f64>,
     is_full_screen: bool,
 }
 
+/// Differs whenever the stack does.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct StackVersion {
+    revision: u64,
+    cursor: usize,
+}
+
 impl Shell {
-    /// With `has_dialogs` false, every path is typed.
-    pub fn new(
-        context: &Context,
-        mut launch: Launch,
-        puzzle: &AnyPuzzle,
-        cache: Arc<TableCache>,
-        has_dialogs: bool,
-    ) -> Self {
+    pub fn new(context: &Context, mut launch: Launch, puzzle: &AnyPuzzle) -> Self {
         theme::install(context);
-        let mut actions = Actions::default();
-        launch.notes.drain(..).for_each(|note| actions.push(InputError::new(note)));
-        if let Some(path) = launch.file.take() {
-            let built_in = launch.catalog.ids().find(|id| path.as_os_str() == *id);
-            actions.push(built_in.map_or(Action::OpenFile(path), |id| Change::BuiltIn(id).into()));
-        }
-        let layout =
-            keeper::read_layout(&launch.folders).map_err(|error| actions.push(error)).unwrap_or(None);
-        let recent =
-            keeper::read_recent(&launch.folders).map_err(|error| actions.push(error)).unwrap_or(None);
-        if layout.is_none() {
-            // The window's size is known only once it draws.
-            actions.0.splice(..0, [Action::Layout(&LAYOUTS[0]), Action::ShowPanel("start")]);
-        }
+
+        let mut faults: Vec<InputError> = launch.notes.drain(..).map(InputError::new).collect();
+        let layout = autosave::read_layout(&launch.folders).unwrap_or_else(|fault| {
+            faults.push(fault);
+            None
+        });
+        let recent = autosave::read_recent(&launch.folders).unwrap_or_else(|fault| {
+            faults.push(fault);
+            None
+        });
+        let actions = opening_actions(&launch, layout.is_some(), faults);
+
         let panels = panels::all();
         let layout = layout.unwrap_or_else(|| LayoutV1::of(&LAYOUTS[0], f32::INFINITY));
         let dock = Dock::new(layout, &applies(&panels, puzzle));
         Self {
+            files: Files::new(
+                context,
+                launch.catalog.clone(),
+                launch.folders.clone(),
+                recent.unwrap_or_default(),
+            ),
+            autosaver: Autosaver::new(launch.folders.clone(), context),
+            dialogs: Dialogs::new(launch.types_paths),
+            workspace: Workspace::new(context, launch, puzzle),
+            panels,
             dock,
-            files: Files::new(context, &launch.catalog, &launch.folders, recent.unwrap_or_default()),
-            keeper: Keeper::new(launch.folders.clone(), context),
-            workspace: Workspace::new(context, launch, puzzle, cache),
-            dialogs: Dialogs::new(has_dialogs),
             notices: Notices::default(),
+            actions,
             shows_key_help: false,
             in_front: Vec::new(),
-            suited: None,
-            kept_layout: None,
-            session: ((0, 0), None),
+            fitted_puzzle: None,
+            last_layout: None,
+            last_stack: StackVersion::default(),
+            session_due: None,
             animated_at: None,
             is_full_screen: false,
-            panels,
-            actions,
         }
     }
 
@@ -98,14 +107,18 @@ impl Shell {
             return;
         }
         let is_typing = context.text_edit_focused();
-        let commands = keys::take_commands(events, &self.workspace.preferences, is_typing);
-        commands.into_iter().for_each(|command| self.actions.push(command));
-        for event in
-            events.extract_if(.., |event| !is_typing && matches!(event, Event::Copy | Event::Paste(_)))
-        {
+        for command in keys::take_commands(events, &self.workspace.preferences, is_typing) {
+            self.actions.push(command);
+        }
+        if is_typing {
+            return;
+        }
+
+        for event in std::mem::take(events) {
             match event {
+                Event::Copy => self.actions.push(Action::CopyPosition),
                 Event::Paste(text) => self.files.paste(&text, self.workspace.puzzle(), &mut self.actions),
-                _ => self.actions.push(Action::CopyPosition),
+                other => events.push(other),
             }
         }
     }
@@ -113,69 +126,102 @@ impl Shell {
     fn animate(&mut self, context: &Context) {
         let Workspace { player, display, preferences, .. } = &mut self.workspace;
         let now = context.time();
+        // An idle window draws no frames, so the time since the last one is not animation time.
         let seconds = self.animated_at.map_or(0.0, |then| (now - then).clamp(0.0, 1.0));
         player.advance(seconds, &preferences.speed);
         display.advance(seconds as f32);
-        self.animated_at = (player.is_moving() || display.is_gliding()).then_some(now);
-        if self.animated_at.is_some() {
+
+        if player.is_moving() || display.is_gliding() {
+            self.animated_at = Some(now);
             context.request_repaint();
+        } else {
+            self.animated_at = None;
         }
     }
 
     /// Keeps the window in step with the puzzle and the preferences.
-    fn suit_window(&mut self, context: &Context) {
-        let (puzzle, preferences) = (self.workspace.puzzle(), &self.workspace.preferences);
-        if !self.suited.as_ref().is_some_and(|suited| Arc::ptr_eq(suited, puzzle)) {
-            self.dock.suit(&applies(&self.panels, puzzle));
+    fn update_window(&mut self, context: &Context) {
+        let puzzle = self.workspace.puzzle();
+        if !self.fitted_puzzle.as_ref().is_some_and(|fitted| Arc::ptr_eq(fitted, puzzle)) {
+            self.dock.fit_to_puzzle(&applies(&self.panels, puzzle));
             context.send_viewport_cmd(ViewportCommand::Title(format!("{} – puzzlelab", puzzle.info().title)));
-            self.suited = Some(puzzle.clone());
+            self.fitted_puzzle = Some(puzzle.clone());
         }
-        let theme =
-            if preferences.appearance.theme == Theme::Dark { egui::Theme::Dark } else { egui::Theme::Light };
+
+        let preferences = &self.workspace.preferences;
+        let theme = match preferences.appearance.theme {
+            Theme::Dark => egui::Theme::Dark,
+            Theme::Light => egui::Theme::Light,
+        };
         if context.options(|options| options.theme_preference) != theme.into() {
             context.set_theme(theme);
             context.request_repaint();
         }
+
         // Scaling in mid-drag would pull the slider from under the pointer.
         let scale = preferences.appearance.scale as f32;
-        if context.zoom_factor() != scale && !context.input(|input| input.pointer.any_down()) {
+        if context.zoom_factor() != scale && !is_dragging(context) {
             context.set_zoom_factor(scale);
         }
+
         if self.is_full_screen != preferences.window.full_screen {
             self.is_full_screen = preferences.window.full_screen;
             context.send_viewport_cmd(ViewportCommand::Fullscreen(self.is_full_screen));
         }
     }
 
-    /// Writes the layout and the position soon after they change, so that a crash loses neither.
-    fn keep_changes(&mut self, context: &Context) {
-        if !context.input(|input| input.pointer.any_down()) {
-            let layout = self.dock.layout(context);
-            if self.kept_layout.replace(layout.clone()).is_some_and(|kept| kept != layout) {
-                self.keeper.keep(Kept::Layout(layout));
-            }
+    fn save_changed_layout(&mut self, context: &Context) {
+        if is_dragging(context) {
+            return;
         }
-        let (player, now) = (&self.workspace.player, context.time());
-        let (seen, due) = &mut self.session;
-        if std::mem::replace(seen, (player.revision(), player.stack().cursor())) != *seen {
-            due.get_or_insert(now + SESSION_DELAY);
+        let layout = self.dock.layout(context);
+        if self.last_layout.as_ref().is_some_and(|last| *last != layout) {
+            self.autosaver.save(AutosaveItem::Layout(layout.clone()));
         }
-        match *due {
-            Some(time) if time > now => context.request_repaint_after_secs((time - now) as f32),
-            Some(_) => self.keep_session(),
+        self.last_layout = Some(layout);
+    }
+
+    /// Writes the position soon after it changes, so that a crash does not lose it.
+    fn save_changed_session(&mut self, context: &Context) {
+        let now = context.time();
+        let player = &self.workspace.player;
+        let stack = StackVersion { revision: player.revision(), cursor: player.stack().cursor() };
+        if stack != self.last_stack {
+            self.last_stack = stack;
+            self.session_due.get_or_insert(now + SESSION_DELAY);
+        }
+
+        match self.session_due {
+            Some(due) if due > now => context.request_repaint_after_secs((due - now) as f32),
+            Some(_) => self.save_session(),
             None => {}
         }
     }
 
-    /// An untouched puzzle is not worth the last session's place.
-    fn keep_session(&mut self) {
-        self.session.1 = None;
-        let (stack, puzzle) = (self.workspace.player.stack(), self.workspace.puzzle());
-        let is_built_in =
-            self.workspace.catalog.built_in(&puzzle.info().id).is_ok_and(|own| Arc::ptr_eq(&own, puzzle));
-        if !(is_built_in && stack.moves().is_empty() && puzzle.same_state(stack.start(), &puzzle.initial())) {
-            self.keeper.keep(Kept::Session(self.workspace.save()));
+    fn save_session(&mut self) {
+        self.session_due = None;
+        // An untouched puzzle is not worth the last session's place.
+        if !self.workspace.is_untouched() {
+            self.autosaver.save(AutosaveItem::Session(self.workspace.save()));
         }
+    }
+
+    fn draw(&mut self, ui: &mut Ui, frame_seconds: Option<f32>) {
+        let context = &ui.ctx().clone();
+        let Self { workspace, panels, dock, files, dialogs, actions, .. } = self;
+        let view = workspace.view(context, &self.in_front, frame_seconds);
+
+        // The bars take their room first, and the dock gets the rest.
+        bars::top(ui, &view, &mut bars::Menus { panels, dock, files, dialogs }, actions);
+        bars::status(ui, &view, files.is_busy());
+        bars::banners(ui, workspace.held_changes.len(), files, actions);
+        egui::CentralPanel::no_frame().show(ui, |ui| dock.show(ui, panels, &view, actions));
+
+        if self.shows_key_help {
+            self.shows_key_help = key_help::show(context, &view, actions);
+        }
+        dialogs.show(context, actions);
+        self.notices.show(context);
     }
 }
 
@@ -186,12 +232,19 @@ impl eframe::App for Shell {
     }
 
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
-        self.workspace.update().unwrap_or_else(|error| self.actions.push(error));
-        self.actions.0.extend(self.keeper.failures());
+        if let Err(error) = self.workspace.update() {
+            self.actions.push(error);
+        }
+        for failure in self.autosaver.failures() {
+            self.actions.push(failure);
+        }
         self.apply_all(context);
+
         let view = self.workspace.view(context, &self.in_front, None);
-        self.files.update(&mut self.panels, &view, &self.keeper, &mut self.actions);
-        self.panels.iter_mut().for_each(|panel| panel.tick(&view, &mut self.actions));
+        self.files.update(&mut self.panels, &view, &self.autosaver, &mut self.actions);
+        for panel in &mut self.panels {
+            panel.tick(&view, &mut self.actions);
+        }
         self.apply_all(context);
     }
 
@@ -200,23 +253,17 @@ impl eframe::App for Shell {
         for file in context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
             self.actions.push(Action::OpenFile(file.path().to_owned()));
         }
+
+        let frame_seconds = frame.info().cpu_usage;
+        self.workspace.runs.space_repaints(frame_seconds.unwrap_or(0.0));
         self.animate(context);
-        self.workspace.runs.pace(frame.info().cpu_usage.unwrap_or(0.0));
         self.in_front =
             self.panels.iter().map(|panel| panel.id()).filter(|id| self.dock.is_in_front(id)).collect();
-        let Self { workspace, panels, dock, files, dialogs, actions, .. } = self;
-        let view = workspace.view(context, &self.in_front, frame.info().cpu_usage);
-        bars::top(ui, &view, &mut bars::Menus { panels, dock, files, dialogs }, actions);
-        bars::status(ui, &view, files.is_busy());
-        bars::banners(ui, workspace.held.len(), files, actions);
-        egui::CentralPanel::no_frame().show(ui, |ui| dock.show(ui, panels, &view, actions));
-        if self.shows_key_help {
-            self.shows_key_help = key_help::show(context, &view, actions);
-        }
-        dialogs.show(context, actions);
-        self.notices.show(context);
+        self.draw(ui, frame_seconds);
+
         self.apply_all(context);
-        self.keep_changes(context);
+        self.save_changed_layout(context);
+        self.save_changed_session(context);
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
@@ -228,10 +275,37 @@ impl Drop for Shell {
     fn drop(&mut self) {
         // A panic may have left the position half changed, and the last one written is sound.
         if self.workspace.player.revision() > 0 && !std::thread::panicking() {
-            self.keep_session();
+            self.save_session();
         }
-        self.files.settle();
+        self.files.wait_for_tasks();
+
+        // An experiment's thread may outlive the window. Its solvers and their programs must not.
+        self.workspace.pool.shut_down();
     }
+}
+
+/// What the first frame does.
+fn opening_actions(launch: &Launch, has_stored_layout: bool, faults: Vec<InputError>) -> Actions {
+    let mut actions = Actions::default();
+    if !has_stored_layout {
+        // The layout depends on the window's size, which is known only once it draws.
+        actions.push(Action::Layout(&LAYOUTS[0]));
+        actions.push(Action::ShowPanel("start"));
+    }
+    for fault in faults {
+        actions.push(fault);
+    }
+    if let Some(path) = &launch.file {
+        match launch.catalog.ids().find(|id| path.as_os_str() == *id) {
+            Some(id) => actions.push(Change::BuiltIn(id)),
+            None => actions.push(Action::OpenFile(path.clone())),
+        }
+    }
+    actions
+}
+
+fn is_dragging(context: &Context) -> bool {
+    context.input(|input| input.pointer.any_down())
 }
 
 /// Whether the panel with an id exists and applies to `puzzle`.

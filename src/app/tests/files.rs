@@ -5,8 +5,8 @@ use std::fs;
 use rand::Rng;
 
 use super::*;
+use crate::app::autosave;
 use crate::app::dock::Dock;
-use crate::app::keeper;
 use crate::app::layout::{LAYOUTS, LayoutV1};
 
 const LAYOUT_SAMPLE: &str = include_str!("../../../tests/samples/layout-1.json5");
@@ -70,7 +70,7 @@ fn the_last_position_is_offered_after_a_crash() {
     let home = tempfile::tempdir().unwrap();
     let mut crashed = Bench::open(home.path(), "cube");
     crashed.set_position("R U");
-    crashed.wait_for(|_| keeper::session_path(&Folders::under(home.path().to_owned())).exists());
+    crashed.wait_for(|_| autosave::session_path(&Folders::under(home.path().to_owned())).exists());
     let mut bench = Bench::open(home.path(), "pentultimate");
     bench.wait_for(|bench| bench.shows("where you left off"));
     bench.click("Restore");
@@ -92,7 +92,7 @@ fn the_stored_samples_open_and_a_damaged_layout_is_set_aside() {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("layout.json5"), LAYOUT_SAMPLE).unwrap();
     fs::write(home.path().join("recent.json5"), RECENT_SAMPLE).unwrap();
-    let recent = keeper::read_recent(&Folders::under(home.path().to_owned())).unwrap().unwrap();
+    let recent = autosave::read_recent(&Folders::under(home.path().to_owned())).unwrap().unwrap();
     assert_eq!(recent, [Path::new("/home/ada/superflip.json5")]);
     let bench = Bench::open(home.path(), "cube");
     assert!(bench.shows("Search preferences") && !bench.0.state().dock.is_open("stack"));
@@ -128,9 +128,9 @@ fn a_layout_survives_the_dock_and_puts_away_what_does_not_apply() {
         let layout = Dock::new(LayoutV1::of(named, 720.0), &|_| true).layout(&context);
         let mut dock = Dock::new(layout.clone(), &|_| true);
         assert_eq!(dock.layout(&context), layout);
-        dock.suit(&|id| id == "viewport");
+        dock.fit_to_puzzle(&|id| id == "viewport");
         assert!(dock.is_open("viewport") && !dock.is_open("stack"));
-        dock.suit(&|_| true);
+        dock.fit_to_puzzle(&|_| true);
         assert!(named.areas.iter().flat_map(|(_, ids)| *ids).all(|id| dock.is_open(id)));
     }
 }

@@ -39,13 +39,12 @@ impl Bench {
         let (folders, catalog) = (Folders::under(home.to_owned()), CATALOG.clone());
         let (preferences, notes) = Preferences::load(&folders);
         let puzzle = catalog.built_in(puzzle).unwrap();
-        let launch = Launch { catalog, folders, preferences, notes, file: None };
+        let cache = Arc::new(TableCache::new(None));
+        let launch = Launch { catalog, folders, preferences, cache, notes, file: None, types_paths: true };
         // The dock's splitters have no names, which the accessibility check would refuse.
         let builder = Harness::builder().with_accessibility_check(false).with_size([1280.0, 720.0]);
-        let cache = Arc::new(TableCache::new(None));
-        let mut bench = Self(
-            builder.build_eframe(|creation| Shell::new(&creation.egui_ctx, launch, &puzzle, cache, false)),
-        );
+        let mut bench =
+            Self(builder.build_eframe(|creation| Shell::new(&creation.egui_ctx, launch, &puzzle)));
         bench.0.run_steps(2);
         bench
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::{Button, Ui};
 
 use super::Panel;
-use crate::app::task::Task;
+use crate::app::computation::Computation;
 use crate::app::theme::Tones;
 use crate::app::widgets::{hint, primary_button};
 use crate::app::{Action, Actions, View};
@@ -21,7 +21,7 @@ use chooser::Chooser;
 pub(super) struct HeuristicsPanel {
     puzzle_id: String,
     chooser: Chooser,
-    building: Option<Task<HeuristicStudy>>,
+    building: Option<Computation<HeuristicStudy>>,
     stopped_by: Option<String>,
     studies: Vec<HeuristicStudy>,
     /// The study whose figures are listed.
@@ -45,7 +45,7 @@ impl Panel for HeuristicsPanel {
         if self.puzzle_id != view.puzzle.info().id {
             *self = Self { puzzle_id: view.puzzle.info().id.clone(), ..Self::default() };
         }
-        match Task::finish(&mut self.building) {
+        match Computation::finish(&mut self.building) {
             Some(Ok(study)) => {
                 self.studies.retain(|earlier| earlier.choice != study.choice);
                 self.shown = self.studies.len();
@@ -59,7 +59,7 @@ impl Panel for HeuristicsPanel {
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let Some(heuristics) = view.puzzle.capabilities().get::<dyn Heuristics>() else { return };
         let plans = self.chooser.ui(ui, &*heuristics);
-        match (&self.building, plans) {
+        match (&mut self.building, plans) {
             (Some(task), _) => task.ui(ui, "Building"),
             (None, Some(plans)) => {
                 _ = ui.horizontal_wrapped(|ui| self.controls(ui, heuristics, &plans, view, actions))
@@ -116,7 +116,7 @@ impl HeuristicsPanel {
         }
         if build.clicked() {
             self.stopped_by = None;
-            self.building = Some(Task::with_probe(view, move |probe| {
+            self.building = Some(Computation::start(view, move |probe| {
                 heuristics.study(&choice, HeuristicStudy::NODES_PER_BOUND, probe)
             }));
         }

@@ -1,0 +1,147 @@
+//! What each action does.
+
+use egui::Context;
+
+use super::{Shell, applies};
+use crate::app::Action;
+use crate::app::action::Change;
+use crate::app::autosave::AutosaveItem;
+use crate::app::display::Preview;
+use crate::app::dock::Dock;
+use crate::app::layout::{LayoutV1, NamedLayout};
+use crate::app::runs::SolutionId;
+use crate::lab::RunSpec;
+use crate::model::Position;
+use crate::solver::Control;
+use crate::store::InputError;
+
+impl Shell {
+    /// Applies the waiting actions in order. Those that one gives rise to come before the next.
+    pub(super) fn apply_all(&mut self, context: &Context) {
+        self.update_window(context);
+
+        let mut last_first = std::mem::take(&mut self.actions.0);
+        last_first.reverse();
+        while let Some(action) = last_first.pop() {
+            if self.changes_nothing(&action) {
+                continue;
+            }
+            if let Err(error) = self.apply(action, context) {
+                self.notices.report(&error);
+            }
+            last_first.extend(self.actions.0.drain(..).rev());
+            self.update_window(context);
+            context.request_repaint();
+        }
+    }
+
+    /// So that a panel may push these every frame, and the window still comes to rest.
+    fn changes_nothing(&self, action: &Action) -> bool {
+        let look = &self.workspace.display.look;
+        match action {
+            Action::Highlight(pieces) => *pieces == look.highlighted,
+            Action::Hide(pieces) => *pieces == look.hidden,
+            Action::Explode(amount) => *amount == look.explode,
+            Action::Preview(preview) => self.is_previewed(preview.as_ref()),
+            _ => false,
+        }
+    }
+
+    fn is_previewed(&self, preview: Option<&Preview>) -> bool {
+        match (preview, &self.workspace.display.preview) {
+            (None, None) => true,
+            (Some(new), Some(old)) => {
+                new.caption == old.caption
+                    && new.path == old.path
+                    && self.workspace.puzzle().same_state(&new.state, &old.state)
+            }
+            _ => false,
+        }
+    }
+
+    fn apply(&mut self, action: Action, context: &Context) -> Result<(), InputError> {
+        let workspace = &mut self.workspace;
+        match action {
+            Action::Command(command) => self.apply_command(command, context)?,
+            Action::Change(change) => workspace.change(change)?,
+            Action::Seek(to) => workspace.change(Change::Cursor { to, is_animated: false })?,
+            Action::DropHeld => workspace.held_changes.clear(),
+            Action::CopyPosition => self.copy_position(context)?,
+
+            Action::Plan(plan) => workspace.plan = plan,
+            Action::Start(specs) => self.start_runs(specs),
+            Action::Cancel(id) => workspace.runs.cancel(id),
+            Action::Select(run, index) => workspace.select(SolutionId { run, index }, false)?,
+            Action::NextSolution => {
+                if let Some(solution) = workspace.runs.next_solution() {
+                    workspace.select(solution, false)?;
+                }
+            }
+            Action::ClearRuns => workspace.runs.clear_finished(),
+
+            Action::Highlight(pieces) => workspace.display.look.highlighted = pieces,
+            Action::Hide(pieces) => workspace.display.look.hidden = pieces,
+            Action::Explode(amount) => workspace.display.look.explode = amount,
+            Action::Preview(preview) => workspace.display.preview = preview,
+            Action::Camera(camera) => workspace.display.set_camera(camera),
+            Action::TurnCamera(goal) => workspace.display.camera_goal = goal,
+
+            Action::SetPreference(key, value) => self.set_preference(&key, &value)?,
+            Action::ShowPanel(id) => {
+                if applies(&self.panels, workspace.puzzle())(id) {
+                    self.dock.reveal(id);
+                }
+            }
+            Action::ClosePanel(id) => self.dock.close(id),
+            Action::Layout(named) => self.set_layout(named, context),
+            Action::Notify(text) => self.notices.inform(text),
+            Action::Fail(error) => return Err(error),
+
+            Action::Ask(request) => self.dialogs.ask(context, request),
+            Action::OpenFile(path) => self.files.open(context, path),
+            Action::Write(path, write) => self.files.write(context, path, write),
+        }
+        Ok(())
+    }
+
+    fn start_runs(&mut self, specs: Vec<(RunSpec, Control)>) {
+        self.workspace.runs.start(specs, &mut self.workspace.player);
+        self.files.offers_last_session = false;
+
+        // The start page must not hide the runs that it has led to.
+        if self.dock.is_in_front("start") {
+            for id in ["statistics", "solvers"] {
+                if self.dock.is_open(id) {
+                    self.dock.reveal(id);
+                }
+            }
+        }
+    }
+
+    fn copy_position(&mut self, context: &Context) -> Result<(), InputError> {
+        let stack = self.workspace.player.stack();
+        let position =
+            Position { start: stack.start().clone(), moves: stack.moves()[..stack.cursor()].to_vec() };
+        context.copy_text(stack.puzzle().format_position(&position)?);
+        self.notices.inform("Copied the position.".to_owned());
+        Ok(())
+    }
+
+    fn set_preference(&mut self, key: &str, value: &str) -> Result<(), InputError> {
+        let edit = self.workspace.preferences.edit(key, value)?;
+        self.autosaver.save(AutosaveItem::Preference(edit));
+        self.workspace.follow_preferences();
+
+        if key.starts_with("tools.") && value == "true" {
+            self.dock.reveal("inspectors");
+        }
+        Ok(())
+    }
+
+    fn set_layout(&mut self, named: &NamedLayout, context: &Context) {
+        // A new scale takes a frame to apply, so this works out the height that the window will have.
+        let scale = self.workspace.preferences.appearance.scale as f32;
+        let height = context.content_rect().height() * context.zoom_factor() / scale;
+        self.dock = Dock::new(LayoutV1::of(named, height), &applies(&self.panels, self.workspace.puzzle()));
+    }
+}

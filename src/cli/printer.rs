@@ -1,0 +1,193 @@
+//! Prints runs as their events come, as JSON records or as lines that can be pasted as moves.
+
+use std::path::Path;
+
+use super::output::{self, print, print_json};
+use super::progress::Meter;
+use super::{Context, Exit, Failure};
+use crate::lab::{Event, RunRecord, RunSpec, Status};
+use crate::model::{Assembly, Move};
+use crate::solver::{Checked, Goal};
+use crate::store::InputError;
+use crate::store::text::{counted, duration, grouped};
+
+/// It expects one run's events after another's.
+pub(super) struct Printer<'a> {
+    pub meter: Meter,
+    json: bool,
+    pub with_statistics: bool,
+    /// The list that the positions came from.
+    pub file: Option<&'a Path>,
+    /// How many solutions the current listing has given.
+    listed: u64,
+    /// In JSON, a listing's last record says whether the listing is complete. So each record is
+    /// held back until the next one, or the end, shows whether it is the last.
+    held_record: Option<RunRecord>,
+    /// How many runs have ended.
+    pub finished: usize,
+    /// The worst that any of them has earned.
+    pub exit: Exit,
+}
+
+impl Printer<'_> {
+    pub fn new(context: &Context, runs: usize) -> Self {
+        Self {
+            meter: Meter::new(Some(runs as u64)),
+            json: context.json,
+            with_statistics: false,
+            file: None,
+            listed: 0,
+            held_record: None,
+            finished: 0,
+            exit: Exit::Success,
+        }
+    }
+
+    pub fn take(&mut self, spec: &RunSpec, event: Event) -> Result<(), Failure> {
+        match event {
+            Event::Solution(found) => self.take_solution(spec, &found),
+            Event::Finished(record) => self.take_record(spec, *record),
+            progress => {
+                self.meter.follow(&progress);
+                Ok(())
+            }
+        }
+    }
+
+    fn take_solution(&mut self, spec: &RunSpec, found: &Checked) -> Result<(), Failure> {
+        self.listed += 1;
+        let record = RunRecord::of_listed(spec, &spec.puzzle.state_of(&spec.input)?, found);
+        if !self.json {
+            return self.print(spec, record);
+        }
+        match self.held_record.replace(record) {
+            Some(previous) => self.print(spec, previous),
+            None => Ok(()),
+        }
+    }
+
+    fn take_record(&mut self, spec: &RunSpec, record: RunRecord) -> Result<(), Failure> {
+        self.finished += 1;
+        self.exit = self.exit.max(record.status.into());
+
+        let listed = std::mem::take(&mut self.listed);
+        if let Some(mut last) = self.held_record.take() {
+            last.complete = record.complete;
+            self.print(spec, last)?;
+        }
+        if listed > 0 && record.status == Status::Solved {
+            // The record would only repeat one of the solutions.
+            self.end_listing(spec, listed, record.is_complete())?;
+        } else {
+            self.print(spec, record)?;
+        }
+
+        self.meter.advance();
+        Ok(())
+    }
+
+    fn end_listing(&self, spec: &RunSpec, listed: u64, is_complete: bool) -> Result<(), Failure> {
+        if is_complete {
+            self.meter.note(&format!("that is every solution: {}", grouped(listed)));
+            return Ok(());
+        }
+
+        // A list that is shorter than was asked for says so itself, since it may be kept in a file.
+        let remark = format!("stopped after {}; there may be more solutions", grouped(listed));
+        if !self.json && spec.limits.solutions != Some(listed) {
+            return self.meter.aside(|| print(format_args!("// incomplete: {remark}")));
+        }
+        self.meter.note(&remark);
+        Ok(())
+    }
+
+    fn print(&self, spec: &RunSpec, mut record: RunRecord) -> Result<(), Failure> {
+        if !self.with_statistics {
+            record.statistics = None;
+        }
+        let fault = self.fault_of(&record);
+
+        self.meter.aside(|| {
+            if let Some(fault) = &fault {
+                output::tell(format_args!("error: {fault}"));
+            }
+            if self.json {
+                print_json(&record)
+            } else if fault.is_none() {
+                print(describe(spec, &record)?)
+            } else if self.file.is_some() {
+                // A placeholder keeps a list's answers in step with its positions.
+                print(format_args!("// {}", record.status))
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    /// What was wrong with the position or the solver, and where the position came from.
+    fn fault_of(&self, record: &RunRecord) -> Option<String> {
+        if !matches!(record.status, Status::Invalid | Status::Failed) {
+            return None;
+        }
+
+        let mut fault = String::new();
+        if let Some(path) = self.file {
+            fault += &format!("{}, ", path.display());
+        }
+        // An invalid position's message names its line already.
+        if let (Status::Failed, Some(line)) = (record.status, record.line) {
+            fault += &format!("line {line}: ");
+        }
+        Some(fault + &record.error.as_ref()?.message)
+    }
+}
+
+/// The solution, then the rest as a comment, so that the line can be pasted as it is.
+fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
+    let puzzle = &spec.puzzle;
+    let cost = describe_cost(record);
+    let Some(length) = record.length else {
+        let cause = record.error.as_ref().map_or("", |error| &error.message);
+        return Ok(format!("// {}: {} ({cost})", record.status, output::one_line(cause)));
+    };
+    let (_, solution) = record.replay(puzzle)?;
+
+    let mut lengths = counted(length, puzzle.info().length_unit);
+    // All solutions of a placement puzzle have the same length.
+    if record.optimal && !puzzle.info().starts_empty {
+        lengths += ", optimal";
+    }
+    for (unit, length) in puzzle.other_lengths(&solution.moves) {
+        lengths += &format!(", {}", counted(length, unit));
+    }
+
+    let moves = puzzle.format_moves(&solution.moves);
+    let layers = describe_layers(spec, &solution.moves)?;
+    Ok(format!("{moves}  // {lengths} ({cost}){layers}").trim_start().to_owned())
+}
+
+/// The nodes, any numbers that the puzzle adds to its records, and the time.
+fn describe_cost(record: &RunRecord) -> String {
+    let mut cost = counted(record.nodes, "nodes");
+    for (key, value) in &record.extra {
+        if value.is_number() {
+            cost += &format!(", {value} {key}");
+        }
+    }
+    format!("{cost}, {}", duration(record.seconds))
+}
+
+/// A lone packing's layers, as further lines of comment. Lists keep to a line a solution.
+fn describe_layers(spec: &RunSpec, moves: &[Move]) -> Result<String, InputError> {
+    let puzzle = &spec.puzzle;
+    let is_alone = spec.goal == Goal::One && spec.line.is_none();
+    let mut comment = String::new();
+
+    if is_alone && let Some(assembly) = puzzle.capabilities().get::<dyn Assembly>() {
+        let end = puzzle.after(&puzzle.state_of(&spec.input)?, moves)?;
+        for line in assembly.layers(&puzzle.format_state(&end))?.lines() {
+            comment += format!("\n// {line}").trim_end();
+        }
+    }
+    Ok(comment)
+}
