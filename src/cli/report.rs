@@ -1,13 +1,13 @@
 //! `report`: one self-contained page from a results folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::{self, print, print_json, tell};
 use super::{Context, Exit, Failure};
-use crate::lab::comparison::Measure;
+use crate::lab::comparison::{Comparison, Measure, Verdict};
 use crate::lab::experiment::Results;
 use crate::report::{Report, one_line};
 use crate::store::{InputError, write_atomic};
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// The page [default: DIR/report.html]
     #[arg(long, value_name = "F.html")]
     out: Option<PathBuf>,
-    /// Also writes each plot as SVG and PNG, and each table as CSV, Markdown and LaTeX, into this folder
+    /// Also writes each plot as SVG, PNG and CSV, and each table as CSV, Markdown and LaTeX, into this folder
     #[arg(long, value_name = "FOLDER")]
     export: Option<PathBuf>,
     #[command(flatten)]
@@ -42,20 +42,20 @@ pub(super) struct MeasureArgument {
 }
 
 fn measure_named(name: String) -> Measure {
-    Measure::ALL.into_iter().find(|measure| measure.name() == name).unwrap_or_default()
+    Measure::ALL
+        .into_iter()
+        .find(|measure| measure.name() == name)
+        .expect("the parser admits only these names")
 }
 
 pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
-    let all = arguments.folders.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
-    let page = arguments.out.clone().unwrap_or_else(|| all[0].folder.path.join("report.html"));
-    if page
-        .extension()
-        .is_some_and(|extension| !["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html)))
-    {
-        return Err(InputError::new("the report is an .html file; --export writes the other formats")
-            .in_file(&page)
-            .into());
+    let mut all = Vec::new();
+    for folder in &arguments.folders {
+        all.push(Results::read(folder)?);
     }
+    let page = arguments.out.clone().unwrap_or_else(|| all[0].folder.path.join("report.html"));
+    check_is_html(&page)?;
+
     let report = Report::new(&all, arguments.measure.measure);
     write_atomic(&page, report.to_html().as_bytes())?;
     tell(format_args!("wrote {}", page.display()));
@@ -63,39 +63,82 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
         let files = report.export(folder)?;
         tell(format_args!("wrote {files} files in {}", folder.display()));
     }
-    if !context.json {
-        return print(as_text(&report)).map(|()| Exit::Success);
-    }
-    report.caveats().for_each(|caveat| output::note(one_line(&caveat)));
-    report.summaries.iter().try_for_each(print_json)?;
-    let label = |entrant: usize| &report.comparison.entrants[entrant].label;
-    for verdict in &report.verdicts {
-        print_json(&json!({
-            "solvers": verdict.entrants.map(label),
-            "measure": verdict.measure,
-            "instances": verdict.instances,
-            "finished": verdict.finished,
-            "wins": verdict.wins,
-            "test": verdict.test.map(|test| test.name()),
-            "p": verdict.test.and(Some(verdict.p)),
-            "holm_p": verdict.test.and(Some(verdict.corrected_p)),
-            "mcnemar_holm_p": verdict.coverage_p,
-            "ratio": verdict.ratio.map(|ratio| ratio.mean),
-            "interval": verdict.ratio.and_then(|ratio| ratio.interval),
-            "winner": verdict.winner().map(label),
-            "verdict": verdict.sentence(&report.comparison),
-        }))?;
+
+    if context.json {
+        print_as_json(&report)?;
+    } else {
+        print(as_text(&report))?;
     }
     Ok(Exit::Success)
 }
 
-/// The summary and the verdicts, for a terminal.
+fn check_is_html(page: &Path) -> Result<(), InputError> {
+    let Some(extension) = page.extension() else { return Ok(()) };
+    if extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm") {
+        return Ok(());
+    }
+    Err(InputError::new("the report is an .html file; --export writes the other formats").in_file(page))
+}
+
+/// One line for each summary and then for each verdict. Faults and warnings go to standard error.
+fn print_as_json(report: &Report) -> Result<(), Failure> {
+    for fault in &report.faults {
+        output::note(one_line(&fault.sentence));
+    }
+    for caveat in report.caveats() {
+        output::note(one_line(&caveat));
+    }
+
+    for summary in &report.summaries {
+        print_json(summary)?;
+    }
+    for verdict in &report.verdicts {
+        print_json(&verdict_json(verdict, &report.comparison))?;
+    }
+    Ok(())
+}
+
+/// Programs read these fields, so none is ever renamed or removed.
+fn verdict_json(verdict: &Verdict, comparison: &Comparison) -> Value {
+    json!({
+        "solvers": verdict.entrants.map(|entrant| comparison.label(entrant)),
+        "measure": verdict.measure,
+        "instances": verdict.instances,
+        "finished": verdict.coverage.finished,
+        "wins": verdict.pairs.wins,
+        "test": verdict.test.map(|test| test.kind.name()),
+        "p": verdict.test.map(|test| test.p.raw),
+        "holm_p": verdict.test.map(|test| test.p.corrected),
+        "mcnemar_holm_p": verdict.coverage.p.map(|p| p.corrected),
+        "ratio": verdict.ratio.map(|ratio| ratio.mean),
+        "interval": verdict.ratio.and_then(|ratio| ratio.interval),
+        "winner": verdict.winner().map(|entrant| comparison.label(entrant)),
+        "verdict": verdict.in_words(comparison),
+        "coverage_winner": verdict.coverage_winner().map(|entrant| comparison.label(entrant)),
+        "ties": verdict.pairs.ties,
+        "unknown": verdict.pairs.unknown,
+        "tested_instances": verdict.pairs.total(),
+        "ratio_instances": verdict.ratio.map(|ratio| ratio.instances),
+        "faulty_instances": verdict.coverage.faulty,
+        "holm_tests": verdict.corrected_tests,
+    })
+}
+
+/// The faults, the summary, the verdicts and the warnings, for a terminal.
 pub(super) fn as_text(report: &Report) -> String {
-    let verdicts = report.leading_verdicts().map(|verdict| verdict.sentence(&report.comparison));
-    let remarks = verdicts.chain(report.caveats().map(|caveat| format!("Warning: {caveat}")));
-    let remarks: String = remarks.map(|remark| format!("\n{}", one_line(&remark))).collect();
-    let facts = report.provenance.iter().map(|provenance| one_line(&provenance.headline()) + "\n");
-    format!("{}\n{}{remarks}", String::from_iter(facts), report.summary_table().to_text())
-        .trim_end()
-        .to_owned()
+    let mut paragraphs = vec![lines("", report.provenance.iter().map(|provenance| provenance.headline()))];
+    paragraphs.push(lines("Fault: ", report.faults.iter().map(|fault| fault.sentence.clone())));
+    paragraphs.push(report.summary_table().to_text());
+    for verdict in report.leading_verdicts() {
+        paragraphs.push(lines("", [verdict.in_words(&report.comparison)]));
+    }
+    paragraphs.push(lines("Warning: ", report.caveats()));
+
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n").trim_end().to_owned()
+}
+
+/// Each text on a line of its own, after `prefix`.
+fn lines(prefix: &str, texts: impl IntoIterator<Item = String>) -> String {
+    texts.into_iter().map(|text| format!("{prefix}{}\n", one_line(&text))).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Plot, Report, Table};
+use super::{DataTable, Plot, Report};
 use crate::store::raster::svg_to_png;
 use crate::store::{InputError, write_atomic};
 
@@ -13,6 +13,8 @@ const PNG_SCALE: f32 = 3.0;
 pub(crate) enum PlotFormat {
     Svg,
     Png,
+    /// The values of its points.
+    Csv,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,23 +25,55 @@ pub(crate) enum TableFormat {
 }
 
 impl PlotFormat {
-    /// Each with its name and its extension.
-    pub const ALL: [(Self, &str, &str); 2] = [(Self::Svg, "SVG", "svg"), (Self::Png, "PNG", "png")];
+    pub const ALL: [Self; 3] = [Self::Svg, Self::Png, Self::Csv];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Svg => "SVG",
+            Self::Png => "PNG",
+            Self::Csv => "CSV",
+        }
+    }
+
+    /// The first is the one that a new file gets.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Svg => &["svg"],
+            Self::Png => &["png"],
+            Self::Csv => &["csv"],
+        }
+    }
 
     pub fn bytes(self, plot: &Plot) -> Result<Vec<u8>, InputError> {
         match self {
             Self::Svg => Ok(plot.to_svg().into_bytes()),
             Self::Png => svg_to_png(&plot.to_svg(), PNG_SCALE),
+            Self::Csv => Ok(plot.to_csv().into_bytes()),
         }
     }
 }
 
 impl TableFormat {
-    /// Each with its name and its extension.
-    pub const ALL: [(Self, &str, &str); 3] =
-        [(Self::Csv, "CSV", "csv"), (Self::Markdown, "Markdown", "md"), (Self::Latex, "LaTeX", "tex")];
+    pub const ALL: [Self; 3] = [Self::Csv, Self::Markdown, Self::Latex];
 
-    pub fn text(self, table: &Table) -> String {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Csv => "CSV",
+            Self::Markdown => "Markdown",
+            Self::Latex => "LaTeX",
+        }
+    }
+
+    /// The first is the one that a new file gets.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Csv => &["csv"],
+            Self::Markdown => &["md"],
+            Self::Latex => &["tex"],
+        }
+    }
+
+    pub fn text(self, table: &DataTable) -> String {
         match self {
             Self::Csv => table.to_csv(),
             Self::Markdown => table.to_markdown(),
@@ -51,21 +85,24 @@ impl TableFormat {
 impl Report {
     /// Writes every plot and table of the page in every format, and returns how many files that made.
     pub fn export(&self, folder: &Path) -> Result<usize, InputError> {
-        let mut files = 0;
-        let mut write = |id: &str, extension: &str, bytes: &[u8]| {
-            files += 1;
-            write_atomic(&folder.join(format!("{id}.{extension}")), bytes)
-        };
-        for plot in self.plots(self.scattered_pairs()) {
-            for (format, _, extension) in PlotFormat::ALL {
-                write(&plot.id, extension, &format.bytes(&plot)?)?;
+        let plots = self.published_plots();
+        for plot in &plots {
+            for format in PlotFormat::ALL {
+                let path = folder.join(format!("{}.{}", plot.id, format.extensions()[0]));
+                write_atomic(&path, &format.bytes(plot)?)?;
             }
         }
-        for table in [self.summary_table(), self.tests_table(), self.slowest_table()] {
-            for (format, _, extension) in TableFormat::ALL {
-                write(table.id, extension, format.text(&table).as_bytes())?;
+
+        let mut tables = vec![self.summary_table(), self.tests_table(), self.slowest_table()];
+        if !self.faults.is_empty() {
+            tables.push(self.faults_table(usize::MAX));
+        }
+        for table in &tables {
+            for format in TableFormat::ALL {
+                let path = folder.join(format!("{}.{}", table.id, format.extensions()[0]));
+                write_atomic(&path, format.text(table).as_bytes())?;
             }
         }
-        Ok(files)
+        Ok(plots.len() * PlotFormat::ALL.len() + tables.len() * TableFormat::ALL.len())
     }
 }

@@ -1,69 +1,108 @@
 //! The report as one page that needs no script, no font and no network.
 
-use std::fmt::Write;
-
-use super::{Report, Table};
+use super::{DataTable, Report};
 use crate::store::escape_markup;
 
 const STYLE: &str = include_str!("../../resources/report.css");
-const MAX_SCATTERS: usize = 6;
+/// An exported table lists them all.
+const MOST_LISTED_FAULTS: usize = 100;
 
-impl Report {
-    /// The pairs whose scatter is published.
-    pub(super) fn scattered_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.leading_verdicts().take(MAX_SCATTERS).map(|verdict| verdict.entrants)
-    }
+/// A page that is being written. Its methods take plain text, and escape it.
+struct HtmlPage {
+    html: String,
+}
 
-    pub fn to_html(&self) -> String {
-        let title = escape_markup(&self.title);
-        let mut out = format!(
+impl HtmlPage {
+    fn new(title: &str) -> Self {
+        let title = escape_markup(title);
+        let html = format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>\n"
         );
-        let paragraph = |out: &mut String, class: &str, text: &str| {
-            if !text.is_empty() {
-                _ = writeln!(out, "<p class=\"{class}\">{}</p>", escape_markup(text));
-            }
-        };
-        let table = |out: &mut String, table: Table| {
-            if !table.rows.is_empty() {
-                _ = write!(out, "<h2>{}</h2>\n{}", escape_markup(&table.title), table.to_html());
-            }
-        };
-        self.provenance.iter().for_each(|provenance| paragraph(&mut out, "note", &provenance.headline()));
-        paragraph(&mut out, "lead", &self.description);
-        self.caveats().for_each(|caveat| paragraph(&mut out, "warning", &caveat));
-        table(&mut out, self.summary_table());
-        if !self.verdicts.is_empty() {
-            out += "<h2>Verdicts</h2>\n";
-        }
-        self.leading_verdicts()
-            .for_each(|verdict| paragraph(&mut out, "verdict", &verdict.sentence(&self.comparison)));
+        Self { html }
+    }
 
-        out += "<h2>Plots</h2>\n<div class=\"plots\">\n";
-        let plots = self.plots(self.scattered_pairs());
-        paragraph(&mut out, "note", if plots.is_empty() { "There is no run to plot yet." } else { "" });
-        for plot in plots {
-            _ = writeln!(
-                out,
-                "<figure>{}<figcaption>{}</figcaption></figure>",
-                plot.to_svg(),
-                escape_markup(&plot.caption)
-            );
-        }
-        out += "</div>\n";
-        table(&mut out, self.tests_table());
-        table(&mut out, self.slowest_table());
+    fn element(&mut self, tag: &str, text: &str) {
+        self.html += &format!("<{tag}>{}</{tag}>\n", escape_markup(text));
+    }
 
-        out += "<h2>Provenance</h2>\n";
+    /// An empty one is left out.
+    fn paragraph(&mut self, class: &str, text: &str) {
+        if !text.is_empty() {
+            self.html += &format!("<p class=\"{class}\">{}</p>\n", escape_markup(text));
+        }
+    }
+
+    /// An empty one is left out.
+    fn table(&mut self, table: &DataTable) {
+        if !table.rows.is_empty() {
+            self.element("h2", &table.title);
+            self.html += &table.to_html();
+        }
+    }
+
+    fn finish(self) -> String {
+        self.html + "</body>\n</html>\n"
+    }
+}
+
+impl Report {
+    pub fn to_html(&self) -> String {
+        let mut page = HtmlPage::new(&self.title);
         for provenance in &self.provenance {
-            out += "<dl>\n";
-            for (label, value) in &provenance.facts {
-                _ = writeln!(out, "<dt>{}</dt><dd>{}</dd>", escape_markup(label), escape_markup(value));
-            }
-            out += "</dl>\n";
+            page.paragraph("note", &provenance.headline());
         }
-        out + "</body>\n</html>\n"
+        for fault in &self.faults {
+            page.paragraph("fault", &fault.sentence);
+        }
+        page.paragraph("lead", &self.description);
+        for caveat in self.caveats() {
+            page.paragraph("warning", &caveat);
+        }
+
+        page.table(&self.summary_table());
+        if !self.verdicts.is_empty() {
+            page.element("h2", "Verdicts");
+        }
+        for verdict in self.leading_verdicts() {
+            page.paragraph("verdict", &verdict.in_words(&self.comparison));
+        }
+
+        self.add_plots(&mut page);
+        page.table(&self.tests_table());
+        page.table(&self.faults_table(MOST_LISTED_FAULTS));
+        page.table(&self.slowest_table());
+        self.add_provenance(&mut page);
+        page.finish()
+    }
+
+    fn add_plots(&self, page: &mut HtmlPage) {
+        page.element("h2", "Plots");
+        let plots = self.published_plots();
+        if plots.is_empty() {
+            page.paragraph("note", "There is no run to plot.");
+        }
+
+        page.html += "<div class=\"plots\">\n";
+        for plot in plots {
+            page.html += "<figure>";
+            page.html += &plot.to_svg();
+            page.element("figcaption", &plot.caption);
+            page.html += "</figure>\n";
+        }
+        page.html += "</div>\n";
+    }
+
+    fn add_provenance(&self, page: &mut HtmlPage) {
+        page.element("h2", "Provenance");
+        for provenance in &self.provenance {
+            page.html += "<dl>\n";
+            for fact in &provenance.facts {
+                page.element("dt", &fact.label);
+                page.element("dd", &fact.value);
+            }
+            page.html += "</dl>\n";
+        }
     }
 }

@@ -1,27 +1,34 @@
 //! Results made readable: tables, plots and verdicts as plain data, and the files that publish them.
+//!
+//! [`Plot`] is also the model of every plot in the workbench.
 
-mod axis;
 mod export;
+mod faults;
 mod figures;
 mod html;
 mod plot;
 mod provenance;
-mod svg;
 mod table;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
-pub(crate) use axis::{Axis, round_step};
 pub(crate) use export::{PlotFormat, TableFormat};
-pub(crate) use plot::{Mark, Plot, Series};
+pub(crate) use faults::FaultGroup;
+pub(crate) use figures::ReportPlot;
+pub(crate) use plot::{Axis, Mark, Plot, PlotPoint, PlotSeries, Scale, Tick};
 pub(crate) use provenance::Provenance;
-pub(crate) use table::{Cell, Column, Table, one_line};
-pub(crate) use tables::RunColumn;
+pub(crate) use table::{DataTable, TableCell, TableColumn, one_line};
+pub(crate) use tables::{RunColumn, RunOrder};
 
 use crate::lab::comparison::{Comparison, Measure, Summary, Verdict};
 use crate::lab::experiment::{Folder, Results};
 use crate::store::text::grouped;
+
+/// With more entrants than this, there are too many pairs to read out every verdict.
+const FEW_ENTRANTS: usize = 4;
+const MAX_SCATTERS: usize = 6;
 
 /// All that is said about one results folder, or about several laid over each other.
 pub(crate) struct Report {
@@ -29,57 +36,79 @@ pub(crate) struct Report {
     pub description: String,
     pub comparison: Comparison,
     pub measure: Measure,
+    pub faults: Vec<FaultGroup>,
     pub summaries: Vec<Summary>,
     pub verdicts: Vec<Verdict>,
     /// What a reader must know before trusting the figures.
     pub warnings: Vec<String>,
+    /// One for each folder.
     pub provenance: Vec<Provenance>,
 }
 
 impl Report {
-    /// With no `measure`, the first experiment's own is used.
+    /// The first folder gives the title and, unless one is given here, the measure.
     pub fn new(all: &[Results], measure: Option<Measure>) -> Self {
-        let manifest = all.first().map(|results| &results.folder.manifest);
-        let measure = measure.or(manifest.map(|manifest| manifest.experiment.measure)).unwrap_or_default();
+        let manifest = &all.first().expect("a report is of at least one folder").folder.manifest;
+        let measure = measure.unwrap_or(manifest.experiment.measure);
         let comparison = Results::compare(all);
         Self {
-            title: manifest.map(|manifest| manifest.title()).unwrap_or_default(),
-            description: manifest.map(|manifest| manifest.experiment.description.clone()).unwrap_or_default(),
-            warnings: provenance::warnings(all, &comparison, measure),
+            title: manifest.title(),
+            description: manifest.experiment.description.clone(),
+            warnings: warnings::of(all, &comparison, measure),
             provenance: all.iter().map(Provenance::of).collect(),
-            ..Self::of(comparison, measure)
+            ..Self::of_comparison(comparison, measure)
         }
     }
 
-    fn of(comparison: Comparison, measure: Measure) -> Self {
-        let (title, description, warnings, provenance) = Default::default();
-        let (summaries, verdicts) = (comparison.summaries(), comparison.verdicts(measure));
-        Self { title, description, comparison, measure, summaries, verdicts, warnings, provenance }
+    /// The figures alone, with nothing about where they came from.
+    fn of_comparison(comparison: Comparison, measure: Measure) -> Self {
+        Self {
+            title: String::new(),
+            description: String::new(),
+            measure,
+            faults: faults::groups(&comparison),
+            summaries: comparison.summaries(),
+            verdicts: comparison.verdicts(measure),
+            warnings: Vec::new(),
+            provenance: Vec::new(),
+            comparison,
+        }
     }
 
-    /// The folder that an entrant comes from, and its index among that folder's solvers.
-    pub fn origin(&self, entrant: usize) -> Option<(&Folder, usize)> {
-        let folders = self.provenance.iter().map(|provenance| &provenance.folder);
-        folders
-            .flat_map(|folder| (0..folder.manifest.solvers.len()).map(move |solver| (folder, solver)))
-            .nth(entrant)
+    /// The folder that an entrant comes from, and its index among that folder's entrants.
+    pub fn origin(&self, entrant: usize) -> (&Folder, usize) {
+        let mut index = entrant;
+        for Provenance { folder, .. } in &self.provenance {
+            if index < folder.manifest.solvers.len() {
+                return (folder, index);
+            }
+            index -= folder.manifest.solvers.len();
+        }
+        unreachable!("every entrant comes from a folder")
     }
 
-    /// All that a reader should know first: which folders are incomplete, and then the warnings.
-    pub fn caveats(&self) -> impl Iterator<Item = String> {
-        let incomplete = self.provenance.iter().filter_map(|Provenance { folder, done, .. }| {
-            let (name, total) = (folder.name(), folder.manifest.runs());
-            (*done < total).then(|| {
-                format!("{name} is incomplete: {} of {} runs have a record.", grouped(done), grouped(total))
-            })
-        });
-        incomplete.chain(self.warnings.iter().cloned())
+    /// Which folders are incomplete, and then the warnings.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::new();
+        for provenance in self.provenance.iter().filter(|provenance| !provenance.is_complete()) {
+            let name = provenance.folder.name();
+            let (done, total) = (grouped(provenance.done), grouped(provenance.folder.manifest.runs()));
+            caveats.push(format!("{name} is incomplete: {done} of {total} runs have a record."));
+        }
+        caveats.extend_from_slice(&self.warnings);
+        caveats
     }
 
     /// The verdicts worth reading out: all of a few, but of many only those of neighbours, which
     /// in a sweep are one step apart.
     pub fn leading_verdicts(&self) -> impl Iterator<Item = &Verdict> {
-        let are_few = self.comparison.entrants.len() <= 4;
+        let are_few = self.comparison.entrants.len() <= FEW_ENTRANTS;
         self.verdicts.iter().filter(move |verdict| are_few || verdict.entrants[0] + 1 == verdict.entrants[1])
+    }
+
+    /// The plots of the page and of an export.
+    fn published_plots(&self) -> Vec<Plot> {
+        let pairs = self.leading_verdicts().take(MAX_SCATTERS).map(|verdict| verdict.entrants);
+        self.plots(pairs).into_iter().map(|shown| shown.plot).collect()
     }
 }

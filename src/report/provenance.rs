@@ -1,125 +1,118 @@
-//! Where results came from, and what about that should give a reader pause.
+//! Where results came from: all that a reader needs to judge them or to make them again.
 
 use std::collections::BTreeSet;
 
-use crate::lab::comparison::{Comparison, Measure};
-use crate::lab::experiment::{Folder, Results};
-use crate::store::text::{duration, grouped, size};
+use serde_json::{Map, Value};
+
+use crate::lab::experiment::{Folder, Manifest, Results};
+use crate::store::text::{counted, duration, grouped, size};
 
 /// One folder's facts.
 pub(crate) struct Provenance {
     pub folder: Folder,
+    /// How many of its runs have a record.
     pub done: usize,
-    /// Each with its label.
-    pub facts: Vec<(String, String)>,
+    pub facts: Vec<ProvenanceFact>,
+}
+
+pub(crate) struct ProvenanceFact {
+    pub label: String,
+    pub value: String,
 }
 
 impl Provenance {
-    /// What was run on, in one line.
-    pub fn headline(&self) -> String {
-        let manifest = &self.folder.manifest;
-        format!("{}: {}, seed {}.", manifest.puzzle_title, manifest.instances_are, manifest.seed())
-    }
-
     pub(super) fn of(results: &Results) -> Self {
         let (folder, manifest) = (&results.folder, &results.folder.manifest);
-        let (experiment, limits) = (&manifest.experiment, manifest.limits());
-        let budget = [
-            Some(limits.seconds.map_or("no time limit".to_owned(), duration)),
-            limits.nodes.map(|nodes| format!("{} nodes", grouped(nodes))),
-            limits.length.map(|length| format!("{length} {}", manifest.length_unit)),
-            Some(format!("{} of memory", size(limits.memory_bytes))),
-        ];
-        let list = |names: &BTreeSet<String>| Vec::from_iter(names.iter().cloned()).join("; ");
-        let facts = [
-            ("Folder", folder.name()),
-            ("Puzzle", format!("{} ({})", manifest.puzzle_title, manifest.puzzle.id)),
-            ("Instances", manifest.instances_are.clone()),
-            ("Hash of the positions", manifest.positions_hash.clone().unwrap_or_default()),
-            ("Runs", format!("{} of {}", grouped(results.done()), grouped(manifest.runs()))),
-            ("Repeats", experiment.repeats.to_string()),
-            ("Limits of a run", Vec::from_iter(budget.into_iter().flatten()).join(", ")),
-            ("Threads of a run", format!("at most {}", experiment.threads_per_run)),
-            ("Seed", manifest.seed().to_string()),
-            ("Processor", list(&results.cpu_models)),
-            ("Platform", manifest.platform.clone()),
-            ("Version of puzzlelab", list(&results.builds)),
-            ("Begun", manifest.created.clone()),
-            ("Hash of the experiment", manifest.fingerprint()),
-            ("Command", experiment.command_line("results".as_ref())),
-        ];
-        let mut facts: Vec<(String, String)> = facts
-            .into_iter()
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(label, value)| (label.to_owned(), value))
-            .collect();
-        facts.extend(manifest.solvers.iter().map(|solver| {
-            let settings =
-                solver.settings.iter().map(|(key, value)| format!("{key}={}", value.as_str().unwrap_or("")));
-            let settings = Some(Vec::from_iter(settings).join(", ")).filter(|settings| !settings.is_empty());
-            let (id, settings) =
-                (solver.solver.split(':').next().unwrap_or(""), settings.unwrap_or("no settings".to_owned()));
-            (format!("Solver {}", solver.label), format!("{id} with {settings}. A node is {}.", solver.node))
-        }));
-        Self { folder: folder.clone(), done: results.done(), facts }
+        let experiment = &manifest.experiment;
+        let mut provenance = Self { folder: folder.clone(), done: results.done(), facts: Vec::new() };
+
+        provenance.add("Folder", folder.name());
+        provenance.add("Puzzle", format!("{} ({})", manifest.puzzle_title, manifest.puzzle.id));
+        provenance.add("Instances", &manifest.instances_are);
+        if let Some(hash) = &manifest.positions_hash {
+            provenance.add("Hash of the positions", hash);
+        }
+        provenance.add("Runs", format!("{} of {}", grouped(results.done()), grouped(manifest.runs())));
+        provenance.add("Repeats", experiment.repeats);
+
+        let memory = size(manifest.limits().memory_bytes);
+        provenance.add("Limits of a run", format!("{}, {memory} of memory", limits_text(manifest)));
+        provenance.add("Threads of a run", format!("at most {}", experiment.threads_per_run));
+        provenance.add("Seed", manifest.seed());
+
+        provenance.add("Processor", listed(&results.cpu_models));
+        provenance.add("Platform", &manifest.platform);
+        provenance.add("Build of puzzlelab", listed(&results.builds));
+        provenance.add("Begun", &manifest.created);
+        provenance.add("Hash of the experiment", manifest.fingerprint());
+        provenance.add("Command", experiment.command_line("results".as_ref()));
+
+        for entrant in &manifest.solvers {
+            let id = entrant.solver.split_once(':').map_or(&*entrant.solver, |(id, _)| id);
+            let description =
+                format!("{id} with {}. A node is {}.", settings_text(&entrant.settings), entrant.node);
+            provenance.add(&format!("Solver {}", entrant.label), description);
+        }
+        provenance
+    }
+
+    /// An empty fact is left out.
+    fn add(&mut self, label: &str, value: impl ToString) {
+        let value = value.to_string();
+        if !value.is_empty() {
+            self.facts.push(ProvenanceFact { label: label.to_owned(), value });
+        }
+    }
+
+    /// What was run on, and under which limits, in one line.
+    pub fn headline(&self) -> String {
+        let manifest = &self.folder.manifest;
+        let (puzzle, instances) = (&manifest.puzzle_title, &manifest.instances_are);
+        format!("{puzzle}: {instances}, seed {}. Each run has {}.", manifest.seed(), limits_text(manifest))
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.done == self.folder.manifest.runs()
     }
 }
 
-pub(super) fn warnings(all: &[Results], comparison: &Comparison, measure: Measure) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for results in all {
-        let name = results.folder.name();
-        if results.damaged_lines() > 0 {
-            warnings.push(format!(
-                "{name} has {} damaged lines, which are left out.",
-                grouped(results.damaged_lines())
-            ));
-        }
+fn listed(names: &BTreeSet<String>) -> String {
+    Vec::from_iter(names.iter().map(String::as_str)).join("; ")
+}
+
+/// The limits on time, nodes and length.
+fn limits_text(manifest: &Manifest) -> String {
+    let limits = manifest.limits();
+    let mut parts = vec![match limits.seconds {
+        Some(seconds) => format!("a time limit of {}", duration(seconds)),
+        None => "no time limit".to_owned(),
+    }];
+    if let Some(nodes) = limits.nodes {
+        parts.push(format!("a limit of {}", counted(nodes, "nodes")));
     }
-    let mut mixed = |what: &str, names: BTreeSet<&String>| {
-        if names.len() > 1 {
-            warnings.push(format!(
-                "The runs come from different {what}: {}.",
-                Vec::from_iter(names.into_iter().cloned()).join("; ")
-            ));
-        }
-    };
-    mixed(
-        "processors, so their times may not compare",
-        all.iter().flat_map(|results| &results.cpu_models).collect(),
-    );
-    mixed("versions of puzzlelab", all.iter().flat_map(|results| &results.builds).collect());
-    mixed("puzzles", all.iter().map(|results| &results.folder.manifest.puzzle.id).collect());
-    let differ = |same: fn(&Results, &Results) -> bool| all.iter().any(|results| !same(results, &all[0]));
-    if differ(|a, b| a.folder.manifest.limits() == b.folder.manifest.limits()) {
-        warnings.push(
-            "The folders have different limits. Paired tests hold both solvers to the smaller time limit."
-                .to_owned(),
-        );
+    if let Some(length) = limits.length {
+        parts.push(format!("a length limit of {}", counted(length, &manifest.length_unit)));
     }
-    if differ(|a, b| a.folder.manifest.has_instances_of(&b.folder.manifest)) {
-        warnings.push(
-            "The folders have different instances. Paired tests use only those that they share.".to_owned(),
-        );
+    parts.join(" and ")
+}
+
+pub(super) fn time_limit_text(seconds: Option<f64>) -> String {
+    seconds.map_or("none".to_owned(), duration)
+}
+
+fn settings_text(settings: &Map<String, Value>) -> String {
+    if settings.is_empty() {
+        return "no settings".to_owned();
     }
-    // Only Linux tells a child's CPU time; elsewhere a run with next to none has spent it there.
-    let runs = comparison
-        .runs()
-        .iter()
-        .filter(|run| cfg!(target_os = "linux") || run.cpu_seconds > run.seconds / 20.0);
-    let [wall, cpu] = runs.fold([0.0; 2], |[wall, cpu], run| [wall + run.seconds, cpu + run.cpu_seconds]);
-    if measure == Measure::Time && wall > 1.0 && cpu > 0.0 && wall > 1.5 * cpu {
-        let ratio = wall / cpu;
-        warnings.push(format!(
-            "The runs took {ratio:.1} times their CPU time. If the machine was busy, compare by CPU time."
-        ));
+    let pairs: Vec<String> =
+        settings.iter().map(|(key, value)| format!("{key}={}", setting_text(value))).collect();
+    pairs.join(", ")
+}
+
+/// A setting's value as it would be typed.
+pub(super) fn setting_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
-    if let refuted @ [first, ..] = &comparison.refuted()[..] {
-        let (solver, instance) = (&comparison.entrants[first.entrant].label, first.instance.number);
-        warnings.push(format!(
-            "Another run's solution refutes the proof of {} runs, such as {solver} on instance {instance}.",
-            grouped(refuted.len())
-        ));
-    }
-    warnings
 }

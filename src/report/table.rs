@@ -1,139 +1,195 @@
 //! A table as plain data, and its forms for a terminal, CSV, Markdown, LaTeX and HTML.
 
-use std::fmt::Write;
-
 use crate::store::{csv_text, escape_markup};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Table {
+/// Markdown's rule under a heading needs three characters.
+const LEAST_WIDTH: usize = 3;
+/// One long cell does not widen its whole column past this.
+const MOST_WIDTH: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct DataTable {
     /// Names its files.
     pub id: &'static str,
     pub title: String,
-    pub columns: Vec<Column>,
-    pub rows: Vec<Vec<Cell>>,
+    pub columns: Vec<TableColumn>,
+    pub rows: Vec<Vec<TableCell>>,
     /// What the headings alone do not say.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Column {
-    pub heading: String,
+pub(crate) struct TableColumn {
+    pub heading: &'static str,
     pub help: &'static str,
     /// Its numbers are seconds, which people see in the unit that suits each.
     pub is_time: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Cell {
+pub(crate) enum TableCell {
     Text(String),
-    /// The exact value, for programs, and its text for people.
-    Number(f64, String),
+    Number {
+        /// For programs.
+        exact: f64,
+        /// For people.
+        shown: String,
+    },
     Missing,
 }
 
-impl Cell {
+impl TableCell {
     pub fn number(value: Option<f64>, show: impl FnOnce(f64) -> String) -> Self {
-        value.map_or(Self::Missing, |value| Self::Number(value, show(value)))
+        match value {
+            Some(exact) => Self::Number { exact, shown: show(exact) },
+            None => Self::Missing,
+        }
     }
 
     /// On one line, with nothing that a terminal would obey.
     pub fn shown(&self) -> String {
         match self {
-            Self::Text(text) | Self::Number(_, text) => one_line(text),
+            Self::Text(shown) | Self::Number { shown, .. } => one_line(shown),
             Self::Missing => "–".to_owned(),
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
+    }
+
+    fn csv_field(&self) -> String {
+        match self {
+            Self::Text(text) => csv_text(text),
+            Self::Number { exact, .. } => exact.to_string(),
+            Self::Missing => String::new(),
         }
     }
 }
 
+/// A text with a space in place of each control character.
 pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-impl Table {
-    pub fn is_text(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| matches!(row[column], Cell::Text(_)))
+/// Rows of one length as CSV.
+pub(super) fn write_csv(rows: &[Vec<String>]) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("the rows have one length");
     }
+    let bytes = writer.into_inner().expect("memory takes all that is written to it");
+    String::from_utf8(bytes).expect("quoting keeps text valid")
+}
 
-    fn text_columns(&self) -> Vec<bool> {
-        (0..self.columns.len()).map(|column| self.is_text(column)).collect()
+impl DataTable {
+    /// For each column, whether it holds text, which is set to the left. Numbers are set to the right.
+    pub fn text_columns(&self) -> Vec<bool> {
+        (0..self.columns.len()).map(|column| self.rows.iter().any(|row| row[column].is_text())).collect()
     }
 
     /// The headings and then the rows, each cell passed through `escape`.
-    fn lines(&self, escape: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-        let headings = self.columns.iter().map(|column| escape(&one_line(&column.heading))).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(|cell| escape(&cell.shown())).collect());
-        std::iter::once(headings).chain(rows).collect()
+    fn lines(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let mut lines = vec![self.columns.iter().map(|column| escape(column.heading)).collect()];
+        for row in &self.rows {
+            lines.push(row.iter().map(|cell| escape(&cell.shown())).collect());
+        }
+        lines
     }
 
-    fn padded(&self, mut lines: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    /// The same, with the cells of each column padded to one width.
+    fn aligned_lines(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let mut lines = self.lines(escape);
         for (column, is_text) in self.text_columns().into_iter().enumerate() {
-            let width =
-                lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).clamp(3, 200);
-            for cell in lines.iter_mut().map(|line| &mut line[column]) {
-                *cell = if is_text { format!("{cell:<width$}") } else { format!("{cell:>width$}") };
+            let widths = lines.iter().map(|line| line[column].chars().count());
+            let width = widths.fold(LEAST_WIDTH, usize::max).min(MOST_WIDTH);
+            for line in &mut lines {
+                let cell = &line[column];
+                line[column] = if is_text { format!("{cell:<width$}") } else { format!("{cell:>width$}") };
             }
         }
         lines
     }
 
     pub fn to_text(&self) -> String {
-        let lines = self.padded(self.lines(str::to_owned)).into_iter().map(|line| line.join("  "));
-        let notes = self.notes.iter().map(|note| one_line(note));
-        lines.chain(notes).map(|line| format!("{}\n", line.trim_end())).collect()
+        let mut out = String::new();
+        for line in self.aligned_lines(str::to_owned) {
+            out += line.join("  ").trim_end();
+            out += "\n";
+        }
+        for note in &self.notes {
+            out += &one_line(note);
+            out += "\n";
+        }
+        out
     }
 
     /// Exact numbers, with times in seconds.
     pub fn to_csv(&self) -> String {
-        let heading =
-            |column: &Column| format!("{}{}", column.heading, if column.is_time { " (s)" } else { "" });
-        let field = |cell: &Cell| match cell {
-            Cell::Text(text) => csv_text(text),
-            Cell::Number(value, _) => value.to_string(),
-            Cell::Missing => String::new(),
-        };
-        // Writing rows of one length to memory cannot fail.
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        _ = writer.write_record(self.columns.iter().map(heading));
-        self.rows.iter().for_each(|row| _ = writer.write_record(row.iter().map(field)));
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let mut headings = Vec::new();
+        for column in &self.columns {
+            let unit = if column.is_time { " (s)" } else { "" };
+            headings.push(format!("{}{unit}", column.heading));
+        }
+
+        let mut rows = vec![headings];
+        for row in &self.rows {
+            rows.push(row.iter().map(TableCell::csv_field).collect());
+        }
+        write_csv(&rows)
     }
 
     pub fn to_markdown(&self) -> String {
-        let mut lines = self.padded(self.lines(escape_markdown));
-        let rule = |(heading, is_text): (&String, bool)| {
+        let mut lines = self.aligned_lines(escape_markdown);
+        let mut rule = Vec::new();
+        for (heading, is_text) in lines[0].iter().zip(self.text_columns()) {
             let dashes = "-".repeat(heading.chars().count() - 1);
-            if is_text { format!(":{dashes}") } else { format!("{dashes}:") }
-        };
-        lines.insert(1, lines[0].iter().zip(self.text_columns()).map(rule).collect());
-        let rows = lines.iter().map(|line| format!("| {} |\n", line.join(" | ")));
-        rows.chain(self.notes.iter().map(|note| format!("\n{}\n", escape_markdown(&one_line(note)))))
-            .collect()
+            rule.push(if is_text { format!(":{dashes}") } else { format!("{dashes}:") });
+        }
+        lines.insert(1, rule);
+
+        let mut out = String::new();
+        for line in lines {
+            out += &format!("| {} |\n", line.join(" | "));
+        }
+        for note in &self.notes {
+            out += &format!("\n{}\n", escape_markdown(&one_line(note)));
+        }
+        out
     }
 
-    /// A `tabular` that needs no package.
+    /// A `tabular` that needs no package, with the notes as comments above it.
     pub fn to_latex(&self) -> String {
+        let mut out = String::new();
+        for note in &self.notes {
+            out += &format!("% {}\n", escape_latex(&one_line(note)));
+        }
+
         let alignment: String =
-            self.text_columns().iter().map(|is_text| if *is_text { 'l' } else { 'r' }).collect();
-        let mut out: String =
-            self.notes.iter().map(|note| format!("% {}\n", escape_latex(&one_line(note)))).collect();
-        _ = writeln!(out, "\\begin{{tabular}}{{{alignment}}}\n\\hline");
-        for (index, line) in self.padded(self.lines(escape_latex)).iter().enumerate() {
-            _ = writeln!(out, "{} \\\\{}", line.join(" & "), if index == 0 { "\n\\hline" } else { "" });
+            self.text_columns().into_iter().map(|is_text| if is_text { 'l' } else { 'r' }).collect();
+        out += &format!("\\begin{{tabular}}{{{alignment}}}\n\\hline\n");
+        for (index, line) in self.aligned_lines(escape_latex).iter().enumerate() {
+            out += &format!("{} \\\\\n", line.join(" & "));
+            if index == 0 {
+                out += "\\hline\n";
+            }
         }
         out + "\\hline\n\\end{tabular}\n"
     }
 
     pub fn to_html(&self) -> String {
-        let classes: Vec<&str> =
-            self.text_columns().iter().map(|is_text| if *is_text { " class=\"text\"" } else { "" }).collect();
+        let text_columns = self.text_columns();
         let mut out = "<div class=\"wide\"><table>\n".to_owned();
         for (index, line) in self.lines(escape_markup).iter().enumerate() {
             out += "<tr>";
-            for ((cell, class), column) in line.iter().zip(&classes).zip(&self.columns) {
-                _ = match index {
-                    0 => write!(out, "<th{class} title=\"{}\">{cell}</th>", escape_markup(column.help)),
-                    _ => write!(out, "<td{class}>{cell}</td>"),
-                };
+            for (column, cell) in line.iter().enumerate() {
+                let class = if text_columns[column] { " class=\"text\"" } else { "" };
+                if index == 0 {
+                    let help = escape_markup(self.columns[column].help);
+                    out += &format!("<th{class} title=\"{help}\">{cell}</th>");
+                } else {
+                    out += &format!("<td{class}>{cell}</td>");
+                }
             }
             out += "</tr>\n";
         }
@@ -142,29 +198,38 @@ impl Table {
 }
 
 fn escape_markdown(text: &str) -> String {
-    let escape = |c: char| match c {
-        '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '&' | '$' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
+    let mut out = String::new();
+    for letter in text.chars() {
+        match letter {
+            '<' => out += "&lt;",
+            '>' => out += "&gt;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '&' | '$' => out.extend(['\\', letter]),
+            _ => out.push(letter),
+        }
+    }
+    out
 }
 
 fn escape_latex(text: &str) -> String {
-    let escape = |c: char| match c {
-        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-        // At the start of a row these would be read as arguments of the `\\` before it.
-        '[' | '*' => format!("{{{c}}}"),
-        '\\' => "\\textbackslash{}".to_owned(),
-        '~' => "\\textasciitilde{}".to_owned(),
-        '^' => "\\textasciicircum{}".to_owned(),
-        '<' => "\\textless{}".to_owned(),
-        '>' => "\\textgreater{}".to_owned(),
-        '|' => "\\textbar{}".to_owned(),
-        'µ' => "$\\mu$".to_owned(),
-        '–' => "--".to_owned(),
-        _ => c.to_string(),
-    };
-    text.replace("--", "-\u{0}-").chars().map(escape).collect::<String>().replace('\u{0}', "{}")
+    let mut out = String::new();
+    for letter in text.chars() {
+        match letter {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => out.extend(['\\', letter]),
+            // At the start of a row these would be read as arguments of the `\\` before it.
+            '[' | '*' => out.extend(['{', letter, '}']),
+            // Two hyphens together would be set as a dash.
+            '-' if out.ends_with('-') => out += "{}-",
+            '\\' => out += "\\textbackslash{}",
+            '~' => out += "\\textasciitilde{}",
+            '^' => out += "\\textasciicircum{}",
+            '<' => out += "\\textless{}",
+            '>' => out += "\\textgreater{}",
+            '|' => out += "\\textbar{}",
+            'µ' => out += "$\\mu$",
+            '≤' => out += "$\\le$",
+            '–' => out += "--",
+            _ => out.push(letter),
+        }
+    }
+    out
 }

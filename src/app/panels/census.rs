@@ -7,9 +7,10 @@ use egui::{DragValue, Ui};
 use super::Panel;
 use crate::app::task::Task;
 use crate::app::theme::Tones;
-use crate::app::widgets::{Chart, Mark, Scale, Trace, figure_grid, hint, primary_button};
+use crate::app::widgets::{figure_grid, hint, primary_button, show_plot};
 use crate::app::{Actions, View};
 use crate::lab::AnyPuzzle;
+use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
 use crate::solver::Census;
 use crate::store::text::{MEGABYTE, grouped, size};
 
@@ -67,11 +68,11 @@ impl Panel for CensusPanel {
         if counts.is_empty() {
             return hint(ui, "Count shows how many positions lie at each distance from solved.");
         }
-        let points = counts.iter().zip(0..).map(|(count, depth)| [f64::from(depth), *count as f64]).collect();
-        let trace = Trace { name: view.puzzle.info().title.clone(), colour: 0, mark: Mark::Joined, points };
-        let (x, y) = (("distance (turns)", Scale::Whole), ("positions", Scale::Log));
+        let points = counts.iter().zip(0..).map(|(count, depth)| [f64::from(depth), *count as f64]);
+        let series = PlotSeries::new(&view.puzzle.info().title, 0, Mark::Joined, points);
+        let (x, y) = (Axis::new("distance (turns)", Scale::Whole), Axis::new("positions", Scale::Log));
         let height = (ui.available_height() * 0.5).max(180.0);
-        Chart::new("Positions by distance", x, y, vec![trace]).show(ui, height, actions);
+        show_plot(ui, &Plot::new("Positions by distance", x, y, vec![series]), height, actions);
         let row = |(depth, count): (usize, &u64)| {
             let growth =
                 depth.checked_sub(1).map(|before| format!("{:.3}", *count as f64 / counts[before] as f64));

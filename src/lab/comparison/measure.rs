@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Run;
+use super::Observation;
+
+/// Times below a microsecond are the clock's noise.
+const LEAST_SECONDS: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,30 +34,7 @@ impl Measure {
         }
     }
 
-    /// A run's cost, if it finished.
-    pub fn of(self, run: &Run) -> Option<f64> {
-        self.spent(run).filter(|_| run.finished())
-    }
-
-    /// What a run had spent when it ended: a lower bound on its cost, if it did not finish.
-    pub fn spent(self, run: &Run) -> Option<f64> {
-        match self {
-            Self::Time => Some(run.seconds),
-            Self::Cpu => Some(run.cpu_seconds),
-            Self::Nodes => Some(run.nodes as f64),
-            Self::Length => run.length.map(f64::from),
-        }
-    }
-
-    /// Smaller costs count as this much in ratios and on log scales.
-    pub fn floor(self) -> f64 {
-        if self.is_time() { 1e-6 } else { 1.0 }
-    }
-
-    pub fn is_time(self) -> bool {
-        matches!(self, Self::Time | Self::Cpu)
-    }
-
+    /// As headings and axes name it.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Time => "search time",
@@ -64,23 +44,26 @@ impl Measure {
         }
     }
 
-    /// What the solver with the lower cost does.
-    pub(super) fn advantage(self) -> &'static str {
+    /// A run's cost, if it finished and reported one.
+    pub fn of(self, run: &Observation) -> Option<f64> {
+        if run.finished() { self.spent(run) } else { None }
+    }
+
+    /// What a run had spent when it ended, if it reported that.
+    pub fn spent(self, run: &Observation) -> Option<f64> {
         match self {
-            Self::Time => "is faster",
-            Self::Cpu => "uses less CPU time",
-            Self::Nodes => "expands fewer nodes",
-            Self::Length => "finds shorter solutions",
+            Self::Time => Some(run.seconds),
+            Self::Cpu => Some(run.cpu_seconds),
+            Self::Nodes => run.nodes.map(|nodes| nodes as f64),
+            Self::Length => run.length.map(f64::from),
         }
     }
 
-    /// What a solver does whose cost is `factor` times another's.
-    pub(super) fn multiple(self, factor: &str) -> String {
+    /// Smaller costs count as this much in tests, in ratios and on log scales.
+    pub fn floor(self) -> f64 {
         match self {
-            Self::Time => format!("takes {factor} times as long"),
-            Self::Cpu => format!("uses {factor} times as much"),
-            Self::Nodes => format!("expands {factor} times as many"),
-            Self::Length => format!("needs {factor} times the length"),
+            Self::Time | Self::Cpu => LEAST_SECONDS,
+            Self::Nodes | Self::Length => 1.0,
         }
     }
 }

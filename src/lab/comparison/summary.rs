@@ -1,16 +1,21 @@
-//! One entrant's figures: coverage first, then costs that keep the failures in.
+//! One entrant's figures: coverage first, then costs that keep the unfinished runs in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::statistics::{censored_median, mean};
-use super::{Comparison, Instance, Measure, Run};
+use super::statistics::mean;
+use super::{Bounds, Comparison, Fault, InstanceKey, Measure, Observation};
 use crate::lab::Status;
 
+/// In PAR2, an unfinished run costs this many times the time limit.
+const PENALTY: f64 = 2.0;
+
+/// `report --json` prints it as it is, so a field is never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Summary {
     pub solver: String,
+    /// Those on unreadable positions are left out, here and in every figure but `invalid`.
     pub runs: usize,
     /// Solved, or proved to have no solution.
     pub finished: usize,
@@ -18,12 +23,13 @@ pub(crate) struct Summary {
     pub optimal: usize,
     pub timeout: usize,
     pub gave_up: usize,
+    /// Crashes and wrong answers, with the failures whose record does not say which they were.
     pub failed: usize,
     pub invalid: usize,
     pub time_limit: Option<f64>,
     /// The mean time, where an unfinished run costs twice the time limit.
     pub par2: Option<f64>,
-    /// The medians are of all runs, and exist only if more than half finished.
+    /// A median counts each unfinished run as the costliest, and exists only if more than half finished.
     pub median_seconds: Option<f64>,
     pub median_cpu_seconds: Option<f64>,
     pub median_nodes: Option<f64>,
@@ -34,50 +40,112 @@ pub(crate) struct Summary {
     /// Over the `common_instances` that every entrant solved.
     pub common_mean_length: Option<f64>,
     pub common_instances: usize,
-    pub mean_mismatches: Option<f64>,
+    #[serde(rename = "mean_mismatches")]
+    pub mean_violations: Option<f64>,
     /// The longest wait for tables or for a program's start, which no other time includes.
     pub setup_seconds: Option<f64>,
+    pub crashes: usize,
+    pub wrong_answers: usize,
+    pub false_proofs: usize,
+    /// The measures whose median is only an upper bound, since an unfinished run may have needed less.
+    pub upper_bound_medians: Vec<Measure>,
+}
+
+impl Summary {
+    pub fn median(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Time => self.median_seconds,
+            Measure::Cpu => self.median_cpu_seconds,
+            Measure::Nodes => self.median_nodes,
+            Measure::Length => None,
+        }
+    }
 }
 
 impl Comparison {
     pub fn summaries(&self) -> Vec<Summary> {
-        let entrants = 0..self.entrants.len();
-        let lengths: Vec<_> =
-            entrants.clone().map(|entrant| self.costs(entrant, Measure::Length, None)).collect();
-        let mut solvers_of: HashMap<Instance, usize> = HashMap::new();
-        for cost in lengths.iter().flatten().filter(|cost| cost.value.is_some()) {
-            *solvers_of.entry(cost.instance).or_default() += 1;
-        }
-        solvers_of.retain(|_, solvers| *solvers == entrants.len());
-        let summary = |entrant: usize| {
-            let (runs, time_limit) = (self.runs_of(entrant), self.entrants[entrant].time_limit);
-            let with = |status: Status| runs.iter().filter(|run| run.status == status).count();
-            let median = |measure: Measure| censored_median(runs.iter().map(|run| measure.of(run)));
-            let penalised = |run: &Run| Measure::Time.of(run).or(time_limit.map(|limit| 2.0 * limit));
-            let common = lengths[entrant].iter().filter(|cost| solvers_of.contains_key(&cost.instance));
-            Summary {
-                solver: self.entrants[entrant].label.clone(),
-                runs: runs.len(),
-                finished: runs.iter().filter(|run| run.finished()).count(),
-                solved: with(Status::Solved),
-                optimal: runs.iter().filter(|run| run.optimal).count(),
-                timeout: with(Status::Timeout),
-                gave_up: with(Status::GaveUp),
-                failed: with(Status::Failed),
-                invalid: with(Status::Invalid),
-                time_limit,
-                par2: runs.iter().map(penalised).collect::<Option<Vec<f64>>>().and_then(mean),
-                median_seconds: median(Measure::Time),
-                median_cpu_seconds: median(Measure::Cpu),
-                median_nodes: median(Measure::Nodes),
-                slowest_seconds: runs.iter().filter_map(|run| Measure::Time.of(run)).max_by(f64::total_cmp),
-                mean_length: mean(runs.iter().filter_map(|run| Measure::Length.of(run))),
-                common_mean_length: mean(common.filter_map(|cost| cost.value)),
-                common_instances: solvers_of.len(),
-                mean_mismatches: mean(runs.iter().filter_map(|run| run.mismatches.map(f64::from))),
-                setup_seconds: runs.iter().map(|run| run.table_seconds).max_by(f64::total_cmp),
-            }
-        };
-        entrants.clone().map(summary).collect()
+        let common = self.solved_by_all();
+        (0..self.entrants.len()).map(|entrant| self.summary(entrant, &common)).collect()
     }
+
+    fn summary(&self, entrant: usize, common: &HashSet<InstanceKey>) -> Summary {
+        let runs = self.runs_of(entrant);
+        let time_limit = self.entrants[entrant].limits.seconds;
+
+        let time = Bounds::median_of(runs, Measure::Time);
+        let cpu = Bounds::median_of(runs, Measure::Cpu);
+        let nodes = Bounds::median_of(runs, Measure::Nodes);
+        let mut upper_bound_medians = Vec::new();
+        for (measure, median) in [(Measure::Time, time), (Measure::Cpu, cpu), (Measure::Nodes, nodes)] {
+            if median.at_most().is_some() && median.exact().is_none() {
+                upper_bound_medians.push(measure);
+            }
+        }
+
+        let mut common_lengths = self.lengths(entrant);
+        common_lengths.retain(|(instance, _)| common.contains(instance));
+        let on_unreadable = self.unreadable.iter().flat_map(|position| &position.entrants);
+
+        Summary {
+            solver: self.label(entrant).to_owned(),
+            runs: runs.len(),
+            finished: count(runs, Observation::finished),
+            solved: count(runs, |run| run.finished() && run.status == Status::Solved),
+            optimal: count(runs, |run| run.finished() && run.optimal),
+            timeout: count(runs, |run| run.status == Status::Timeout),
+            gave_up: count(runs, |run| run.status == Status::GaveUp),
+            failed: count(runs, |run| run.status == Status::Failed),
+            invalid: on_unreadable.filter(|owner| **owner == entrant).count(),
+            time_limit,
+            par2: par2(runs, time_limit),
+            median_seconds: time.at_most(),
+            median_cpu_seconds: cpu.at_most(),
+            median_nodes: nodes.at_most(),
+            slowest_seconds: runs.iter().filter_map(|run| Measure::Time.of(run)).max_by(f64::total_cmp),
+            mean_length: mean(runs.iter().filter_map(|run| Measure::Length.of(run))),
+            common_mean_length: mean(common_lengths.iter().map(|(_, length)| *length)),
+            common_instances: common.len(),
+            mean_violations: mean(runs.iter().filter_map(|run| run.violations.map(f64::from))),
+            setup_seconds: runs.iter().map(|run| run.table_seconds).max_by(f64::total_cmp),
+            crashes: count(runs, |run| run.fault == Some(Fault::Crash)),
+            wrong_answers: count(runs, |run| run.fault == Some(Fault::WrongAnswer)),
+            false_proofs: count(runs, |run| run.fault == Some(Fault::FalseProof)),
+            upper_bound_medians,
+        }
+    }
+
+    /// Each instance that an entrant solved, with its median length there.
+    fn lengths(&self, entrant: usize) -> Vec<(InstanceKey, f64)> {
+        let mut lengths = Vec::new();
+        for repeats in self.repeats_of(entrant) {
+            if let Some(length) = Bounds::median_of(repeats.runs, Measure::Length).exact() {
+                lengths.push((repeats.instance(), length));
+            }
+        }
+        lengths
+    }
+
+    fn solved_by_all(&self) -> HashSet<InstanceKey> {
+        let mut solved_by: HashMap<InstanceKey, usize> = HashMap::new();
+        for entrant in 0..self.entrants.len() {
+            for (instance, _) in self.lengths(entrant) {
+                *solved_by.entry(instance).or_default() += 1;
+            }
+        }
+        solved_by.retain(|_, entrants| *entrants == self.entrants.len());
+        solved_by.into_keys().collect()
+    }
+}
+
+fn count(runs: &[Observation], is_counted: impl Fn(&Observation) -> bool) -> usize {
+    runs.iter().filter(|run| is_counted(run)).count()
+}
+
+/// `None` if a run did not finish and there is no time limit to charge it.
+fn par2(runs: &[Observation], time_limit: Option<f64>) -> Option<f64> {
+    let mut times = Vec::with_capacity(runs.len());
+    for run in runs {
+        times.push(if run.finished() { run.seconds } else { PENALTY * time_limit? });
+    }
+    mean(times)
 }

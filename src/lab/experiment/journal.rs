@@ -31,6 +31,9 @@ pub(super) struct Digest<'a> {
     pub length: Option<u32>,
     pub optimal: bool,
     pub nodes: u64,
+    pub nodes_reported: Option<bool>,
+    pub error: Option<DigestError>,
+    pub wrong_answer: Option<serde::de::IgnoredAny>,
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub table_seconds: f64,
@@ -44,6 +47,11 @@ pub(super) struct Digest<'a> {
     version: u32,
     #[serde(default)]
     pub statistics: History,
+}
+
+#[derive(Deserialize)]
+pub(super) struct DigestError {
+    pub message: String,
 }
 
 #[derive(Default, Deserialize)]

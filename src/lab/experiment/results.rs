@@ -7,16 +7,19 @@ use std::time::SystemTime;
 
 use super::journal::{Digest, Entry, read_lines};
 use super::{Folder, Shard};
-use crate::lab::RunRecord;
-use crate::lab::comparison::{Comparison, Entrant, Instance, Run, Swept};
+use crate::lab::comparison::{ComparedEntrant, Comparison, Fault, InstanceKey, Observation, SweepPlace};
+use crate::lab::{RunRecord, Status};
+use crate::settings::SolverName;
 use crate::store::InputError;
 
 /// Of a run's improvements, only the first and the latest are kept in memory.
 const MAX_IMPROVEMENTS: usize = 32;
+/// The records of this build do not tell a crash from a wrong answer, nor unreported nodes from none.
+const FIRST_RELEASE: &str = "0.1.0";
 
 pub(crate) struct Results {
     pub folder: Folder,
-    runs: Vec<Run>,
+    runs: Vec<Observation>,
     seen: Vec<bool>,
     bookmarks: HashMap<PathBuf, Bookmark>,
     pub cpu_models: BTreeSet<String>,
@@ -98,25 +101,33 @@ impl Results {
                 known.insert(name.to_owned());
             }
         }
+        let entrant = index % self.folder.manifest.solvers.len();
+        let can_run_a_program =
+            self.folder.manifest.solvers[entrant].settings.contains_key(SolverName::COMMAND);
+        let nodes = reported_nodes(&digest, can_run_a_program);
+        let fault = fault_of(&digest);
+        let error = digest.error.filter(|_| matches!(digest.status, Status::Failed | Status::Invalid));
         let mut improvements = digest.statistics.improvements;
         if improvements.len() > MAX_IMPROVEMENTS {
             improvements.drain(1..=improvements.len() - MAX_IMPROVEMENTS);
         }
         improvements.shrink_to_fit();
         let hash = u64::from_str_radix(digest.instance_hash, 16).unwrap_or(0);
-        self.runs.push(Run {
-            entrant: index % self.folder.manifest.solvers.len(),
-            instance: Instance { number: digest.instance, hash },
+        self.runs.push(Observation {
+            entrant,
+            instance: InstanceKey { number: digest.instance, hash },
             repeat: digest.repeat,
             status: digest.status,
+            fault,
+            cause: error.map(|error| error.message.into()),
             length: digest.length,
             optimal: digest.optimal,
-            nodes: digest.nodes,
+            nodes,
             seconds: digest.seconds,
             cpu_seconds: digest.cpu_seconds,
             table_seconds: digest.table_seconds,
-            turns: digest.turns,
-            mismatches: digest.mismatches,
+            walk_length: digest.turns,
+            violations: digest.mismatches,
             improvements,
         });
     }
@@ -134,21 +145,42 @@ impl Results {
                 name => format!(" [{name}]"),
             };
             let setting = manifest.experiment.sweep.as_ref().map(|sweep| &sweep.setting);
-            entrants.extend(manifest.solvers.iter().map(|competitor| Entrant {
+            entrants.extend(manifest.solvers.iter().map(|competitor| ComparedEntrant {
                 label: format!("{}{place}", competitor.label),
                 node: competitor.node.clone(),
-                time_limit: manifest.limits().seconds,
-                swept: competitor.swept.as_ref().zip(setting).map(|(swept, setting)| Swept {
-                    family: format!("{}{place}", swept.family),
+                program: competitor.settings.get(SolverName::COMMAND).map(ToString::to_string),
+                limits: manifest.limits(),
+                sweep: competitor.swept.as_ref().zip(setting).map(|(swept, setting)| SweepPlace {
+                    shared_label: format!("{}{place}", swept.family),
                     setting: setting.clone(),
                     value: swept.value.clone(),
                 }),
             }));
-            runs.extend(results.runs.iter().map(|run| Run { entrant: first + run.entrant, ..run.clone() }));
+            runs.extend(
+                results.runs.iter().map(|run| Observation { entrant: first + run.entrant, ..run.clone() }),
+            );
         }
         let unit = all.first().map(|results| results.folder.manifest.length_unit.clone());
         Comparison::new(entrants, runs, unit.unwrap_or_default())
     }
+}
+
+fn fault_of(digest: &Digest<'_>) -> Option<Fault> {
+    if digest.status != Status::Failed {
+        None
+    } else if digest.wrong_answer.is_some() {
+        Some(Fault::WrongAnswer)
+    } else if digest.build == FIRST_RELEASE {
+        Some(Fault::Unspecified)
+    } else {
+        Some(Fault::Crash)
+    }
+}
+
+/// `None` if the solver did not report its nodes.
+fn reported_nodes(digest: &Digest<'_>, can_run_a_program: bool) -> Option<u64> {
+    let may_be_unreported = digest.build == FIRST_RELEASE && can_run_a_program && digest.nodes == 0;
+    if digest.nodes_reported == Some(false) || may_be_unreported { None } else { Some(digest.nodes) }
 }
 
 impl Folder {

@@ -100,7 +100,7 @@ fn the_sample_folder_opens_and_its_records_replay() {
     assert_eq!(Some(record.replay(&puzzle).unwrap().1.moves.len() as u32), record.length);
     let overlaid = Results::compare(&[results, Results::read(&sample_folder()).unwrap()]);
     assert_eq!(overlaid.entrants[3].label, "thistlethwaite [results-1 #2]");
-    assert_eq!(overlaid.pairs([0, 3], Measure::Length).len(), 4);
+    assert_eq!(overlaid.paired_costs([0, 3], Measure::Length).len(), 4);
 }
 
 #[test]

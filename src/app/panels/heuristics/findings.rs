@@ -3,13 +3,14 @@
 use egui::Ui;
 
 use crate::app::Actions;
-use crate::app::widgets::{Chart, Mark, Scale, Trace, figure_grid};
+use crate::app::widgets::{figure_grid, show_plot};
+use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
 use crate::solver::{HeuristicStudy, IterationCost, PatternStudy};
 use crate::store::excerpt;
 
 /// Predictions go far beyond any search, and would squeeze the measured points into a corner.
 const MOST_PLOTTED_NODES: f64 = 1e10;
-const CHART_HEIGHT: f32 = 230.0;
+const PLOT_HEIGHT: f32 = 230.0;
 const SIDE_BY_SIDE_WIDTH: f32 = 760.0;
 
 pub(super) fn show(ui: &mut Ui, studies: &[HeuristicStudy], shown: &mut usize, actions: &mut Actions) {
@@ -26,11 +27,11 @@ pub(super) fn show(ui: &mut Ui, studies: &[HeuristicStudy], shown: &mut usize, a
             ui.weak("With no table, IDA* is plain iterative deepening.");
         } else {
             figure_grid(ui, PatternStudy::HEADINGS, study.tables.iter().map(PatternStudy::cells));
-            histograms(study).show(ui, CHART_HEIGHT, actions);
+            show_plot(ui, &histograms(study), PLOT_HEIGHT, actions);
         }
     };
     let costs = |ui: &mut Ui, actions: &mut Actions| {
-        nodes(studies).show(ui, CHART_HEIGHT, actions);
+        show_plot(ui, &nodes(studies), PLOT_HEIGHT, actions);
         figure_grid(ui, IterationCost::HEADINGS, study.iterations.iter().map(IterationCost::cells));
     };
     if ui.available_width() >= SIDE_BY_SIDE_WIDTH {
@@ -44,26 +45,33 @@ pub(super) fn show(ui: &mut Ui, studies: &[HeuristicStudy], shown: &mut usize, a
     }
 }
 
-fn histograms(study: &HeuristicStudy) -> Chart {
-    let mark = if study.tables.len() == 1 { Mark::Bars } else { Mark::Joined };
-    let trace = |(colour, table): (usize, &PatternStudy)| {
+fn histograms(study: &HeuristicStudy) -> Plot {
+    let mark = if study.tables.len() == 1 { Mark::Bars { width: 0.8 } } else { Mark::Joined };
+    let mut series = Vec::new();
+    for (style, table) in study.tables.iter().enumerate() {
         let points =
-            table.histogram.iter().zip(0..).map(|(count, distance)| [f64::from(distance), *count as f64]);
-        Trace { name: table.plan.name.clone(), colour, mark, points: points.collect() }
-    };
-    let traces = study.tables.iter().enumerate().map(trace).collect();
-    Chart::new("Entries by distance", ("distance (turns)", Scale::Whole), ("entries", Scale::Log), traces)
+            table.histogram.iter().enumerate().map(|(distance, count)| [distance as f64, *count as f64]);
+        series.push(PlotSeries::new(&table.plan.name, style, mark, points));
+    }
+
+    let (x, y) = (Axis::new("distance (turns)", Scale::Whole), Axis::new("entries", Scale::Log));
+    Plot::new("Entries by distance", x, y, series)
 }
 
-fn nodes(studies: &[HeuristicStudy]) -> Chart {
-    let traces = |(colour, study): (usize, &HeuristicStudy)| {
-        let costs = || study.iterations.iter().filter(|cost| cost.predicted <= MOST_PLOTTED_NODES);
-        let predicted = costs().map(|cost| [cost.bound as f64, cost.predicted]).collect();
-        let measured = costs().filter_map(|cost| Some([cost.bound as f64, cost.measured?])).collect();
-        [("predicted", Mark::Dashes, predicted), ("measured", Mark::Points, measured)].map(
-            |(kind, mark, points)| Trace { name: format!("{}, {kind}", study.choice), colour, mark, points },
-        )
-    };
-    let traces = studies.iter().enumerate().flat_map(traces).collect();
-    Chart::new("Nodes of one IDA* iteration", ("bound (turns)", Scale::Whole), ("nodes", Scale::Log), traces)
+fn nodes(studies: &[HeuristicStudy]) -> Plot {
+    let mut series = Vec::new();
+    for (style, study) in studies.iter().enumerate() {
+        let (mut predicted, mut measured) = (Vec::new(), Vec::new());
+        for cost in study.iterations.iter().filter(|cost| cost.predicted <= MOST_PLOTTED_NODES) {
+            predicted.push([cost.bound as f64, cost.predicted]);
+            if let Some(nodes) = cost.measured {
+                measured.push([cost.bound as f64, nodes]);
+            }
+        }
+        series.push(PlotSeries::new(format!("{}, predicted", study.choice), style, Mark::Dashes, predicted));
+        series.push(PlotSeries::new(format!("{}, measured", study.choice), style, Mark::Dots, measured));
+    }
+
+    let (x, y) = (Axis::new("bound (turns)", Scale::Whole), Axis::new("nodes", Scale::Log));
+    Plot::new("Nodes of one IDA* iteration", x, y, series)
 }

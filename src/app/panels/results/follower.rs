@@ -1,4 +1,4 @@
-//! Reads and analyses results on a thread of its own, again whenever they grow or the question changes.
+//! Reads and analyses results on a thread of its own, again whenever they grow or the query changes.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,27 +8,30 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
 use crate::lab::comparison::Measure;
 use crate::lab::experiment::Results;
-use crate::report::{Plot, Report, RunColumn, Table};
+use crate::report::{DataTable, Plot, Report, ReportPlot, RunOrder};
 use crate::store::InputError;
 
 const LEAST_REST: Duration = Duration::from_millis(500);
 const MOST_REST: Duration = Duration::from_secs(3);
 /// Rest for this many times as long as the last analysis took, to leave the processor to the runs.
 const REST_FACTOR: u32 = 10;
+const FIRST_PAIR: [usize; 2] = [0, 1];
 
+/// What the user wants to see.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Query {
+    /// Folders are added and removed only at the end.
     pub folders: Vec<PathBuf>,
     /// `None` leaves it to the experiment.
     pub measure: Option<Measure>,
+    /// The two entrants of the verdict and the scatter plot.
     pub pair: [usize; 2],
-    /// The column, and whether it descends.
-    pub sort: (RunColumn, bool),
+    pub order: RunOrder,
 }
 
 impl Default for Query {
     fn default() -> Self {
-        Self { folders: Vec::new(), measure: None, pair: [0, 1], sort: (RunColumn::Time, true) }
+        Self { folders: Vec::new(), measure: None, pair: FIRST_PAIR, order: RunOrder::SLOWEST_FIRST }
     }
 }
 
@@ -36,14 +39,41 @@ impl Default for Query {
 pub(super) struct Snapshot {
     pub report: Arc<Report>,
     pub pair: [usize; 2],
-    pub plots: Vec<Plot>,
-    pub summary: Table,
-    pub tests: Table,
+    /// That of the pair, in words. One entrant alone has none.
+    pub verdict: Option<String>,
+    pub plots: Vec<ReportPlot>,
+    pub summary: DataTable,
+    pub tests: DataTable,
     /// The indexes of the runs, sorted.
     pub order: Arc<[usize]>,
 }
 
-/// Its thread ends when it is dropped.
+impl Snapshot {
+    fn new(report: &Arc<Report>, query: &Query) -> Self {
+        // The chosen pair may have gone with an overlay.
+        let comparison = &report.comparison;
+        let exists = query.pair.iter().all(|entrant| *entrant < comparison.entrants.len());
+        let pair = if exists { query.pair } else { FIRST_PAIR };
+        let verdict =
+            report.verdicts.iter().find(|one| pair.iter().all(|entrant| one.entrants.contains(entrant)));
+
+        Self {
+            pair,
+            verdict: verdict.map(|verdict| verdict.in_words(comparison)),
+            plots: report.plots(verdict.map(|_| pair)),
+            summary: report.summary_table(),
+            tests: report.tests_table(),
+            order: query.order.sort(comparison).into(),
+            report: report.clone(),
+        }
+    }
+
+    pub fn plot(&self, kind: &str) -> Option<&Plot> {
+        self.plots.iter().find(|one| one.kind == kind).map(|one| &one.plot)
+    }
+}
+
+/// The panel's end of the thread, which stops when this is dropped.
 pub(super) struct Follower {
     asked: Query,
     queries: Sender<Query>,
@@ -52,15 +82,18 @@ pub(super) struct Follower {
 
 impl Follower {
     pub fn start(context: &egui::Context, query: Query) -> Self {
-        let ((queries, inbox), (outbox, snapshots)) = (unbounded(), unbounded());
-        let (context, asked) = (context.clone(), query.clone());
+        let (queries, query_receiver) = unbounded();
+        let (snapshot_sender, snapshots) = unbounded();
+        let follower = Self { asked: query.clone(), queries, snapshots };
+
+        let context = context.clone();
         std::thread::spawn(move || {
-            follow(query, &inbox, |snapshot| {
-                _ = outbox.send(snapshot);
+            follow(query, &query_receiver, |snapshot| {
+                _ = snapshot_sender.send(snapshot);
                 context.request_repaint();
             });
         });
-        Self { asked, queries, snapshots }
+        follower
     }
 
     pub fn ask(&mut self, query: &Query) {
@@ -75,61 +108,68 @@ impl Follower {
     }
 }
 
-fn follow(mut query: Query, inbox: &Receiver<Query>, send: impl Fn(Result<Snapshot, InputError>)) {
-    let mut all: Vec<Results> = Vec::new();
-    let mut report: Option<Arc<Report>> = None;
+/// The thread's work. It returns when the panel has dropped its end of `queries`.
+fn follow(mut query: Query, queries: &Receiver<Query>, send: impl Fn(Result<Snapshot, InputError>)) {
+    let mut analysis = LiveAnalysis::default();
     let mut is_new_query = true;
     loop {
         let started = Instant::now();
-        let has_grown = read(&mut all, &query.folders);
-        let may_grow = has_grown.is_ok() && !all.iter().all(Results::is_complete);
-        match has_grown {
-            Ok(has_grown) if has_grown || is_new_query => {
-                let kept = report.take().filter(|report| {
-                    !has_grown && query.measure.is_none_or(|measure| measure == report.measure)
-                });
-                let current =
-                    report.insert(kept.unwrap_or_else(|| Arc::new(Report::new(&all, query.measure))));
-                send(Ok(snapshot(current, &query)));
+        let mut may_grow = false;
+        match analysis.read(&query.folders) {
+            Ok(()) => {
+                may_grow = !analysis.folders.iter().all(Results::is_complete);
+                if is_new_query || analysis.report.is_none() {
+                    send(Ok(Snapshot::new(analysis.report(query.measure), &query)));
+                }
             }
-            Ok(_) => {}
             Err(error) => send(Err(error)),
         }
-        let next = match may_grow {
-            true => inbox.recv_timeout((started.elapsed() * REST_FACTOR).clamp(LEAST_REST, MOST_REST)),
-            false => inbox.recv().map_err(Into::into),
+
+        let next = if may_grow {
+            queries.recv_timeout((started.elapsed() * REST_FACTOR).clamp(LEAST_REST, MOST_REST))
+        } else {
+            queries.recv().map_err(RecvTimeoutError::from)
         };
         is_new_query = next.is_ok();
         match next {
-            Ok(next) => query = inbox.try_iter().last().unwrap_or(next),
+            // Of several that are waiting, only the last still matters.
+            Ok(next) => query = queries.try_iter().last().unwrap_or(next),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
     }
 }
 
-/// Brings `all` up to date, and tells whether that changed it. Folders come and go only at the end.
-fn read(all: &mut Vec<Results>, folders: &[PathBuf]) -> Result<bool, InputError> {
-    let mut has_changed = all.len() != folders.len();
-    all.truncate(folders.len());
-    for results in all.iter_mut().filter(|results| !results.is_complete()) {
-        has_changed |= results.refresh()?;
-    }
-    for folder in &folders[all.len()..] {
-        all.push(Results::read(folder)?);
-    }
-    Ok(has_changed)
+/// The folders as far as they have been read.
+#[derive(Default)]
+struct LiveAnalysis {
+    folders: Vec<Results>,
+    /// `None` once the folders have changed since it was made.
+    report: Option<Arc<Report>>,
 }
 
-fn snapshot(report: &Arc<Report>, query: &Query) -> Snapshot {
-    let exists = |pair: &[usize; 2]| pair.iter().all(|entrant| *entrant < report.comparison.entrants.len());
-    let pair = [query.pair, [0, 1]].into_iter().find(exists);
-    Snapshot {
-        pair: pair.unwrap_or_default(),
-        plots: report.plots(pair),
-        summary: report.summary_table(),
-        tests: report.tests_table(),
-        order: query.sort.0.sorted(&report.comparison, query.sort.1).into(),
-        report: report.clone(),
+impl LiveAnalysis {
+    /// Reads what is new in these folders.
+    fn read(&mut self, paths: &[PathBuf]) -> Result<(), InputError> {
+        if self.folders.len() != paths.len() {
+            self.report = None;
+        }
+        self.folders.truncate(paths.len());
+
+        for results in &mut self.folders {
+            if !results.is_complete() && results.refresh()? {
+                self.report = None;
+            }
+        }
+        for path in &paths[self.folders.len()..] {
+            self.folders.push(Results::read(path)?);
+        }
+        Ok(())
+    }
+
+    /// The last report is kept if it still holds, since sorting the runs or choosing a pair needs no new one.
+    fn report(&mut self, measure: Option<Measure>) -> &Arc<Report> {
+        self.report.take_if(|report| measure.is_some_and(|measure| measure != report.measure));
+        self.report.get_or_insert_with(|| Arc::new(Report::new(&self.folders, measure)))
     }
 }

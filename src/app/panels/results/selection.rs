@@ -6,41 +6,46 @@ use crate::app::action::Change;
 use crate::app::task::Task;
 use crate::app::theme::Tones;
 use crate::app::{Action, Actions, View};
-use crate::lab::comparison::Run;
-use crate::lab::{RunRecord, RunSpec, Status};
+use crate::lab::comparison::Observation;
+use crate::lab::experiment::Folder;
+use crate::lab::{Catalog, RunRecord, RunSpec};
 use crate::report::Report;
 use crate::settings::SolverName;
-use crate::store::text::{counted, duration, grouped};
+use crate::store::InputError;
+use crate::store::text::{counted, duration};
 
 #[derive(Default)]
 pub(super) struct Selection {
     /// Kept whole, since its index changes as results come in.
-    run: Option<Run>,
+    run: Option<Observation>,
     loading: Option<Task<(RunSpec, RunRecord)>>,
-    /// Why it has no solution.
+    /// Why it has no solution, or what its fault is.
     cause: Option<String>,
 }
 
 /// One line about a run.
-pub(super) fn describe(run: &Run, report: &Report) -> String {
+pub(super) fn describe(run: &Observation, report: &Report) -> String {
     let comparison = &report.comparison;
-    let outcome = match run.length {
-        Some(length) => {
-            format!(
-                "{}{}",
-                counted(length, &comparison.length_unit),
-                if run.optimal { " (optimal)" } else { "" }
-            )
+    let mut line = format!("{} on instance {}", comparison.label(run.entrant), run.instance.number);
+    if run.repeat > 0 {
+        line += &format!(", repeat {}", run.repeat);
+    }
+
+    match run.length {
+        Some(length) if run.finished() => {
+            line += &format!(": {}", counted(length, &comparison.length_unit));
+            if run.optimal {
+                line += " (optimal)";
+            }
         }
-        None => run.status.to_string(),
-    };
-    let repeat = if run.repeat > 0 { format!(", repeat {}", run.repeat) } else { String::new() };
-    let (solver, instance) = (&comparison.entrants[run.entrant].label, run.instance.number);
-    format!(
-        "{solver} on instance {instance}{repeat}: {outcome}, {}, {} nodes",
-        duration(run.seconds),
-        grouped(run.nodes)
-    )
+        _ => line += &format!(": {}", run.outcome()),
+    }
+
+    line += &format!(", {}", duration(run.seconds));
+    if let Some(nodes) = run.nodes {
+        line += &format!(", {}", counted(nodes, "nodes"));
+    }
+    line
 }
 
 impl Selection {
@@ -51,32 +56,27 @@ impl Selection {
         report.comparison.index_of(run.entrant, run.instance, run.repeat)
     }
 
+    /// Selects a run, and starts to read its whole record.
     pub fn open(&mut self, index: usize, report: &Report, view: &View) {
         let run = report.comparison.runs()[index].clone();
-        let Some((folder, solver)) = report.origin(run.entrant) else { return };
-        let (folder, catalog, instance, repeat) =
-            (folder.clone(), view.catalog.clone(), run.instance.number, run.repeat);
-        let loading = Task::spawn(view.context, move |_| {
-            let record = folder.record(solver, instance, repeat)?;
-            let puzzle = folder.manifest.puzzle_of(instance.into(), &catalog)?;
-            // Asking for a next solution runs this spec, which must never start a stranger's program.
-            let mut name: SolverName = folder.manifest.solvers[solver].solver.parse()?;
-            name.settings.retain(|(key, _)| key != SolverName::COMMAND);
-            let spec = RunSpec::new(&puzzle, &record.input, name.to_string());
-            Ok((RunSpec { limits: record.limits, seed: record.seed, ..spec }, record))
-        });
-        *self = Self { run: Some(run), loading: Some(loading), cause: None };
+        self.run = Some(run.clone());
+        self.cause = run.cause.as_deref().map(str::to_owned);
+
+        let (folder, entrant) = report.origin(run.entrant);
+        let (folder, catalog) = (folder.clone(), view.catalog.clone());
+        self.loading = Some(Task::spawn(view.context, move |_| load(&folder, entrant, &run, &catalog)));
     }
 
+    /// Once the record has been read, opens its position in the viewport.
     pub fn update(&mut self, view: &View, actions: &mut Actions) {
         match Task::finish(&mut self.loading) {
             Some(Ok((spec, record))) => {
-                self.cause = record.error.as_ref().map(|error| error.message.clone());
-                if record.status != Status::Invalid {
-                    actions.push(Change::Adopt(Box::new((spec, record))));
-                    if !view.in_front.contains(&"viewport") {
-                        actions.push(Action::ShowPanel("viewport"));
-                    }
+                if let Some(error) = &record.error {
+                    self.cause = Some(error.message.clone());
+                }
+                actions.push(Change::Adopt(Box::new((spec, record))));
+                if !view.in_front.contains(&"viewport") {
+                    actions.push(Action::ShowPanel("viewport"));
                 }
             }
             Some(Err(error)) => actions.push(error),
@@ -90,37 +90,73 @@ impl Selection {
             ui.weak("Click a point or a row to open its position, with that run's solution in the stack.");
             return None;
         };
-        let cause = self.cause.as_ref().map(|cause| format!(" – {cause}")).unwrap_or_default();
-        ui.add(
-            Label::new(RichText::new(describe(run, report) + &cause).color(Tones::of(ui).strong)).truncate(),
-        );
-        let comparison = &report.comparison;
+
+        let mut line = describe(run, report);
+        if let Some(cause) = &self.cause {
+            line += &format!(" – {cause}");
+        }
+        ui.add(Label::new(RichText::new(line).color(Tones::of(ui).strong)).truncate());
+
         let mut chosen = None;
         ScrollArea::horizontal().id_salt("rivals").show(ui, |ui| {
             ui.horizontal(|ui| {
-                if ui
-                    .small_button("Its statistics")
-                    .on_hover_text("Show this run's nodes against time and depth.")
-                    .clicked()
-                {
+                let help = "Show this run's nodes against time and depth.";
+                if ui.small_button("Its statistics").on_hover_text(help).clicked() {
                     actions.push(Action::ShowPanel("statistics"));
                 }
-                for (entrant, rival) in
-                    comparison.entrants.iter().enumerate().filter(|(entrant, _)| *entrant != run.entrant)
-                {
-                    let Some(index) = comparison.index_of(entrant, run.instance, run.repeat) else {
-                        continue;
-                    };
-                    if ui
-                        .small_button(format!("→ {}", rival.label))
-                        .on_hover_text(describe(&comparison.runs()[index], report))
-                        .clicked()
-                    {
-                        chosen = Some(index);
-                    }
-                }
+                chosen = rival_buttons(ui, run, report);
             });
         });
         chosen
     }
+}
+
+/// A button for each other entrant's run on the same instance. Gives the one that was clicked.
+fn rival_buttons(ui: &mut Ui, run: &Observation, report: &Report) -> Option<usize> {
+    let comparison = &report.comparison;
+    let mut chosen = None;
+    for rival in (0..comparison.entrants.len()).filter(|rival| *rival != run.entrant) {
+        let Some(index) = comparison.index_of(rival, run.instance, run.repeat) else { continue };
+        let button = ui.small_button(format!("→ {}", comparison.label(rival)));
+        if button.on_hover_text(describe(&comparison.runs()[index], report)).clicked() {
+            chosen = Some(index);
+        }
+    }
+    chosen
+}
+
+/// A run's whole record, and all that decided it: its order of the pieces, settings, seed and limits.
+fn load(
+    folder: &Folder,
+    entrant: usize,
+    run: &Observation,
+    catalog: &Catalog,
+) -> Result<(RunSpec, RunRecord), InputError> {
+    let record = folder.record(entrant, run.instance.number, run.repeat)?;
+    let puzzle = folder.manifest.puzzle_of(run.instance.number.into(), catalog)?;
+    let stored = &folder.manifest.solvers[entrant];
+
+    // The workbench may run this spec again, and must never start a stranger's program.
+    let mut solver: SolverName = stored.solver.parse()?;
+    solver.settings.retain(|(key, _)| key != SolverName::COMMAND);
+
+    // A setting that the run left at its default is spelt out if this build has another default.
+    if let Ok(configured) = puzzle.solver(&solver.to_string()) {
+        for entry in configured.entries().into_iter().filter(|entry| entry.key != SolverName::COMMAND) {
+            let stored_value = stored.settings.get(&entry.key).and_then(|value| value.as_str());
+            if let Some(value) = stored_value.filter(|value| *value != entry.value) {
+                solver.set(&entry.key, value);
+            }
+        }
+    }
+
+    let spec = RunSpec {
+        goal: record.goal,
+        limits: record.limits,
+        seed: record.seed,
+        instance: record.instance,
+        repeat: record.repeat,
+        ..RunSpec::new(&puzzle, &record.input, solver.to_string())
+    };
+    Ok((spec, record))
 }

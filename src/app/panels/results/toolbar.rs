@@ -1,0 +1,111 @@
+//! The Results panel's top row: opening and overlaying folders, exporting, and the choice of measure.
+
+use std::path::PathBuf;
+
+use crossbeam_channel::Sender;
+use egui::{ComboBox, Ui};
+
+use super::follower::{Query, Snapshot};
+use crate::app::dialogs::{FileRequest, Wanted};
+use crate::app::{Action, Actions, View};
+use crate::lab::comparison::Measure;
+use crate::report::{DataTable, Report, TableFormat};
+
+/// Makes a table of a report, given the order of its runs.
+type TableMaker = fn(&Report, &[usize]) -> DataTable;
+
+/// A folder that the user picks to lay over the others is sent to `overlays`.
+pub(super) fn show(
+    ui: &mut Ui,
+    shown: &Snapshot,
+    query: &mut Query,
+    overlays: &Sender<PathBuf>,
+    view: &View,
+    actions: &mut Actions,
+) {
+    ui.horizontal_wrapped(|ui| {
+        open_button(ui, "Open…", view, actions);
+        overlay_button(ui, overlays, view, actions);
+        if query.folders.len() > 1
+            && ui.button("Remove overlay").on_hover_text("Show the first folder alone.").clicked()
+        {
+            query.folders.truncate(1);
+        }
+
+        let menu = ui.menu_button("Export", |ui| export_menu(ui, shown, actions));
+        menu.response.on_hover_text("Save the report or a table. Each plot has a menu of its own.");
+        measure_list(ui, shown.report.measure, query);
+    });
+}
+
+pub(super) fn open_button(ui: &mut Ui, text: &str, view: &View, actions: &mut Actions) {
+    let help = "Show the results of an earlier experiment, or of `compare`.";
+    if ui.button(text).on_hover_text(help).clicked() {
+        actions.push(ask_for_folder("Open a results folder", view, Action::OpenFile));
+    }
+}
+
+fn overlay_button(ui: &mut Ui, overlays: &Sender<PathBuf>, view: &View, actions: &mut Actions) {
+    let help = "Lay another results folder over this, to see whether a change helped.";
+    if ui.button("Overlay…").on_hover_text(help).clicked() {
+        let overlays = overlays.clone();
+        actions.push(ask_for_folder("Overlay a results folder", view, move |path| {
+            _ = overlays.send(path);
+            Action::ShowPanel("results")
+        }));
+    }
+}
+
+fn ask_for_folder(title: &str, view: &View, then: impl FnOnce(PathBuf) -> Action + 'static) -> Action {
+    Action::Ask(FileRequest {
+        title: title.to_owned(),
+        wanted: Wanted::Folder,
+        extensions: &[],
+        folder: Some(view.folders.data.join("results")),
+        then: Box::new(then),
+    })
+}
+
+fn measure_list(ui: &mut Ui, current: Measure, query: &mut Query) {
+    let list = ComboBox::from_id_salt("measure").selected_text(format!("By {}", current.noun()));
+    let shown = list.show_ui(ui, |ui| {
+        for measure in Measure::ALL {
+            if ui.selectable_label(measure == current, format!("By {}", measure.noun())).clicked() {
+                query.measure = Some(measure);
+            }
+        }
+    });
+    shown
+        .response
+        .accessible_name("Measure")
+        .on_hover_text("The cost that the verdict and the plots compare.");
+}
+
+fn export_menu(ui: &mut Ui, shown: &Snapshot, actions: &mut Actions) {
+    let help = "One self-contained page, with every plot, verdict and setting.";
+    if ui.button("Report as HTML…").on_hover_text(help).clicked() {
+        let report = shown.report.clone();
+        actions.save_file("Save the report", "report.html", &["html"], move |_| {
+            Ok(report.to_html().into_bytes())
+        });
+    }
+
+    table_menu(ui, "Summary", |report, _| report.summary_table(), shown, actions);
+    table_menu(ui, "Tests", |report, _| report.tests_table(), shown, actions);
+    table_menu(ui, "Runs", Report::runs_table, shown, actions);
+}
+
+/// The table is made only once a file has been chosen, and off the interface thread.
+fn table_menu(ui: &mut Ui, title: &str, make: TableMaker, shown: &Snapshot, actions: &mut Actions) {
+    ui.menu_button(format!("{title} as"), |ui| {
+        for format in TableFormat::ALL {
+            if ui.button(format!("{}…", format.name())).clicked() {
+                let name = format!("{}.{}", title.to_lowercase(), format.extensions()[0]);
+                let (report, order) = (shown.report.clone(), shown.order.clone());
+                actions.save_file("Save the table", &name, format.extensions(), move |_| {
+                    Ok(format.text(&make(&report, &order)).into_bytes())
+                });
+            }
+        }
+    });
+}

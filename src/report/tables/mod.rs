@@ -1,0 +1,73 @@
+//! The report's tables: the summary, the paired tests, and the runs themselves.
+
+mod paired_tests;
+mod runs;
+mod summary;
+
+pub(crate) use runs::{RunColumn, RunOrder};
+
+use super::{DataTable, TableCell, TableColumn};
+use crate::store::text::{duration, grouped};
+
+fn text(text: impl Into<String>) -> TableCell {
+    TableCell::Text(text.into())
+}
+
+fn count(value: usize) -> TableCell {
+    TableCell::Number { exact: value as f64, shown: grouped(value) }
+}
+
+fn time(seconds: Option<f64>) -> TableCell {
+    TableCell::number(seconds, duration)
+}
+
+fn whole(value: Option<f64>) -> TableCell {
+    TableCell::number(value, |value| grouped(format!("{value:.0}")))
+}
+
+fn decimal(value: Option<f64>) -> TableCell {
+    TableCell::number(value, |value| format!("{value:.2}"))
+}
+
+/// Builds a table column by column, with one row for each of `items`.
+struct ColumnBuilder<'a, T> {
+    items: &'a [T],
+    table: DataTable,
+}
+
+impl<'a, T> ColumnBuilder<'a, T> {
+    fn new(id: &'static str, title: impl Into<String>, items: &'a [T]) -> Self {
+        let rows = vec![Vec::new(); items.len()];
+        Self {
+            items,
+            table: DataTable { id, title: title.into(), columns: Vec::new(), rows, notes: Vec::new() },
+        }
+    }
+
+    fn add(&mut self, column: TableColumn, cell: impl Fn(&T) -> TableCell) {
+        self.table.columns.push(column);
+        for (row, item) in self.table.rows.iter_mut().zip(self.items) {
+            row.push(cell(item));
+        }
+    }
+
+    fn column(&mut self, heading: &'static str, help: &'static str, cell: impl Fn(&T) -> TableCell) {
+        self.add(TableColumn { heading, help, is_time: false }, cell);
+    }
+
+    fn time_column(&mut self, heading: &'static str, help: &'static str, cell: impl Fn(&T) -> TableCell) {
+        self.add(TableColumn { heading, help, is_time: true }, cell);
+    }
+
+    /// A column that is left out where it would hold only zeros and dashes.
+    fn optional_column(&mut self, heading: &'static str, help: &'static str, cell: impl Fn(&T) -> TableCell) {
+        let is_blank = |item| matches!(cell(item), TableCell::Missing | TableCell::Number { exact: 0.0, .. });
+        if !self.items.iter().all(is_blank) {
+            self.column(heading, help, cell);
+        }
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.table.notes.push(note.into());
+    }
+}

@@ -1,0 +1,141 @@
+//! The summary: one row for each entrant, with its coverage first.
+
+use super::{ColumnBuilder, count, decimal, text, time, whole};
+use crate::lab::comparison::{Measure, Summary};
+use crate::report::{DataTable, Report, TableCell};
+use crate::store::text::{counted, duration};
+
+type SummaryBuilder<'a> = ColumnBuilder<'a, Summary>;
+
+impl Report {
+    pub fn summary_table(&self) -> DataTable {
+        let mut builder = ColumnBuilder::new("summary", "Summary", &self.summaries);
+        add_coverage_and_costs(&mut builder);
+        add_lengths(&mut builder);
+        add_outcomes(&mut builder);
+        add_other_times(&mut builder);
+        self.add_notes(&mut builder);
+        builder.table
+    }
+
+    fn add_notes(&self, builder: &mut SummaryBuilder<'_>) {
+        let all = &self.summaries;
+        let mut limits: Vec<String> = Vec::new();
+        for limit in all.iter().filter_map(|row| row.time_limit.map(duration)) {
+            if !limits.contains(&limit) {
+                limits.push(limit);
+            }
+        }
+        if !limits.is_empty() {
+            let limits = limits.join(" or ");
+            builder.note(format!("PAR2 counts an unfinished run as twice the time limit of {limits}."));
+        }
+        if all.iter().any(|row| row.time_limit.is_none()) {
+            builder
+                .note("With no time limit, PAR2 is the mean time, and is given only if every run finished.");
+        }
+
+        if all.iter().any(|row| row.median_seconds.is_none()) {
+            builder.note("A median is given only where more than half of the runs finished.");
+        }
+        if all.iter().any(|row| !row.upper_bound_medians.is_empty()) {
+            builder
+                .note("A median marked ≤ is an upper bound, since an unfinished run may have needed less.");
+        }
+        for entrant in (0..all.len()).filter(|entrant| self.comparison.lacks_nodes(*entrant)) {
+            builder.note(format!("{} does not report its nodes.", all[entrant].solver));
+        }
+        if all.iter().any(|row| row.failed + row.false_proofs > 0) {
+            builder.note("In coverage and PAR2, a run with a fault counts as unfinished.");
+        }
+        if needs_common_length(all) {
+            builder.note(format!(
+                "Mean length is over each solver's own solutions. Common length is over the {} that all solved.",
+                counted(all[0].common_instances as u64, "instances")
+            ));
+        } else if all.len() > 1 && all[0].common_instances == 0 && all.iter().any(|row| row.solved > 0) {
+            builder.note("Mean length is over each solver's own solutions. No instance was solved by all.");
+        }
+    }
+}
+
+fn add_coverage_and_costs(builder: &mut SummaryBuilder<'_>) {
+    let help = "The solver, with the settings that differ from its defaults.";
+    builder.column("Solver", help, |row| text(&row.solver));
+    let help =
+        "The runs that have a record. Cancelled runs, and those on an unreadable position, are left out.";
+    builder.column("Runs", help, |row| count(row.runs));
+    let help = "The share of runs that solved their position, or proved that it has no solution.";
+    builder.column("Coverage", help, coverage);
+
+    let help = "The mean search time, where an unfinished run costs twice the time limit.";
+    builder.time_column("PAR2", help, |row| time(row.par2));
+    let help = "The median search time of all runs. It needs more than half to finish.";
+    builder.time_column("Median time", help, |row| median(row, Measure::Time));
+    let help = "Each solver has its own idea of a node: see the provenance.";
+    builder.column("Median nodes", help, |row| median(row, Measure::Nodes));
+}
+
+fn add_lengths(builder: &mut SummaryBuilder<'_>) {
+    let help = "The mean length of the solver's own solutions.";
+    builder.column("Mean length", help, |row| decimal(row.mean_length));
+    if needs_common_length(builder.items) {
+        let help = "The mean length on the instances that every solver solved.";
+        builder.column("Common length", help, |row| decimal(row.common_mean_length));
+    }
+    builder.optional_column("Optimal", "Solutions that were proved shortest.", |row| count(row.optimal));
+    let help = "The mean number of the puzzle's constraints that a run's last state breaks.";
+    builder.optional_column("Mismatches", help, |row| decimal(row.mean_violations));
+}
+
+/// How the runs that found no solution ended.
+fn add_outcomes(builder: &mut SummaryBuilder<'_>) {
+    let help = "Runs that proved there is no solution, or none within the length limit.";
+    builder.optional_column("No solution", help, |row| count(row.finished - row.solved));
+    let help = "Runs that reached the time limit with no solution.";
+    builder.optional_column("Time-outs", help, |row| count(row.timeout));
+    let help = "Runs that stopped with no solution and no proof, as at the node limit.";
+    builder.optional_column("Gave up", help, |row| count(row.gave_up));
+
+    let help = "Runs that crashed, or whose answer did not replay.";
+    builder.optional_column("Failed", help, |row| count(row.failed));
+    let help = "Those of the failed runs whose answer did not replay.";
+    builder.optional_column("Wrong answers", help, |row| count(row.wrong_answers));
+    let help = "Runs that claim a proof which another run's solution refutes.";
+    builder.optional_column("False proofs", help, |row| count(row.false_proofs));
+}
+
+fn add_other_times(builder: &mut SummaryBuilder<'_>) {
+    builder.time_column("Slowest", "The longest search that finished.", |row| time(row.slowest_seconds));
+    let help = "The median CPU time, over all threads and child processes.";
+    builder.time_column("Median CPU", help, |row| median(row, Measure::Cpu));
+    let help = "The longest wait for tables or for a program to start. No other time includes it.";
+    builder.time_column("Set-up", help, |row| time(row.setup_seconds));
+}
+
+/// Whether the mean lengths are over different instances, and there are some that all solved.
+fn needs_common_length(all: &[Summary]) -> bool {
+    let differ = all.iter().any(|row| row.solved < row.runs || row.runs != all[0].runs);
+    all.len() > 1 && differ && all[0].common_instances > 0
+}
+
+fn coverage(row: &Summary) -> TableCell {
+    if row.runs == 0 {
+        return TableCell::Missing;
+    }
+    // Rounded down, so that one failure in many never shows as 100%.
+    let tenths = 1_000 * row.finished / row.runs;
+    let exact = 100.0 * row.finished as f64 / row.runs as f64;
+    TableCell::Number { exact, shown: format!("{}%", tenths as f64 / 10.0) }
+}
+
+fn median(row: &Summary, measure: Measure) -> TableCell {
+    let mut cell =
+        if measure == Measure::Nodes { whole(row.median(measure)) } else { time(row.median(measure)) };
+    if let TableCell::Number { shown, .. } = &mut cell
+        && row.upper_bound_medians.contains(&measure)
+    {
+        shown.insert(0, '≤');
+    }
+    cell
+}
