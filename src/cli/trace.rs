@@ -1,14 +1,14 @@
 //! `trace`: one search, recorded event by event.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{PuzzleArguments, SearchArguments};
 use super::output::note;
 use super::solve::Printer;
 use super::{Context, Exit, Failure, interrupt};
-use crate::lab::{self, Event, RunRecord, Status};
+use crate::lab::{self, Event, RunRecord, RunSpec, Status};
 use crate::solver::Goal;
-use crate::store::text::grouped;
+use crate::store::check_not_an_input;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +34,22 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+    check_not_an_input(&arguments.out, [Path::new(&arguments.puzzle.puzzle)])?;
+    let spec = run_spec(context, arguments)?;
+    if let Some(reason) = spec.validate()?.info().opaque {
+        note(format_args!("the trace will hold no nodes. {reason}"));
+    }
+
+    let mut printer = Printer::new(context, 1);
+    let record = match spec.puzzle.state_of(&spec.input) {
+        Ok(_) => record_search(context, arguments, &spec, &mut printer)?,
+        Err(cause) => RunRecord::unstarted(&spec, Status::Invalid, Some(cause)),
+    };
+    printer.take(&spec, Event::Finished(Box::new(record)))?;
+    Ok(printer.exit)
+}
+
+fn run_spec(context: &Context, arguments: &Arguments) -> Result<RunSpec, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
     let mut spec = arguments.search.spec(context, &puzzle, Goal::One)?;
     spec.threads = arguments.search.limits.threads.unwrap_or(1);
@@ -42,34 +58,23 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
         None if puzzle.info().starts_empty => String::new(),
         None => return Err(Failure::because("give a position to solve")),
     };
-    if let Some(reason) = spec.validate()?.info().opaque {
-        note(format_args!("the trace will hold no nodes. {reason}"));
+    Ok(spec)
+}
+
+fn record_search(
+    context: &Context,
+    arguments: &Arguments,
+    spec: &RunSpec,
+    printer: &mut Printer,
+) -> Result<RunRecord, Failure> {
+    let mut lab = context.lab(Some(spec.threads));
+    // Samples and notes go to standard error, and cannot fail.
+    let on_news = |news| _ = printer.take(spec, news);
+    let (record, truncation) =
+        lab::write_trace(&mut lab, spec, &arguments.out, arguments.max_events, interrupt::has_come, on_news)?;
+
+    if let Some(truncation) = truncation {
+        printer.take(spec, Event::Note(truncation.to_string()))?;
     }
-    let mut printer = Printer::new(context, 1);
-    let record = match puzzle.state_of(&spec.input) {
-        Err(cause) => RunRecord::unstarted(&spec, Status::Invalid, Some(cause)),
-        Ok(_) => {
-            let mut lab = context.lab(Some(spec.threads));
-            // Samples and notes go to standard error, and cannot fail.
-            let on_news = |news| _ = printer.take(&spec, news);
-            let (record, is_truncated) = lab::write_trace(
-                &mut lab,
-                &spec,
-                &arguments.out,
-                arguments.max_events,
-                interrupt::has_come,
-                on_news,
-            )?;
-            if is_truncated {
-                let kept = grouped(arguments.max_events);
-                printer.take(
-                    &spec,
-                    Event::Note(format!("kept the first {kept} events; --max-events keeps more")),
-                )?;
-            }
-            record
-        }
-    };
-    printer.take(&spec, Event::Finished(Box::new(record)))?;
-    Ok(printer.exit)
+    Ok(record)
 }

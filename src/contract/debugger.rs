@@ -4,7 +4,7 @@ use super::deepening::Deepening;
 use super::{CATALOG, easy_specs, finish, follow, lab, plain_record};
 use crate::lab::{self, Family, Lab, Run, RunRecord, RunSpec, Status, Trace};
 use crate::puzzles::cube::PocketCube;
-use crate::solver::{Breakpoints, Control, Pace, Step, Visit};
+use crate::solver::{Breakpoints, Control, Pace, SearchTree, StepTo, Traversal, Visit};
 
 /// Sets the pace, and gives the node that the run next pauses on.
 fn go(lab: &mut Lab, run: &mut Run, pace: Pace) -> Option<Visit> {
@@ -37,9 +37,9 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
         assert!(is_opaque || watched.control.watch().tree.root().nodes == plain.1, "{}'s tree", spec.solver);
 
         let mut stepped =
-            lab.start(spec.clone(), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
+            lab.start(spec.clone(), Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()));
         next_pause(&mut lab, &mut stepped);
-        for step in [Step::Node, Step::Backtrack, Step::DepthOrPhase, Step::Node, Step::Solution] {
+        for step in [StepTo::Node, StepTo::Backtrack, StepTo::DepthOrPhase, StepTo::Node, StepTo::Solution] {
             if let Some(visit) = go(&mut lab, &mut stepped, Pace::Until(step)) {
                 assert!(
                     spec.puzzle.after(&start, &visit.path).is_ok(),
@@ -52,7 +52,8 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
         assert_eq!(essence(stepped.record.as_ref().unwrap()), plain, "{} stepped", spec.solver);
 
         let path = folder.path().join("trace.jsonl");
-        let (traced, is_truncated) = lab::write_trace(&mut lab, &spec, &path, 500, || false, drop).unwrap();
+        let (traced, truncation) = lab::write_trace(&mut lab, &spec, &path, 500, || false, drop).unwrap();
+        let is_truncated = truncation.is_some();
         assert_eq!(essence(&traced), plain, "{} traced", spec.solver);
         let trace = Trace::read(&CATALOG, &path).unwrap();
         assert_eq!(trace.record, traced);
@@ -61,24 +62,74 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
 }
 
 #[test]
+fn only_a_run_that_was_watched_node_by_node_is_marked_as_slowed() {
+    let mut lab = lab(1);
+    let recorded = Control::watched(Pace::Full, Breakpoints::default());
+    for (control, is_slowed) in [(Control::default(), false), (recorded, true)] {
+        let run = finish(&mut lab, &deepening("R U F"), control);
+        assert_eq!(run.control.watch().is_slowed, is_slowed);
+        assert_eq!(run.record.unwrap().notes.iter().any(|note| note.contains("slowed")), is_slowed);
+    }
+}
+
+#[test]
+fn a_plain_run_is_sampled_evenly_and_keeps_its_solution() {
+    let run = finish(&mut lab(1), &deepening("R U F R U"), Control::default());
+    let tree = &run.control.watch().tree;
+
+    assert_eq!(tree.nodes(), run.statistics.nodes);
+    for (index, phase) in run.statistics.phases.iter().enumerate() {
+        let shown = tree.find(&[index as u32]).map_or(0, |subtree| subtree.nodes);
+        assert!(shown.abs_diff(phase.nodes()) <= 2 * tree.interval(), "{}", phase.name);
+    }
+    let solution = SearchTree::keys_of(run.statistics.current_phase, &run.solutions[0].solution.moves);
+    assert!(tree.find(&solution).unwrap().has_solution);
+}
+
+/// The debugger marks dead ends on the strength of this claim, and the profile counts children by it.
+#[test]
+fn a_depth_first_solver_goes_down_one_move_at_a_time_and_never_returns_to_a_node_that_it_left() {
+    let (mut lab, folder) = (lab(1), tempfile::tempdir().unwrap());
+    let path = folder.path().join("trace.jsonl");
+    let mut solvers_checked = 0;
+    for mut spec in easy_specs() {
+        if spec.validate().unwrap().info().traversal != Traversal::DepthFirst {
+            continue;
+        }
+        solvers_checked += 1;
+        spec.limits.nodes = Some(2_000);
+        lab::write_trace(&mut lab, &spec, &path, u64::MAX, || false, drop).unwrap();
+
+        let trace = Trace::read(&CATALOG, &path).unwrap();
+        let visits = (0..trace.moments()).filter_map(|moment| trace.visit(moment));
+        let nodes: Vec<Visit> = visits.filter(|visit| !visit.is_solution).collect();
+        for pair in nodes.windows(2).filter(|pair| pair[0].phase == pair[1].phase) {
+            let parent = pair[1].path.split_last().map_or(&[][..], |(_, parent)| parent);
+            assert!(pair[0].path.starts_with(parent), "{} at node {}", spec.solver, pair[1].number);
+        }
+    }
+    assert!(solvers_checked >= 6);
+}
+
+#[test]
 fn each_step_stops_where_it_says() {
     let mut lab = lab(1);
     let mut run =
-        lab.start(deepening("R U"), Control::watched(Pace::Until(Step::Node), Breakpoints::default()));
+        lab.start(deepening("R U"), Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()));
     assert_eq!(next_pause(&mut lab, &mut run).unwrap().number, 1);
     // Bound 0 has 1 node, and bound 1 has 1 + 9.
     let expected = [
-        (Step::Node, (2, 0, 1)),
-        (Step::DepthOrPhase, (3, 1, 1)),
-        (Step::Backtrack, (4, 1, 1)),
-        (Step::DepthOrPhase, (12, 0, 2)),
-        (Step::Backtrack, (15, 2, 2)),
+        (StepTo::Node, (2, 0, 1)),
+        (StepTo::DepthOrPhase, (3, 1, 1)),
+        (StepTo::Backtrack, (4, 1, 1)),
+        (StepTo::DepthOrPhase, (12, 0, 2)),
+        (StepTo::Backtrack, (15, 2, 2)),
     ];
     for (step, place) in expected {
         let visit = go(&mut lab, &mut run, Pace::Until(step)).unwrap();
         assert_eq!((visit.number, visit.depth, visit.phase), place);
     }
-    let solution = go(&mut lab, &mut run, Pace::Until(Step::Solution)).unwrap();
+    let solution = go(&mut lab, &mut run, Pace::Until(StepTo::Solution)).unwrap();
     assert_eq!(
         (solution.is_solution, run.spec.puzzle.format_moves(&solution.path)),
         (true, "U' R'".to_owned())
@@ -99,4 +150,33 @@ fn breakpoints_pause_and_a_cancel_wakes_a_paused_run() {
         run.record.map(|record| (record.status, record.nodes)),
         Some((Status::Cancelled, deep.number))
     );
+}
+
+#[test]
+fn a_trace_of_a_search_that_is_too_deep_opens_as_truncated() {
+    let dominoes =
+        b"{box: [20002, 1, 1], pieces: [{name: 'd', cells: [[0, 0, 0], [1, 0, 0]], count: 10001}]}";
+    let spec = RunSpec::new(&CATALOG.read(dominoes, None).unwrap(), "", "dlx");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trace.jsonl");
+
+    let (record, truncation) = lab::write_trace(&mut lab(1), &spec, &path, u64::MAX, || false, drop).unwrap();
+    assert!(truncation.unwrap().to_string().contains("10,000 moves"));
+
+    let trace = Trace::read(&CATALOG, &path).unwrap();
+    assert_eq!((trace.record.status, trace.record.nodes), (Status::Solved, record.nodes));
+    assert!(trace.notes[0].contains("truncated"));
+    assert_eq!(trace.visit(trace.moments() - 1).unwrap().depth, 10_000);
+}
+
+#[test]
+fn a_stored_trace_that_goes_on_too_deep_opens_up_to_there() {
+    let sample = include_str!("../../tests/samples/trace-1.jsonl");
+    let too_deep = r#"{"event": "expand", "depth": 10001, "keep": 0, "moves": ""}"#;
+    let mut lines: Vec<&str> = sample.lines().collect();
+    lines.insert(3, too_deep);
+
+    let trace = Trace::parse(&CATALOG, &lines.join("\n")).unwrap();
+    assert_eq!((trace.moments(), trace.record.status), (1, Status::Solved));
+    assert!(trace.notes[0].contains("truncated"));
 }

@@ -29,11 +29,11 @@ pub(crate) use statistics::{
     Checked, Counts, Curve, DepthRow, Estimate, Improvement, MAX_CUT_CAUSES, Phase, Progress, Series,
     Statistics, Thinned,
 };
-pub(crate) use stepping::{Breakpoints, Pace, SearchEvent, Step, Visit};
+pub(crate) use stepping::{Breakpoints, Pace, SearchEvent, StepTo, Traversal, Visit};
 pub(crate) use table::{Table, TableKey};
 pub(crate) use table_cache::{TableCache, TableFile};
 pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
-pub(crate) use tree::{Branch, SearchTree};
+pub(crate) use tree::{NextStep, SearchTree, Subtree, TreeRecorder};
 
 use crate::model::Puzzle;
 use crate::settings::Settings;
@@ -54,8 +54,12 @@ pub(crate) struct SolverInfo {
     pub parallel: bool,
     /// Why it cannot be stepped node by node, if it cannot.
     pub opaque: Option<&'static str>,
+    /// How it goes through its tree.
+    pub traversal: Traversal,
     /// The causes that [`Probe::cut`] indexes: at most [`MAX_CUT_CAUSES`].
     pub cuts: Vec<String>,
+    /// The cause, if any, whose moves it passes over as redundant, without generating their children.
+    pub redundant_cause: Option<usize>,
     /// The counters that [`Probe::count`] indexes: at most 8.
     pub counters: &'static [&'static str],
 }

@@ -6,6 +6,7 @@ use crate::model::Solution;
 use crate::store::text::{duration, grouped};
 
 pub(crate) const MAX_CUT_CAUSES: usize = 7;
+const UNNAMED_PHASE: &str = "search";
 
 /// The nodes expanded at one depth, and their children that were dropped, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,18 @@ impl DepthRow {
             *total += more;
         }
     }
+
+    /// The children of these nodes that the solver tested: each was then either expanded or cut.
+    /// The moves of `redundant_cause` are passed over untested, so they do not count.
+    pub fn generated(&self, expanded_children: u64, redundant_cause: Option<usize>) -> u64 {
+        let mut generated = expanded_children;
+        for (cause, children) in self.cut.into_iter().enumerate() {
+            if Some(cause) != redundant_cause {
+                generated = generated.saturating_add(children);
+            }
+        }
+        generated
+    }
 }
 
 /// A phase or an iteration. One that is entered again adds to its totals.
@@ -37,11 +50,26 @@ pub(crate) struct Phase {
 impl Phase {
     /// The phase of a solver that names none.
     pub fn unnamed() -> Self {
-        Self { name: "search".to_owned(), ..Self::default() }
+        Self { name: UNNAMED_PHASE.to_owned(), ..Self::default() }
     }
 
     pub fn nodes(&self) -> u64 {
         self.depths.iter().map(|row| row.expanded).sum()
+    }
+
+    /// Whether it reached the last row, which stands for all deeper ones too.
+    pub fn has_overflowed_depths(&self) -> bool {
+        self.depths.len() > DepthRow::MAX_DEPTH
+    }
+
+    /// Adds counts for the depths from 0 on.
+    pub fn add_rows(&mut self, rows: &[DepthRow]) {
+        if self.depths.len() < rows.len() {
+            self.depths.resize(rows.len(), DepthRow::default());
+        }
+        for (total, row) in self.depths.iter_mut().zip(rows) {
+            total.add(row);
+        }
     }
 }
 
@@ -51,6 +79,14 @@ pub(crate) struct Counts {
     pub raw: u64,
     pub up_to_rotation: u64,
     pub distinct: u64,
+}
+
+impl Counts {
+    pub(super) fn add(&mut self, more: Self) {
+        self.raw += more.raw;
+        self.up_to_rotation += more.up_to_rotation;
+        self.distinct += more.distinct;
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -139,18 +175,18 @@ impl<T> Thinned<T> {
     }
 
     pub fn push(&mut self, item: T) {
-        let latest_is_off_grid = self.offered > 0 && !(self.offered - 1).is_multiple_of(1 << self.halvings);
+        // The items are those whose number is a multiple of the spacing, and then the latest.
+        let spacing = 1 << self.halvings;
+        let latest_is_off_grid = self.offered > 0 && !(self.offered - 1).is_multiple_of(spacing);
         if latest_is_off_grid {
             self.items.pop();
         }
+
         if self.items.len() >= Self::CAPACITY {
-            let mut keep = false;
-            self.items.retain(|_| {
-                keep = !keep;
-                keep
-            });
+            self.items = std::mem::take(&mut self.items).into_iter().step_by(2).collect();
             self.halvings += 1;
         }
+
         self.items.push(item);
         self.offered += 1;
     }
@@ -183,74 +219,156 @@ pub(crate) struct Statistics {
     pub counts: Option<Counts>,
     /// The estimated raw number of solutions.
     pub estimate: Option<Estimate>,
-    /// The nodes that the search is expected to have expanded when it ends.
+    /// The nodes that the run is expected to have expanded by the end of its current phase.
     pub expected_nodes: Option<Estimate>,
     pub progress: Option<Progress>,
+}
+
+/// How far the current phase of a search has come, by its solver's estimate.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Outlook<'a> {
+    /// The phase that it covers, or `None` if that is the whole search.
+    pub phase: Option<&'a str>,
+    pub share_done: f64,
+    /// The time left if the tree is two standard errors smaller than estimated.
+    pub least_seconds: f64,
+    /// The same if it is that much larger.
+    pub most_seconds: f64,
+}
+
+impl Outlook<'_> {
+    pub fn time_left(&self) -> String {
+        format!("{} to {} left", duration(self.least_seconds), duration(self.most_seconds))
+    }
 }
 
 impl Statistics {
     /// Makes the phase of that name the current one, and gives its index.
     pub fn enter_phase(&mut self, name: &str) -> usize {
+        // A solver that names its phases has no use for the unnamed one that every run begins with.
         if let [only] = &mut self.phases[..]
             && only.depths.is_empty()
-            && only.name == Phase::unnamed().name
+            && only.name == UNNAMED_PHASE
         {
             name.clone_into(&mut only.name);
         }
-        self.current_phase = self.phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
-            self.phases.push(Phase { name: name.to_owned(), ..Phase::default() });
-            self.phases.len() - 1
-        });
+
+        self.current_phase = match self.phases.iter().position(|phase| phase.name == name) {
+            Some(index) => index,
+            None => {
+                self.phases.push(Phase { name: name.to_owned(), ..Phase::default() });
+                self.phases.len() - 1
+            }
+        };
         self.current_phase
+    }
+
+    /// The points of one of the solver's own curves, which is begun if it is new.
+    pub(super) fn series_of(&mut self, curve: Curve) -> &mut Series {
+        if let Some(index) = self.series.iter().position(|series| series.name == curve.name) {
+            return &mut self.series[index];
+        }
+        self.series.push(Series {
+            name: curve.name.to_owned(),
+            x: curve.x.to_owned(),
+            y: curve.y.to_owned(),
+            points: Thinned::default(),
+        });
+        self.series.last_mut().expect("a series has just been added")
     }
 
     /// The rows of all phases, added up.
     pub fn depths(&self) -> Vec<DepthRow> {
-        let deepest = self.phases.iter().map(|phase| phase.depths.len()).max();
-        let mut rows = vec![DepthRow::default(); deepest.unwrap_or(0)];
+        let mut all = Phase::default();
         for phase in &self.phases {
-            rows.iter_mut().zip(&phase.depths).for_each(|(total, row)| total.add(row));
+            all.add_rows(&phase.depths);
         }
-        rows
+        all.depths
     }
 
     pub fn best_length(&self) -> Option<u32> {
         self.improvements.last().map(|best| best.length)
     }
 
-    /// The share of the expected nodes that is done, and the seconds left if the tree is two
-    /// standard errors smaller or larger than estimated. `None` once the estimate is outrun.
-    pub fn outlook(&self) -> Option<(f64, [f64; 2])> {
-        let (expected, done) = (self.expected_nodes?, self.nodes as f64);
+    pub fn nodes_per_second(&self) -> Option<f64> {
+        if self.seconds > 0.0 { Some(self.nodes as f64 / self.seconds) } else { None }
+    }
+
+    /// `None` if the solver has made no estimate, or the search has outrun it.
+    pub fn outlook(&self) -> Option<Outlook<'_>> {
+        /// A search that is still going is never shown as done.
+        const MAX_SHARE: f64 = 0.99;
+
+        let expected = self.expected_nodes?;
+        let phase = self.phases.get(self.current_phase)?;
         let speed = self.nodes_per_second().filter(|speed| *speed > 0.0)?;
-        let left = [-2.0, 2.0]
-            .map(|errors| (expected.mean + errors * expected.standard_error - done).max(0.0) / speed);
-        (left[1] > 0.0 && left[1].is_finite()).then(|| ((done / expected.mean).min(0.99), left))
+
+        let nodes_left = expected.mean - self.nodes as f64;
+        let least_seconds = (nodes_left - 2.0 * expected.standard_error).max(0.0) / speed;
+        let most_seconds = (nodes_left + 2.0 * expected.standard_error) / speed;
+        if most_seconds <= 0.0 || !most_seconds.is_finite() {
+            return None;
+        }
+
+        let done = phase.nodes() as f64;
+        let share_done = done / (done + nodes_left.max(0.0)).max(1.0);
+        Some(Outlook {
+            phase: Some(phase.name.as_str()).filter(|name| *name != UNNAMED_PHASE),
+            share_done: share_done.min(MAX_SHARE),
+            least_seconds,
+            most_seconds,
+        })
     }
 
     /// One line on a search under way.
     pub fn summary(&self) -> String {
-        let parts = [
-            self.phases.get(self.current_phase).map(|phase| phase.name.clone()),
-            Some(format!("{} nodes in {}", grouped(self.nodes), duration(self.seconds))),
-            (self.lower_bound > 1).then(|| format!("length at least {}", self.lower_bound)),
-            self.best_length().map(|length| format!("best {length}")),
-            self.counts.map(|counts| format!("{} solutions so far", grouped(counts.raw))),
-            self.estimate.map(|estimate| format!("about {estimate} solutions")),
-            self.outlook()
-                .map(|(_, [least, most])| format!("{} to {} left", duration(least), duration(most))),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    }
+        let mut parts = Vec::new();
+        if let Some(phase) = self.phases.get(self.current_phase) {
+            parts.push(phase.name.clone());
+        }
+        parts.push(format!("{} nodes in {}", grouped(self.nodes), duration(self.seconds)));
 
-    pub fn nodes_per_second(&self) -> Option<f64> {
-        (self.seconds > 0.0).then(|| self.nodes as f64 / self.seconds)
+        if self.lower_bound > 1 {
+            parts.push(format!("length at least {}", self.lower_bound));
+        }
+        if let Some(length) = self.best_length() {
+            parts.push(format!("best {length}"));
+        }
+        if let Some(counts) = self.counts {
+            parts.push(format!("{} solutions so far", grouped(counts.raw)));
+        }
+        if let Some(estimate) = self.estimate {
+            parts.push(format!("about {estimate} solutions"));
+        }
+
+        if let Some(outlook) = self.outlook() {
+            parts.push(match outlook.phase {
+                Some(phase) => format!("{} in {phase}", outlook.time_left()),
+                None => outlook.time_left(),
+            });
+        }
+        parts.join(", ")
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_outlook_covers_its_iteration_alone_and_says_so() {
+        let mut statistics = Statistics { nodes: 1_500, seconds: 1.5, ..Statistics::default() };
+        for (name, expanded) in [("bound 7", 1_000), ("bound 8", 500)] {
+            let phase = statistics.enter_phase(name);
+            statistics.phases[phase].add_rows(&[DepthRow { expanded, ..DepthRow::default() }]);
+        }
+        statistics.expected_nodes = Some(Estimate { mean: 11_000.0, standard_error: 250.0 });
+
+        let expected =
+            Outlook { phase: Some("bound 8"), share_done: 0.05, least_seconds: 9.0, most_seconds: 10.0 };
+        assert_eq!(statistics.outlook(), Some(expected));
+        assert!(statistics.summary().ends_with(" left in bound 8"));
+    }
 
     #[test]
     fn thinning_keeps_the_ends_and_even_spacing() {

@@ -7,13 +7,14 @@ pub(crate) enum Pace {
     #[default]
     Full,
     NodesPerSecond(f64),
-    /// Runs, and then pauses.
-    Until(Step),
+    /// Runs as far as this, and then pauses.
+    Until(StepTo),
     Paused,
 }
 
+/// Where one step of the debugger ends. Every step also ends at a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum StepTo {
     Node,
     /// The next node that is no deeper than the one before it.
     Backtrack,
@@ -28,7 +29,22 @@ pub(crate) struct Breakpoints {
     pub depth: Option<usize>,
     /// Pauses on the node of this number, from 1.
     pub nodes: Option<u64>,
+    /// Pauses on each solution.
     pub solution: bool,
+}
+
+/// How a solver goes through its tree, which decides what the debugger can conclude from its nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Traversal {
+    /// A child is one move deeper than its parent, and may be expanded at any later time.
+    #[default]
+    AnyOrder,
+    /// A child is one move deeper, and a node's subtree is finished before the search moves on. So
+    /// a node that the search backs out of at once is a dead end.
+    DepthFirst,
+    /// A child may have any depth, as with macros or local search. So the nodes at one depth are
+    /// not the children of those at the depth before.
+    Jumping,
 }
 
 /// The node that a search is on, or the solution that it has just found.
@@ -37,7 +53,9 @@ pub(crate) struct Visit {
     /// The node's number, from 1.
     pub number: u64,
     pub depth: usize,
+    /// An index into the run's phases.
     pub phase: usize,
+    /// The moves from the task's start.
     pub path: Vec<Move>,
     pub is_solution: bool,
 }

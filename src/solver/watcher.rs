@@ -1,116 +1,191 @@
 //! One thread's side of being watched: it turns a probe's counts into the tree, a trace and pauses.
+//!
+//! The probe shows its [`ThreadWatcher`] only the nodes at its checkpoints. Each time, the watcher
+//! answers how soon it must see one again: at the next node while stepping or tracing, and
+//! otherwise at the next node of the tree's sample.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::control::Watch;
-use super::{Control, DepthRow, Pace, SearchEvent, Step, Visit};
+use super::{Control, DepthRow, MAX_CUT_CAUSES, Pace, SearchEvent, StepTo, TreeRecorder, Visit};
 
-pub(super) struct Watcher {
-    /// The last node shown. What is counted until the next one is put down to it.
-    latest: Option<Visit>,
-    /// The probe's rows as of then.
-    seen: Vec<DepthRow>,
-    deepest_in_phase: usize,
+/// So as not to slow it, the sample of a run that is not recorded holds only this many nodes, and
+/// one more for each [`TIME_PER_SAMPLED_NODE`] that the run has lasted.
+const LEAST_SAMPLE: usize = 16;
+const TIME_PER_SAMPLED_NODE: Duration = Duration::from_micros(250);
+
+pub(super) struct ThreadWatcher {
+    recorder: TreeRecorder,
+    /// The last node shown.
+    latest: Option<Whereabouts>,
+    /// The thread's nodes that the tree has been told of.
+    nodes_seen: u64,
+    /// The cuts in each of the probe's rows that have been passed on.
+    cuts_seen: Vec<[u64; MAX_CUT_CAUSES]>,
+    /// When a slowed run may go on.
     due: Instant,
 }
 
-/// What the probe must do after showing a node.
-pub(super) struct Verdict {
-    pub pace: Pace,
-    /// The watcher wants to see a node again within this many.
-    pub max_stride: u64,
+#[derive(Clone, Copy)]
+struct Whereabouts {
+    phase: usize,
+    depth: usize,
+    deepest_in_phase: usize,
 }
 
-impl Watcher {
+/// What the probe must do after showing a node.
+pub(super) struct WatcherOrders {
+    pub pace: Pace,
+    /// The watcher must see a node again within this many.
+    pub nodes_to_next: u64,
+}
+
+impl ThreadWatcher {
     pub fn new() -> Self {
-        Self { latest: None, seen: Vec::new(), deepest_in_phase: 0, due: Instant::now() }
+        Self {
+            recorder: TreeRecorder::default(),
+            latest: None,
+            nodes_seen: 0,
+            cuts_seen: Vec::new(),
+            due: Instant::now(),
+        }
     }
 
-    /// Takes in a node that is about to be counted in `rows`.
-    pub fn expand(&mut self, control: &Control, visit: Visit, rows: &[DepthRow]) -> Verdict {
+    /// Takes in a node, which is the thread's `own_nodes`-th.
+    pub fn node(
+        &mut self,
+        control: &Control,
+        visit: Visit,
+        own_nodes: u64,
+        rows: &[DepthRow],
+    ) -> WatcherOrders {
         let mut watch = control.watch();
-        let previous =
-            self.latest.as_ref().filter(|latest| latest.phase == visit.phase).map(|latest| latest.depth);
-        if previous.is_none() {
-            self.deepest_in_phase = 0;
-        }
-        // Rows that no node shown has reached are left for the next flush.
-        let reach = self.seen.len().max(visit.depth + 1).min(rows.len());
-        self.account(&mut watch, &rows[..reach]);
-        self.seen[visit.depth.min(reach - 1)].expanded += 1;
-        watch.tree.add_nodes(visit.phase, &visit.path, 1);
-        watch.exact_nodes_left = watch.exact_nodes_left.saturating_sub(1);
-        watch.trace(|| SearchEvent::Expand { depth: visit.depth, path: visit.path.clone() });
 
-        let ends_step = match watch.pace {
-            Pace::Until(Step::Node) => true,
-            Pace::Until(Step::Backtrack) => previous.is_none_or(|previous| visit.depth <= previous),
-            Pace::Until(Step::DepthOrPhase) => previous.is_none() || visit.depth > self.deepest_in_phase,
-            _ => false,
+        // Looking at all the rows each time would be slow. Deeper ones are left for the next flush.
+        let rows_reached = self.cuts_seen.len().max(visit.depth + 1).min(rows.len());
+        self.catch_up(&mut watch, own_nodes - 1, &rows[..rows_reached]);
+        self.record(&mut watch, &visit);
+
+        let previous = self.latest.filter(|latest| latest.phase == visit.phase);
+        let deepest_in_phase = match previous {
+            Some(previous) => previous.deepest_in_phase.max(visit.depth),
+            None => visit.depth,
         };
-        let breaks = watch.breakpoints;
-        let reaches = |depth: usize| visit.depth >= depth && previous.is_none_or(|previous| previous < depth);
-        let is_counted_out = watch.breakpoints.nodes.take_if(|nodes| visit.number >= *nodes).is_some();
+        self.latest = Some(Whereabouts { phase: visit.phase, depth: visit.depth, deepest_in_phase });
+
+        let pauses = hits_breakpoint(&mut watch, &visit, previous) || ends_step(watch.pace, &visit, previous);
+        let nodes_to_next = self.nodes_to_next(&mut watch, visit.number);
+
         // Another thread's pause keeps its own node on show.
         if watch.pace != Pace::Paused || watch.visit.is_none() {
-            watch.visit = Some(visit.clone());
+            watch.visit = Some(visit);
         }
-        if ends_step || is_counted_out || breaks.depth.is_some_and(reaches) {
+        if pauses {
             watch.pace = Pace::Paused;
         }
-        let wants_every_node = watch.exact_nodes_left > 0
-            || watch.is_tracing()
-            || breaks.depth.is_some()
-            || !matches!(watch.pace, Pace::Full | Pace::Until(Step::Solution));
-        let to_break = watch.breakpoints.nodes.map_or(u64::MAX, |nodes| nodes - visit.number);
-        self.deepest_in_phase = self.deepest_in_phase.max(visit.depth);
-        self.latest = Some(visit);
-        Verdict { pace: watch.pace, max_stride: if wants_every_node { 1 } else { to_break } }
+        WatcherOrders { pace: watch.pace, nodes_to_next }
     }
 
     /// Takes in a solution. True if the run pauses on it.
     pub fn solution(&mut self, control: &Control, visit: Visit) -> bool {
         let mut watch = control.watch();
-        watch.tree.add_solution(visit.phase, &visit.path);
+        self.recorder.solution(&mut watch.tree, &visit);
         watch.trace(|| SearchEvent::Solution(visit.path.clone()));
+
         let pauses = watch.breakpoints.solution || matches!(watch.pace, Pace::Until(_));
         if pauses {
-            (watch.pace, watch.visit) = (Pace::Paused, Some(visit));
+            watch.pace = Pace::Paused;
+            watch.visit = Some(visit);
         }
         pauses
     }
 
     /// The probe is about to zero its rows.
-    pub fn flush(&mut self, control: &Control, rows: &[DepthRow]) {
-        self.account(&mut control.watch(), rows);
-        self.seen.fill(DepthRow::default());
+    pub fn flush(&mut self, control: &Control, own_nodes: u64, rows: &[DepthRow]) {
+        self.catch_up(&mut control.watch(), own_nodes, rows);
+        self.cuts_seen.fill([0; MAX_CUT_CAUSES]);
     }
 
+    /// Sleeps for as long as the front wishes.
     pub fn hold(&mut self, control: &Control) {
         control.hold(&mut self.due);
     }
 
-    /// Puts what has been counted since the last node shown down to that node.
-    fn account(&mut self, watch: &mut Watch, rows: &[DepthRow]) {
-        if self.seen.len() < rows.len() {
-            self.seen.resize(rows.len(), DepthRow::default());
+    /// Passes on the nodes and the cuts that the probe has counted since the last node shown.
+    fn catch_up(&mut self, watch: &mut Watch, own_nodes: u64, rows: &[DepthRow]) {
+        watch.tree.skip(own_nodes - self.nodes_seen);
+        self.nodes_seen = own_nodes;
+
+        if self.cuts_seen.len() < rows.len() {
+            self.cuts_seen.resize(rows.len(), [0; MAX_CUT_CAUSES]);
         }
-        let mut unseen_nodes = 0;
-        for (depth, (row, seen)) in rows.iter().zip(&mut self.seen).enumerate() {
-            unseen_nodes += row.expanded.saturating_sub(seen.expanded);
-            if let Some(latest) = self.latest.as_ref().filter(|_| row.cut != seen.cut) {
-                for (cause, (now, before)) in row.cut.iter().zip(seen.cut).enumerate() {
-                    if let children @ 1.. = now - before {
-                        watch.tree.add_cut(latest, depth, cause, children);
-                        watch.trace(|| SearchEvent::Cut { depth, cause, children });
-                    }
+        for (depth, row) in rows.iter().enumerate() {
+            let seen = std::mem::replace(&mut self.cuts_seen[depth], row.cut);
+            if row.cut == seen || self.latest.is_none() {
+                continue;
+            }
+            for (cause, total) in row.cut.into_iter().enumerate() {
+                let children = total - seen[cause];
+                if children > 0 {
+                    self.recorder.cut(&mut watch.tree, depth, cause, children);
+                    watch.trace(|| SearchEvent::Cut { depth, cause, children });
                 }
             }
-            *seen = *row;
-        }
-        if let Some(latest) = self.latest.as_ref().filter(|_| unseen_nodes > 0) {
-            watch.tree.add_nodes(latest.phase, &latest.path, unseen_nodes);
-            watch.tree.is_sampled = true;
         }
     }
+
+    fn record(&mut self, watch: &mut Watch, visit: &Visit) {
+        self.nodes_seen += 1;
+        self.recorder.node(&mut watch.tree, visit);
+        watch.trace(|| SearchEvent::Expand { depth: visit.depth, path: visit.path.clone() });
+
+        if !watch.is_recorded {
+            let lasted = watch.watched_since.get_or_insert_with(Instant::now).elapsed();
+            let earned = lasted.div_duration_f64(TIME_PER_SAMPLED_NODE) as usize;
+            watch.tree.limit_sample(LEAST_SAMPLE + earned);
+        }
+    }
+
+    /// How soon a node must be shown again, after the run's node `number`.
+    fn nodes_to_next(&self, watch: &mut Watch, number: u64) -> u64 {
+        let inspects_every_node = watch.is_tracing()
+            || watch.breakpoints.depth.is_some()
+            || matches!(
+                watch.pace,
+                Pace::NodesPerSecond(_) | Pace::Until(StepTo::Backtrack | StepTo::DepthOrPhase)
+            );
+        watch.is_slowed |= inspects_every_node || watch.is_recorded;
+        if inspects_every_node {
+            return 1;
+        }
+
+        let to_sample = self.recorder.nodes_to_next(&watch.tree);
+        match watch.breakpoints.nodes {
+            Some(breakpoint) => to_sample.min(breakpoint - number),
+            None => to_sample,
+        }
+    }
+}
+
+/// `previous` is the node before, if that was in the same phase.
+fn ends_step(pace: Pace, visit: &Visit, previous: Option<Whereabouts>) -> bool {
+    let Pace::Until(step) = pace else { return false };
+    match (step, previous) {
+        (StepTo::Solution, _) => false,
+        (StepTo::Node, _) | (_, None) => true,
+        (StepTo::Backtrack, Some(previous)) => visit.depth <= previous.depth,
+        (StepTo::DepthOrPhase, Some(previous)) => visit.depth > previous.deepest_in_phase,
+    }
+}
+
+/// A breakpoint on a node's number is used up when it is hit.
+fn hits_breakpoint(watch: &mut Watch, visit: &Visit, previous: Option<Whereabouts>) -> bool {
+    if watch.breakpoints.nodes.is_some_and(|number| visit.number >= number) {
+        watch.breakpoints.nodes = None;
+        return true;
+    }
+
+    let Some(depth) = watch.breakpoints.depth else { return false };
+    let was_above = previous.is_none_or(|previous| previous.depth < depth);
+    was_above && visit.depth >= depth
 }

@@ -40,6 +40,15 @@ fn a_trace_keeps_its_cap_and_prints_the_usual_record() {
     assert_eq!(sandbox.read("t.jsonl").lines().count(), 52);
 }
 
+#[test]
+fn a_trace_never_overwrites_its_puzzle() {
+    let sandbox = Sandbox::new();
+    let puzzle = "{box: [2, 1, 1], pieces: [{name: 'd', cells: [[0, 0, 0], [1, 0, 0]]}]}";
+    sandbox.write("p.json", puzzle);
+    sandbox.run("trace p.json --out ./p.json").refused("also an input");
+    assert_eq!(sandbox.read("p.json"), puzzle);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::Permissions;

@@ -31,7 +31,7 @@ fn a_search_is_stepped_to_its_solution_and_let_go() {
     bench.wait_for(|bench| bench.shows("Start paused"));
     assert_eq!(preview_path(&bench), None);
     bench.act(Action::ShowPanel("profile"));
-    assert!(bench.shows("effective branching"));
+    assert!(bench.shows("effective branching") && bench.shows("slowed by watching"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Traces: one search, event by event, as JSON Lines.
 
+mod limits;
 mod reader;
+mod timeline;
 mod version1;
 mod writer;
 

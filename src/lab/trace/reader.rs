@@ -1,17 +1,15 @@
-//! Opens a trace, so that any of its moments can be reached at once.
+//! Opens a trace: checks each event, and rebuilds the search's tree and timeline from them.
 
 use std::path::Path;
 
+use super::limits::{MAX_PATH_MOVES, MAX_PHASES, MAX_TRACE_BYTES, Truncation};
+use super::timeline::Timeline;
 use super::version1::{EventV1, HeaderV1, MARK, VERSION};
 use crate::lab::{Catalog, MoveNames, PuzzleSource, RunRecord, RunSpec, Status};
-use crate::model::Move;
-use crate::solver::{DepthRow, MAX_CUT_CAUSES, Phase, SearchTree, Statistics, Visit};
-use crate::store::text::{self, MEGABYTE, grouped};
+use crate::solver::{DepthRow, MAX_CUT_CAUSES, Phase, SearchTree, Statistics, TreeRecorder, Visit};
+use crate::store::text::{self, grouped};
 use crate::store::{InputError, json};
 
-const MAX_TRACE_BYTES: u64 = 256 * MEGABYTE;
-const MAX_PATH_MOVES: usize = 10_000;
-const MAX_PHASES: usize = 10_000;
 /// Far more than any search drops at one node, and small enough that no total overflows.
 const MAX_CUT_CHILDREN: u64 = 1 << 36;
 
@@ -21,28 +19,7 @@ pub(crate) struct Trace {
     pub record: RunRecord,
     pub tree: SearchTree,
     pub notes: Vec<String>,
-    /// Each node and solution, in order.
-    moments: Vec<Moment>,
-    /// Paths share their beginnings: a move, and the link before it.
-    links: Vec<(Move, Option<u32>)>,
-}
-
-struct Moment {
-    last_link: Option<u32>,
-    number: u32,
-    depth: u32,
-    phase: u16,
-    is_solution: bool,
-}
-
-/// A trace while it is being read.
-struct Reading {
-    trace: Trace,
-    names: MoveNames,
-    statistics: Statistics,
-    latest: Visit,
-    latest_links: Vec<u32>,
-    has_ended: bool,
+    timeline: Timeline,
 }
 
 impl Trace {
@@ -52,153 +29,201 @@ impl Trace {
     }
 
     pub fn read(catalog: &Catalog, path: &Path) -> Result<Self, InputError> {
-        Self::parse(catalog, &text::read_text(path, MAX_TRACE_BYTES)?).map_err(|error| error.in_file(path))
+        let text = text::read_text(path, MAX_TRACE_BYTES)?;
+        Self::parse(catalog, &text).map_err(|error| error.in_file(path))
     }
 
     pub fn parse(catalog: &Catalog, text: &str) -> Result<Self, InputError> {
-        let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).peekable();
-        let (first, _) = lines.next().ok_or_else(|| InputError::new("the trace is empty"))?;
-        let mut reading = Reading::begin(catalog, first).map_err(|error| error.at_line(1))?;
-        while let Some((line, number)) = lines.next() {
-            match serde_json::from_str(line) {
-                Ok(event) => {
-                    reading.take(event).map_err(|error| InputError::new(error.message).at_line(number))?
-                }
-                Err(_) if lines.peek().is_none() && !reading.has_ended => {}
-                Err(cause) => {
-                    return Err(InputError::new(format!("this is not an event: {cause}")).at_line(number));
-                }
-            }
+        let mut lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).peekable();
+        let Some((_, header)) = lines.next() else { return Err(InputError::new("the trace is empty")) };
+        let mut reader = TraceReader::new(catalog, header).map_err(|error| error.at_line(1))?;
+
+        while let Some((index, line)) = lines.next() {
+            let taken = match serde_json::from_str(line) {
+                Ok(event) => reader.take(event),
+                // A file that was cut off ends in part of a line.
+                Err(_) if lines.peek().is_none() && !reader.has_ended => Ok(()),
+                Err(cause) => Err(InputError::new(format!("this is not an event: {cause}"))),
+            };
+            taken.map_err(|error| InputError::new(error.message).at_line(index + 1))?;
         }
-        let Reading { mut trace, statistics, has_ended, .. } = reading;
-        if !has_ended {
-            let nodes = grouped(statistics.nodes);
-            trace.notes.push(format!(
-                "The trace is cut off. It is shown up to its last whole event: {nodes} nodes."
-            ));
-            (trace.record.nodes, trace.record.statistics) = (statistics.nodes, Some(statistics));
-        }
-        Ok(trace)
+        Ok(reader.finish())
     }
 
     /// How many nodes and solutions it holds.
     pub fn moments(&self) -> usize {
-        self.moments.len()
+        self.timeline.len()
     }
 
-    pub fn visit(&self, index: usize) -> Option<Visit> {
-        let moment = self.moments.get(index)?;
-        let links = std::iter::successors(moment.last_link, |link| self.links[*link as usize].1);
-        let mut path: Vec<Move> = links.map(|link| self.links[link as usize].0).collect();
-        path.reverse();
-        let Moment { number, depth, phase, is_solution, .. } = *moment;
-        Some(Visit { number: number.into(), depth: depth as usize, phase: phase.into(), path, is_solution })
+    pub fn visit(&self, moment: usize) -> Option<Visit> {
+        self.timeline.visit(moment)
     }
 
     pub fn next_solution(&self, after: usize) -> Option<usize> {
-        (after + 1..self.moments.len()).find(|index| self.moments[*index].is_solution)
+        self.timeline.next_solution(after)
     }
 }
 
-impl Reading {
-    fn begin(catalog: &Catalog, line: &str) -> Result<Self, InputError> {
-        if !Trace::is_marked(line) {
+struct TraceReader {
+    trace: Trace,
+    names: MoveNames,
+    recorder: TreeRecorder,
+    /// The totals of the events so far.
+    statistics: Statistics,
+    latest_node: Visit,
+    /// Set once the search has passed a limit. Its later events are passed over.
+    passed_limit: Option<Truncation>,
+    has_ended: bool,
+}
+
+impl TraceReader {
+    fn new(catalog: &Catalog, header: &str) -> Result<Self, InputError> {
+        if !Trace::is_marked(header) {
             return Err(InputError::new("this is not a trace: its header is wrong"));
         }
-        json::check_version("trace", json::version_of(line)?.unwrap_or(0), VERSION)?;
-        let header: HeaderV1 = json::from_json5(line)?;
+        json::check_version("trace", json::version_of(header)?.unwrap_or(0), VERSION)?;
+        let header: HeaderV1 = json::from_json5(header)?;
+
         let puzzle = catalog.recreate(&PuzzleSource { id: header.puzzle, definition: header.definition })?;
         puzzle.state_of(&header.input)?;
         let spec = RunSpec::new(&puzzle, header.input, header.solver);
-        let record = RunRecord::unstarted(&spec, Status::Cancelled, None);
-        let (tree, notes, moments, links) = Default::default();
+        let trace = Trace {
+            record: RunRecord::unstarted(&spec, Status::Cancelled, None),
+            spec,
+            tree: SearchTree::default(),
+            notes: Vec::new(),
+            timeline: Timeline::default(),
+        };
+
         Ok(Self {
-            trace: Trace { spec, record, tree, notes, moments, links },
+            trace,
             names: MoveNames::new(&puzzle),
+            recorder: TreeRecorder::default(),
             statistics: Statistics {
                 cut_causes: header.cut_causes,
                 phases: vec![Phase::unnamed()],
                 ..Statistics::default()
             },
-            latest: Visit { number: 0, depth: 0, phase: 0, path: Vec::new(), is_solution: false },
-            latest_links: Vec::new(),
+            latest_node: Visit { number: 0, depth: 0, phase: 0, path: Vec::new(), is_solution: false },
+            passed_limit: None,
             has_ended: false,
         })
     }
 
     fn take(&mut self, event: EventV1) -> Result<(), InputError> {
-        let require = |holds: bool, what: &str| holds.then_some(()).ok_or_else(|| InputError::new(what));
-        require(!self.has_ended, "an event follows the trace's end")?;
+        if self.has_ended {
+            return Err(InputError::new("an event follows the trace's end"));
+        }
+        if self.passed_limit.is_none() {
+            self.passed_limit = self.limit_passed_by(&event);
+        }
+
         match event {
-            EventV1::Phase { name } => {
-                require(
-                    self.statistics.phases.len() < MAX_PHASES,
-                    "there are more phases than the limit of 10,000",
-                )?;
-                self.statistics.enter_phase(&name);
-            }
-            EventV1::Expand { depth, keep, moves } => {
-                let moves = self.names.read(&moves, MAX_PATH_MOVES)?;
-                require(keep <= self.latest.path.len(), "`keep` is more than the previous node's moves")?;
-                require(
-                    depth.max(keep + moves.len()) <= MAX_PATH_MOVES,
-                    "the node is deeper than the limit of 10,000",
-                )?;
-                self.statistics.nodes += 1;
-                self.row(depth).expanded += 1;
-                self.latest.path.splice(keep.., moves.iter().copied());
-                self.latest_links.truncate(keep);
-                for mv in moves {
-                    self.trace.links.push((mv, self.latest_links.last().copied()));
-                    self.latest_links.push(self.trace.links.len() as u32 - 1);
-                }
-                (self.latest.depth, self.latest.phase) = (depth, self.statistics.current_phase);
-                self.trace.tree.add_nodes(self.latest.phase, &self.latest.path, 1);
-                self.remember(self.latest_links.last().copied(), depth, false);
-            }
-            EventV1::Cut { depth, cause, children } => {
-                let is_possible =
-                    cause < MAX_CUT_CAUSES && depth <= MAX_PATH_MOVES && children < MAX_CUT_CHILDREN;
-                require(is_possible, "the cut's depth, cause or number of children is out of range")?;
-                self.row(depth).cut[cause] += children;
-                self.trace.tree.add_cut(&self.latest, depth, cause, children);
-            }
-            EventV1::Solution { moves } => {
-                let moves = self.names.read(&moves, MAX_PATH_MOVES)?;
-                let RunSpec { puzzle, input, .. } = &self.trace.spec;
-                let end = puzzle.after(&puzzle.state_of(input)?, &moves)?;
-                require(puzzle.is_solved(&end), "this solution does not solve the trace's position")?;
-                self.trace.tree.add_solution(self.statistics.current_phase, &moves);
-                let last_link = moves.iter().fold(None, |before, mv| {
-                    self.trace.links.push((*mv, before));
-                    Some(self.trace.links.len() as u32 - 1)
-                });
-                self.remember(last_link, moves.len(), true);
-            }
-            EventV1::End { truncated, record } => {
-                let record = RunRecord::from(*record);
-                record.replay(&self.trace.spec.puzzle)?;
-                if truncated {
-                    let (kept, all) = (grouped(self.statistics.nodes), grouped(record.nodes));
-                    self.trace
-                        .notes
-                        .push(format!("The trace holds the first {kept} of the search's {all} nodes."));
-                }
-                (self.trace.record, self.has_ended) = (record, true);
-            }
+            EventV1::End { truncated, record } => self.take_end(truncated, RunRecord::from(*record))?,
+            _ if self.passed_limit.is_some() => {}
+            EventV1::Phase { name } => _ = self.statistics.enter_phase(&name),
+            EventV1::Expand { depth, keep, moves } => self.take_node(depth, keep, &moves)?,
+            EventV1::Cut { depth, cause, children } => self.take_cut(depth, cause, children)?,
+            EventV1::Solution { moves } => self.take_solution(&moves)?,
         }
         Ok(())
+    }
+
+    fn limit_passed_by(&self, event: &EventV1) -> Option<Truncation> {
+        match event {
+            EventV1::Phase { .. } if self.statistics.phases.len() >= MAX_PHASES => Some(Truncation::Phases),
+            _ if event.depth() > MAX_PATH_MOVES => Some(Truncation::Depth),
+            _ => None,
+        }
+    }
+
+    fn take_node(&mut self, depth: usize, keep: usize, moves: &str) -> Result<(), InputError> {
+        let moves = self.names.read(moves, MAX_PATH_MOVES)?;
+        if keep > self.latest_node.path.len() {
+            return Err(InputError::new("`keep` is more than the previous node's moves"));
+        }
+
+        self.statistics.nodes += 1;
+        self.row(depth).expanded += 1;
+
+        let node = &mut self.latest_node;
+        node.number = self.statistics.nodes;
+        node.depth = depth;
+        node.phase = self.statistics.current_phase;
+        node.path.truncate(keep);
+        node.path.extend(moves);
+
+        self.recorder.node(&mut self.trace.tree, node);
+        self.trace.timeline.add_node(node, keep);
+        Ok(())
+    }
+
+    fn take_cut(&mut self, depth: usize, cause: usize, children: u64) -> Result<(), InputError> {
+        if cause >= MAX_CUT_CAUSES || depth > MAX_PATH_MOVES || children >= MAX_CUT_CHILDREN {
+            return Err(InputError::new("the cut's depth, cause or number of children is out of range"));
+        }
+
+        self.row(depth).cut[cause] += children;
+        self.recorder.cut(&mut self.trace.tree, depth, cause, children);
+        Ok(())
+    }
+
+    fn take_solution(&mut self, moves: &str) -> Result<(), InputError> {
+        let path = self.names.read(moves, MAX_PATH_MOVES)?;
+        let RunSpec { puzzle, input, .. } = &self.trace.spec;
+        let end = puzzle.after(&puzzle.state_of(input)?, &path)?;
+        if !puzzle.is_solved(&end) {
+            return Err(InputError::new("this solution does not solve the trace's position"));
+        }
+
+        let visit = Visit {
+            number: self.statistics.nodes,
+            depth: path.len(),
+            phase: self.statistics.current_phase,
+            path,
+            is_solution: true,
+        };
+        self.recorder.solution(&mut self.trace.tree, &visit);
+        self.trace.timeline.add_solution(&visit);
+        Ok(())
+    }
+
+    fn take_end(&mut self, truncated: bool, record: RunRecord) -> Result<(), InputError> {
+        record.replay(&self.trace.spec.puzzle)?;
+
+        if truncated || self.passed_limit.is_some() {
+            self.recorder.break_off(&mut self.trace.tree);
+            self.trace.notes.push(format!(
+                "The trace is truncated: it holds the first {} of the search's {} nodes.",
+                grouped(self.statistics.nodes),
+                grouped(record.nodes)
+            ));
+        }
+        self.trace.record = record;
+        self.has_ended = true;
+        Ok(())
+    }
+
+    fn finish(mut self) -> Trace {
+        if !self.has_ended {
+            self.recorder.break_off(&mut self.trace.tree);
+            let nodes = grouped(self.statistics.nodes);
+            let note =
+                format!("The trace is cut off. It is shown up to its last whole event: {nodes} nodes.");
+            self.trace.notes.push(note);
+
+            self.trace.record.nodes = self.statistics.nodes;
+            self.trace.record.statistics = Some(self.statistics);
+        }
+        self.trace
     }
 
     fn row(&mut self, depth: usize) -> &mut DepthRow {
         let rows = &mut self.statistics.phases[self.statistics.current_phase].depths;
         let depth = depth.min(DepthRow::MAX_DEPTH);
-        rows.resize(rows.len().max(depth + 1), DepthRow::default());
+        if rows.len() <= depth {
+            rows.resize(depth + 1, DepthRow::default());
+        }
         &mut rows[depth]
-    }
-
-    fn remember(&mut self, last_link: Option<u32>, depth: usize, is_solution: bool) {
-        let (number, phase) = (self.statistics.nodes as u32, self.statistics.current_phase as u16);
-        self.trace.moments.push(Moment { last_link, number, depth: depth as u32, phase, is_solution });
     }
 }

@@ -19,6 +19,10 @@ impl Board {
         self.0.iter().enumerate().filter_map(|(place, laid)| Some((place, (*laid)?)))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
     pub(super) fn empty_places(&self) -> Vec<usize> {
         (0..self.0.len()).filter(|place| self.0[*place].is_none()).collect()
     }

@@ -1,25 +1,30 @@
 //! Pause, step, slow down and break a running search.
 
+use egui::emath::Numeric;
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
+use super::run_view::{preview_visit, solver_info, whereabouts};
 use super::trace_player::TracePlayer;
-use super::{opaque, preview_visit, whereabouts};
 use crate::app::files::Opened;
 use crate::app::panels::Panel;
 use crate::app::widgets::{primary_button, section};
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, RunId};
 use crate::prefs::Command;
-use crate::solver::{Breakpoints, Control, Pace, Step, Visit};
+use crate::solver::{Breakpoints, Control, Pace, StepTo, Visit};
 
-const STEPS: [(Step, &str, &str); 4] = [
-    (Step::Node, "Node", "Go on to the next node."),
-    (Step::Backtrack, "Backtrack", "Go on until the search next backs up."),
-    (Step::DepthOrPhase, "Depth or phase", "Go on to a new phase, or deeper than this phase has been."),
-    (Step::Solution, "Solution", "Go on until a solution is found."),
+/// Each step with its button's name and help.
+const STEPS: [(StepTo, &str, &str); 4] = [
+    (StepTo::Node, "Node", "Go on to the next node."),
+    (StepTo::Backtrack, "Backtrack", "Go on until the search next backs up."),
+    (StepTo::DepthOrPhase, "Depth or phase", "Go on to a new phase, or deeper than this phase has been."),
+    (StepTo::Solution, "Solution", "Go on until a solution is found."),
 ];
+const FIRST_NODES_PER_SECOND: f64 = 5.0;
+/// What a breakpoint on depth is set to when it is ticked.
+const FIRST_BREAK_DEPTH: usize = 5;
 
-pub(in crate::app::panels) struct Debugger {
+pub(in crate::app::panels) struct DebuggerPanel {
     nodes_per_second: f64,
     breakpoints: Breakpoints,
     /// Whether the viewport follows a search at full speed too.
@@ -29,14 +34,19 @@ pub(in crate::app::panels) struct Debugger {
     trace: TracePlayer,
 }
 
-impl Default for Debugger {
+impl Default for DebuggerPanel {
     fn default() -> Self {
-        let (breakpoints, trace) = Default::default();
-        Self { nodes_per_second: 5.0, breakpoints, follows: false, shown: None, trace }
+        Self {
+            nodes_per_second: FIRST_NODES_PER_SECOND,
+            breakpoints: Breakpoints::default(),
+            follows: false,
+            shown: None,
+            trace: TracePlayer::default(),
+        }
     }
 }
 
-impl Panel for Debugger {
+impl Panel for DebuggerPanel {
     fn id(&self) -> &'static str {
         "debugger"
     }
@@ -49,7 +59,7 @@ impl Panel for Debugger {
         if self.trace.ui(ui, view, actions) {
             return;
         }
-        match view.runs.selected().filter(|run| !run.is_finished()) {
+        match live_run(view) {
             Some(run) => self.running(ui, run, actions),
             None => self.idle(ui, view, actions),
         }
@@ -57,14 +67,17 @@ impl Panel for Debugger {
 
     fn tick(&mut self, view: &View, actions: &mut Actions) {
         self.trace.tick(view, actions);
-        let live = view.runs.selected().filter(|run| !run.is_finished()).and_then(|run| {
-            let watch = run.control.watch();
-            Some((run, watch.visit.clone().filter(|_| self.follows || watch.pace != Pace::Full)?))
-        });
-        let wanted = live.as_ref().map(|(run, visit)| (run.id, visit.clone()));
-        if wanted != self.shown {
-            actions.push(live.map_or(Action::Preview(None), |(run, visit)| preview_visit(run, &visit)));
-            self.shown = wanted;
+
+        if let Some(run) = live_run(view)
+            && let Some(visit) = self.node_to_show(run)
+        {
+            let is_shown = self.shown.as_ref().is_some_and(|(id, shown)| *id == run.id && *shown == visit);
+            if !is_shown {
+                actions.push(preview_visit(run, &visit));
+                self.shown = Some((run.id, visit));
+            }
+        } else if self.shown.take().is_some() {
+            actions.push(Action::Preview(None));
         }
     }
 
@@ -73,136 +86,183 @@ impl Panel for Debugger {
     }
 }
 
-impl Debugger {
+/// The selected run, if it has not ended.
+fn live_run<'a>(view: &'a View) -> Option<&'a Run> {
+    view.runs.selected().filter(|run| !run.is_finished())
+}
+
+impl DebuggerPanel {
+    fn node_to_show(&self, run: &Run) -> Option<Visit> {
+        let watch = run.control.watch();
+        if self.follows || watch.pace != Pace::Full { watch.visit.clone() } else { None }
+    }
+
     fn idle(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let planned = view.planned_runs().into_iter().next();
         let solver = planned.as_ref().map_or("a ticked solver", |spec| &spec.solver);
-        ui.label(
-            RichText::new(format!("Start {solver} on this position, or pause any run in Solvers.")).weak(),
-        );
-        let starts = [
-            ("Start paused", Pace::Until(Step::Node), "Stop on the first node, to step from there."),
-            ("Start slowly", Pace::NodesPerSecond(self.nodes_per_second), "Watch it at the speed below."),
-            ("Record", Pace::Full, "Run at once, recording the first million nodes one by one for the tree."),
-        ];
+        let prompt = format!("Start {solver} on this position, or pause any run in Solvers.");
+        ui.label(RichText::new(prompt).weak());
+
         ui.horizontal_wrapped(|ui| {
-            for (index, (name, pace, help)) in starts.into_iter().enumerate() {
-                let button = if index == 0 { primary_button(ui, name) } else { Button::new(name) };
-                let response = ui.add_enabled(planned.is_some(), button).on_hover_text(help);
-                if response.on_disabled_hover_text("Tick a solver in Solvers.").clicked()
-                    && let Some(mut spec) = planned.clone()
-                {
-                    spec.threads = 1;
-                    actions.push(Action::Start(vec![(spec, Control::watched(pace, self.breakpoints))]));
-                }
-            }
-            if ui.button("Open trace…").on_hover_text("Replay a file that `puzzlelab trace` wrote.").clicked()
+            if let Some(pace) = self.start_buttons(ui, planned.is_some())
+                && let Some(mut spec) = planned
             {
+                // Only on one thread is a search the same every time.
+                spec.threads = 1;
+                actions.push(Action::Start(vec![(spec, Control::watched(pace, self.breakpoints))]));
+            }
+
+            let open = ui.button("Open trace…").on_hover_text("Replay a file that `puzzlelab trace` wrote.");
+            if open.clicked() {
                 actions.open_file("Open a trace", &["jsonl"]);
             }
         });
-        self.speed(ui);
-        self.breaks(ui, 0);
+        self.speed_slider(ui);
+        self.breakpoint_boxes(ui, 0);
+    }
+
+    /// Gives the pace to start at, if a button was clicked.
+    fn start_buttons(&self, ui: &mut Ui, can_start: bool) -> Option<Pace> {
+        let starts = [
+            (
+                primary_button(ui, "Start paused"),
+                Pace::Until(StepTo::Node),
+                "Stop on the first node, to step from there.",
+            ),
+            (Button::new("Start slowly"), self.slow_pace(), "Watch it at the speed below."),
+            (
+                Button::new("Record"),
+                Pace::Full,
+                "Run at once, keeping as much of the tree as fits. This slows the search.",
+            ),
+        ];
+
+        let mut chosen = None;
+        for (button, pace, help) in starts {
+            let response = ui.add_enabled(can_start, button).on_hover_text(help);
+            if response.on_disabled_hover_text("Tick a solver in Solvers.").clicked() {
+                chosen = Some(pace);
+            }
+        }
+        chosen
     }
 
     fn running(&mut self, ui: &mut Ui, run: &Run, actions: &mut Actions) {
-        if let Some(reason) = opaque(run) {
-            ui.label(format!("{} cannot be stepped. {reason}", run.spec.solver));
-            ui.label(RichText::new(run.statistics.summary()).weak());
-            run.statistics.counters.iter().for_each(|(name, count)| _ = ui.label(format!("{name}: {count}")));
-            return;
+        if let Some(reason) = solver_info(run).opaque {
+            return opaque_run(ui, run, reason);
         }
-        let (pace, visit) = {
-            let watch = run.control.watch();
-            self.breakpoints = watch.breakpoints;
-            (watch.pace, watch.visit.clone())
-        };
+
+        let watch = run.control.watch();
+        let pace = watch.pace;
+        let visit = watch.visit.clone();
+        self.breakpoints = watch.breakpoints;
+        drop(watch);
+
         ui.strong(match (&visit, &run.statistics.progress) {
+            (Some(visit), _) => whereabouts(run, visit),
             (None, Some(progress)) => format!("{}: {:.0}%", progress.label, progress.fraction * 100.0),
             (None, None) => "Waiting for the first node".to_owned(),
-            (Some(visit), _) => whereabouts(run, visit),
         });
-        let slow = Pace::NodesPerSecond(self.nodes_per_second);
-        let mut chosen = None;
+
         ui.horizontal_wrapped(|ui| {
-            let paces = [
-                (
-                    "Pause",
-                    Pace::Until(Step::Node),
-                    pace == Pace::Paused,
-                    "Stop on the next node. The clock stops too.",
-                ),
-                ("Slowly", slow, matches!(pace, Pace::NodesPerSecond(_)), "Run at the speed below."),
-                ("Full speed", Pace::Full, pace == Pace::Full, "Run until a breakpoint or the end."),
-            ];
-            for (name, pace, is_on, help) in paces {
-                if ui.add(Button::new(name).selected(is_on)).on_hover_text(help).clicked() && !is_on {
-                    chosen = Some(pace);
-                }
-            }
+            self.pace_buttons(ui, run, pace);
             if ui.button("Cancel").on_hover_text("Stop every run.").clicked() {
                 actions.push(Command::Cancel);
             }
         });
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Step to next");
-            for (step, name, help) in STEPS {
-                if ui.button(name).on_hover_text(help).clicked() {
-                    chosen = Some(Pace::Until(step));
-                }
-            }
-        });
-        if self.speed(ui) && matches!(pace, Pace::NodesPerSecond(_)) {
-            chosen = Some(Pace::NodesPerSecond(self.nodes_per_second));
+        ui.horizontal_wrapped(|ui| step_buttons(ui, run));
+
+        if self.speed_slider(ui) && matches!(pace, Pace::NodesPerSecond(_)) {
+            set_pace(run, self.slow_pace());
         }
-        if self.breaks(ui, run.statistics.nodes) {
+        if self.breakpoint_boxes(ui, run.statistics.nodes) {
             run.control.steer(|watch| watch.breakpoints = self.breakpoints);
         }
-        if let Some(pace) = chosen {
-            run.control.steer(|watch| watch.pace = pace);
+    }
+
+    fn pace_buttons(&self, ui: &mut Ui, run: &Run, current: Pace) {
+        if switch(ui, "Pause", "Stop on the next node. The clock stops too.", current == Pace::Paused) {
+            set_pace(run, Pace::Until(StepTo::Node));
         }
+        if switch(ui, "Slowly", "Run at the speed below.", matches!(current, Pace::NodesPerSecond(_))) {
+            set_pace(run, self.slow_pace());
+        }
+        if switch(ui, "Full speed", "Run until a breakpoint or the end.", current == Pace::Full) {
+            set_pace(run, Pace::Full);
+        }
+    }
+
+    fn slow_pace(&self) -> Pace {
+        Pace::NodesPerSecond(self.nodes_per_second)
     }
 
     /// True if the speed was changed.
-    fn speed(&mut self, ui: &mut Ui) -> bool {
-        let row = ui.horizontal_wrapped(|ui| {
-            let slider =
-                Slider::new(&mut self.nodes_per_second, 0.5..=100_000.0).logarithmic(true).max_decimals(1);
-            let changed = ui
-                .add(slider.text("nodes a second"))
-                .on_hover_text("The speed of a slowed search.")
-                .changed();
-            ui.checkbox(&mut self.follows, "Follow")
-                .on_hover_text("Show the current node even at full speed.");
-            changed
+    fn speed_slider(&mut self, ui: &mut Ui) -> bool {
+        let before = self.nodes_per_second;
+        ui.horizontal_wrapped(|ui| {
+            let slider = Slider::new(&mut self.nodes_per_second, 0.5..=100_000.0)
+                .logarithmic(true)
+                .max_decimals(1)
+                .text("nodes a second");
+            ui.add(slider).on_hover_text("The speed of a slowed search.");
+
+            let follow = ui.checkbox(&mut self.follows, "Follow");
+            follow.on_hover_text("Show the current node even at full speed.");
         });
-        row.inner
+        self.nodes_per_second != before
     }
 
     /// True if a breakpoint was changed.
-    fn breaks(&mut self, ui: &mut Ui, nodes_so_far: u64) -> bool {
-        fn optional<T: egui::emath::Numeric>(
-            ui: &mut Ui,
-            name: &str,
-            help: &str,
-            value: &mut Option<T>,
-            first: T,
-        ) {
-            let mut is_set = value.is_some();
-            ui.checkbox(&mut is_set, name).on_hover_text(help);
-            *value = is_set.then(|| value.unwrap_or(first));
-            if let Some(value) = value {
-                ui.add(DragValue::new(value)).accessible_name(format!("Break at {name}"));
-            }
-        }
+    fn breakpoint_boxes(&mut self, ui: &mut Ui, nodes_so_far: u64) -> bool {
         let before = self.breakpoints;
+        let Breakpoints { depth, nodes, solution } = &mut self.breakpoints;
+        // Far enough ahead that a running search does not pass it while it is being edited.
+        let first_break_node = 2 * nodes_so_far + 1_000;
+
         section(ui, "Break at");
         ui.horizontal_wrapped(|ui| {
-            let Breakpoints { depth, nodes, solution } = &mut self.breakpoints;
-            optional(ui, "depth", "Pause whenever the search comes down to this depth.", depth, 5);
-            optional(ui, "node", "Pause once, on the node of this number.", nodes, nodes_so_far * 2 + 1000);
+            let help = "Pause whenever the search comes down to this depth.";
+            breakpoint_box(ui, "depth", help, depth, FIRST_BREAK_DEPTH);
+            breakpoint_box(ui, "node", "Pause once, on the node of this number.", nodes, first_break_node);
             ui.checkbox(solution, "each solution").on_hover_text("Pause on every solution found.");
         });
         self.breakpoints != before
+    }
+}
+
+fn opaque_run(ui: &mut Ui, run: &Run, reason: &str) {
+    ui.label(format!("{} cannot be stepped. {reason}", run.spec.solver));
+    ui.label(RichText::new(run.statistics.summary()).weak());
+    for (name, count) in &run.statistics.counters {
+        ui.label(format!("{name}: {count}"));
+    }
+}
+
+fn step_buttons(ui: &mut Ui, run: &Run) {
+    ui.label("Step to next");
+    for (step, name, help) in STEPS {
+        if ui.button(name).on_hover_text(help).clicked() {
+            set_pace(run, Pace::Until(step));
+        }
+    }
+}
+
+fn set_pace(run: &Run, pace: Pace) {
+    run.control.steer(|watch| watch.pace = pace);
+}
+
+/// A button that shows whether it is on. True if it has just been switched on.
+fn switch(ui: &mut Ui, name: &str, help: &str, is_on: bool) -> bool {
+    ui.add(Button::new(name).selected(is_on)).on_hover_text(help).clicked() && !is_on
+}
+
+/// A tick box and, while it is ticked, a number that begins as `first`.
+fn breakpoint_box<T: Numeric>(ui: &mut Ui, name: &str, help: &str, value: &mut Option<T>, first: T) {
+    let mut is_ticked = value.is_some();
+    ui.checkbox(&mut is_ticked, name).on_hover_text(help);
+    if is_ticked {
+        ui.add(DragValue::new(value.get_or_insert(first))).accessible_name(format!("Break at {name}"));
+    } else {
+        *value = None;
     }
 }

@@ -1,32 +1,45 @@
 //! Where on a placement puzzle a search keeps retrying.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, vec2};
 
+use super::run_view::tree_coverage;
 use crate::app::panels::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{Chart, Mark, NetView, Scale, Trace, compact, hint};
 use crate::app::{Actions, View};
 use crate::lab::{AnyPuzzle, Run, RunId};
-use crate::model::Move;
 use crate::scene::Net;
 use crate::store::text::grouped;
 
 /// From cold to hot. It grows lighter all the way, so it reads without colour vision.
-const RAMP: [[u8; 3]; 5] = [[20, 14, 54], [100, 26, 128], [190, 56, 100], [248, 140, 40], [252, 246, 170]];
+const RAMP: [Color32; 5] = [
+    Color32::from_rgb(20, 14, 54),
+    Color32::from_rgb(100, 26, 128),
+    Color32::from_rgb(190, 56, 100),
+    Color32::from_rgb(248, 140, 40),
+    Color32::from_rgb(252, 246, 170),
+];
 const SCALE_HEIGHT: f32 = 26.0;
+const SCALE_MAX_WIDTH: f32 = 260.0;
+const SCALE_BANDS: usize = 48;
 
 #[derive(Default)]
-pub(in crate::app::panels) struct HeatMap {
-    /// The run and the node count that `tries` and `net` were made for.
-    made_for: Option<(RunId, u64)>,
-    tries: HashMap<u32, u64>,
+pub(in crate::app::panels) struct HeatMapPanel {
+    /// The run that `net` was made for.
+    run: Option<RunId>,
     net: Net,
-    is_sampled: bool,
+    /// The nodes that the run's tree had when `tries` was counted.
+    counted_at: Option<u64>,
+    /// How often a piece was laid on each site of the net.
+    tries: BTreeMap<u32, u64>,
+    is_exact: bool,
+    /// Which nodes were counted, in words.
+    coverage: String,
 }
 
-impl Panel for HeatMap {
+impl Panel for HeatMapPanel {
     fn id(&self) -> &'static str {
         "heat-map"
     }
@@ -44,90 +57,112 @@ impl Panel for HeatMap {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let run = view.runs.selected().inspect(|run| self.refresh(run, view.display.design));
-        let Some((run, hottest)) = run.zip(self.tries.values().copied().max()) else {
-            return hint(
-                ui,
-                "Press Solve, or Record in the Debugger, to see where the search keeps retrying.",
-            );
-        };
+        const HINT: &str = "Press Solve, or Record in the Debugger, to see where the search keeps retrying.";
+        let Some(run) = view.runs.selected() else { return hint(ui, HINT) };
+        self.refresh(run, view.display.design);
+        let Some(hottest) = self.tries.values().copied().max() else { return hint(ui, HINT) };
+
         ui.horizontal_wrapped(|ui| {
             ui.strong(format!("{}: pieces laid on each place", view.runs.label(run)));
-            if self.is_sampled {
-                ui.label(RichText::new("sampled").weak());
-            }
             self.chart().export_button(ui, actions);
         });
-        let (response, painter) =
-            ui.allocate_painter(ui.available_size().max(vec2(60.0, 80.0)), Sense::hover());
-        let (picture, scale) = response.rect.split_top_bottom_at_y(response.rect.bottom() - SCALE_HEIGHT);
-        let net = NetView::fit(&self.net, picture.shrink(4.0));
-        let tries_at = |site: u32| self.tries.get(&site).copied().unwrap_or(0);
-        net.paint(&painter, &view.display.look);
-        net.wash(&painter, |site| Some(ramp((tries_at(site) as f32).ln_1p() / (hottest as f32).ln_1p())));
-        net.paint_lines(&painter, &view.display.look);
-        paint_scale(ui, scale, hottest);
-        if let Some(site) = response.hover_pos().and_then(|pointer| net.site_at(pointer)) {
-            response
-                .on_hover_text_at_pointer(format!("Place {site}: {} pieces laid", grouped(tries_at(site))));
-        }
+        ui.label(RichText::new(&self.coverage).small().weak());
+        self.map(ui, view, hottest);
     }
 }
 
-impl HeatMap {
+impl HeatMapPanel {
     fn refresh(&mut self, run: &Run, design: usize) {
-        let watch = run.control.watch();
-        let version = Some((run.id, watch.tree.root().nodes));
-        if self.made_for == version {
-            return;
-        }
-        let arrivals: Vec<(Move, u64)> =
-            watch.tree.arrivals.iter().map(|(mv, nodes)| (*mv, *nodes)).collect();
-        self.is_sampled = watch.tree.is_sampled;
-        drop(watch);
         let puzzle = &run.spec.puzzle;
-        if self.made_for.is_none_or(|(id, _)| id != run.id) {
-            self.net = puzzle.net(design, &puzzle.initial());
+        if self.run != Some(run.id) {
+            *self = Self { run: Some(run.id), net: puzzle.net(design, &puzzle.initial()), ..Self::default() };
         }
-        self.made_for = version;
+
+        // The search waits for this lock, so the moves are only copied under it.
+        let arrivals = {
+            let tree = &run.control.watch().tree;
+            if self.counted_at == Some(tree.nodes()) {
+                return;
+            }
+            self.counted_at = Some(tree.nodes());
+            self.is_exact = tree.is_exact();
+            self.coverage = tree_coverage(run, tree);
+            tree.arrivals().clone()
+        };
+
         self.tries.clear();
         for (mv, nodes) in arrivals {
-            puzzle.sites_of(mv).into_iter().for_each(|site| *self.tries.entry(site).or_default() += nodes);
+            for site in puzzle.sites_of(mv) {
+                *self.tries.entry(site).or_default() += nodes;
+            }
         }
+    }
+
+    fn map(&self, ui: &mut Ui, view: &View, hottest: u64) {
+        let size = ui.available_size().max(vec2(60.0, 80.0));
+        let (response, painter) = ui.allocate_painter(size, Sense::hover());
+        let (picture, scale) = response.rect.split_top_bottom_at_y(response.rect.bottom() - SCALE_HEIGHT);
+
+        let net = NetView::fit(&self.net, picture.shrink(4.0));
+        net.paint(&painter, &view.display.look);
+        net.wash(&painter, |site| Some(heat_colour(log_share(self.tries_at(site), hottest))));
+        net.paint_lines(&painter, &view.display.look);
+        paint_scale(ui, scale, hottest);
+
+        if let Some(pointer) = response.hover_pos()
+            && let Some(site) = net.site_at(pointer)
+        {
+            let text = match self.tries_at(site) {
+                tries if self.is_exact => format!("Place {site}: {} pieces laid", grouped(tries)),
+                0 => format!("Place {site}: no piece laid in the sample"),
+                tries => format!("Place {site}: about {} pieces laid", grouped(tries)),
+            };
+            response.on_hover_text_at_pointer(text);
+        }
+    }
+
+    fn tries_at(&self, site: u32) -> u64 {
+        self.tries.get(&site).copied().unwrap_or(0)
     }
 
     /// The map's data, for export.
     fn chart(&self) -> Chart {
-        let mut points: Vec<[f64; 2]> =
-            self.tries.iter().map(|(site, tries)| [f64::from(*site), *tries as f64]).collect();
-        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let trace = Trace { name: "heat".to_owned(), colour: 0, mark: Mark::Points, points };
+        let points = self.tries.iter().map(|(site, tries)| [f64::from(*site), *tries as f64]).collect();
+        let name = if self.is_exact { "heat" } else { "heat, estimated from a sample" };
+        let trace = Trace { name: name.to_owned(), colour: 0, mark: Mark::Points, points };
         Chart::new("Heat map", ("place", Scale::Whole), ("pieces laid", Scale::Log), vec![trace])
     }
 }
 
-fn ramp(heat: f32) -> Color32 {
+/// Where a count lies between 0 and the greatest, on a log scale.
+fn log_share(count: u64, greatest: u64) -> f32 {
+    (count as f32).ln_1p() / (greatest as f32).ln_1p()
+}
+
+/// `heat` runs from 0 to 1.
+fn heat_colour(heat: f32) -> Color32 {
     let place = heat.clamp(0.0, 1.0) * (RAMP.len() - 1) as f32;
-    let below = (place as usize).min(RAMP.len() - 2);
-    let [colder, hotter] =
-        [below, below + 1].map(|stop| Color32::from_rgb(RAMP[stop][0], RAMP[stop][1], RAMP[stop][2]));
-    colder.lerp_to_gamma(hotter, place - below as f32)
+    let colder = (place as usize).min(RAMP.len() - 2);
+    RAMP[colder].lerp_to_gamma(RAMP[colder + 1], place - colder as f32)
 }
 
 fn paint_scale(ui: &Ui, room: Rect, hottest: u64) {
-    const BANDS: usize = 48;
-    let bar =
-        Rect::from_center_size(room.center_top() + vec2(0.0, 5.0), vec2(room.width().min(260.0) - 20.0, 8.0));
-    for band in 0..BANDS {
-        let heat = band as f32 / BANDS as f32;
-        ui.painter().rect_filled(bar.with_min_x(bar.left() + heat * bar.width()), 0.0, ramp(heat));
+    let painter = ui.painter();
+    let bar_size = vec2(room.width().min(SCALE_MAX_WIDTH) - 20.0, 8.0);
+    let bar = Rect::from_center_size(room.center_top() + vec2(0.0, 5.0), bar_size);
+
+    // Each band is painted to the bar's end and then partly covered, which leaves no seams.
+    for band in 0..SCALE_BANDS {
+        let heat = band as f32 / SCALE_BANDS as f32;
+        painter.rect_filled(bar.with_min_x(bar.left() + heat * bar.width()), 0.0, heat_colour(heat));
     }
+
     let labels = [
         (bar.left_bottom(), Align2::LEFT_TOP, "0".to_owned()),
         (bar.center_bottom(), Align2::CENTER_TOP, "log scale".to_owned()),
         (bar.right_bottom(), Align2::RIGHT_TOP, compact(hottest as f64)),
     ];
     for (at, anchor, text) in labels {
-        ui.painter().text(at + vec2(0.0, 2.0), anchor, text, FontId::proportional(11.0), Tones::of(ui).text);
+        painter.text(at + vec2(0.0, 2.0), anchor, text, FontId::proportional(11.0), Tones::of(ui).text);
     }
 }

@@ -2,24 +2,35 @@
 
 use egui::{ComboBox, Grid, ProgressBar, RichText, ScrollArea, Ui};
 
+use super::iterations::{EffectiveBranching, Iterations};
+use super::run_view::solver_info;
 use crate::app::panels::Panel;
 use crate::app::widgets::{Chart, Mark, Scale, Trace, compact, hint, section};
 use crate::app::{Actions, View};
 use crate::lab::{Run, RunId};
-use crate::solver::{DepthRow, Statistics};
+use crate::solver::{DepthRow, SolverInfo, Statistics, Traversal};
 use crate::store::text::{duration, grouped, size};
 
 const CHART_HEIGHT: f32 = 200.0;
 const MAX_PHASES_LISTED: usize = 100;
+const NO_OTHER_RUN: &str = "no other run";
+const NO_VALUE: &str = "–";
 
 #[derive(Default)]
-pub(in crate::app::panels) struct Profile {
+pub(in crate::app::panels) struct ProfilePanel {
+    /// The run in the second column.
     beside: Option<RunId>,
-    /// For each column, the run and the one phase that its depths are shown for.
-    phases: [Option<(RunId, usize)>; 2],
+    /// For each column, the one phase that its depths are shown for.
+    chosen_phases: [Option<PhaseOfRun>; 2],
 }
 
-impl Panel for Profile {
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct PhaseOfRun {
+    run: RunId,
+    phase: usize,
+}
+
+impl Panel for ProfilePanel {
     fn id(&self) -> &'static str {
         "profile"
     }
@@ -29,173 +40,248 @@ impl Panel for Profile {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let Some(run) = view.runs.selected() else {
+        let Some(selected) = view.runs.selected() else {
             return hint(ui, "Press Solve, and the selected run's nodes and time are broken down here.");
         };
-        let others = || view.runs.all().iter().filter(|other| other.id != run.id);
-        let beside = others().find(|other| Some(other.id) == self.beside);
-        ui.add_enabled_ui(others().next().is_some(), |ui| {
-            let shown = beside.map_or_else(|| "no other run".to_owned(), |other| view.runs.label(other));
-            ComboBox::from_label("beside the selected run").selected_text(shown).show_ui(ui, |ui| {
-                ui.selectable_value(&mut self.beside, None, "no other run");
-                others().for_each(|other| {
-                    _ = ui.selectable_value(&mut self.beside, Some(other.id), view.runs.label(other))
-                });
-            });
-        });
-        let runs: Vec<&Run> = std::iter::once(run).chain(beside).collect();
-        ui.columns(runs.len(), |uis| {
-            for ((ui, run), phase) in uis.iter_mut().zip(runs).zip(&mut self.phases) {
-                ui.push_id(run.id, |ui| column(ui, run, phase, view, actions));
+
+        let mut runs = vec![selected];
+        runs.extend(self.choose_other_run(ui, selected, view));
+        ui.columns(runs.len(), |columns| {
+            for (index, run) in runs.into_iter().enumerate() {
+                let chosen = &mut self.chosen_phases[index];
+                columns[index].push_id(run.id, |ui| run_column(ui, run, chosen, view, actions));
             }
         });
     }
 }
 
-fn column(ui: &mut Ui, run: &Run, chosen: &mut Option<(RunId, usize)>, view: &View, actions: &mut Actions) {
+impl ProfilePanel {
+    fn choose_other_run<'a>(&mut self, ui: &mut Ui, selected: &Run, view: &'a View) -> Option<&'a Run> {
+        let others: Vec<&Run> = view.runs.all().iter().filter(|run| run.id != selected.id).collect();
+        let beside = others.iter().copied().find(|run| Some(run.id) == self.beside);
+        let shown = match beside {
+            Some(run) => view.runs.label(run),
+            None => NO_OTHER_RUN.to_owned(),
+        };
+
+        ui.add_enabled_ui(!others.is_empty(), |ui| {
+            ComboBox::from_label("beside the selected run").selected_text(shown).show_ui(ui, |ui| {
+                ui.selectable_value(&mut self.beside, None, NO_OTHER_RUN);
+                for run in &others {
+                    ui.selectable_value(&mut self.beside, Some(run.id), view.runs.label(run));
+                }
+            });
+        });
+        beside
+    }
+}
+
+fn run_column(ui: &mut Ui, run: &Run, chosen: &mut Option<PhaseOfRun>, view: &View, actions: &mut Actions) {
     let statistics = &run.statistics;
+    let info = solver_info(run);
+
     ui.strong(view.runs.label(run));
-    totals(ui, run);
+    if !run.is_finished() {
+        outlook_bar(ui, statistics);
+    }
+    table(ui, "totals", |ui| totals(ui, run, &info));
+
     section(ui, "Phases and iterations");
-    sideways(ui, "phases", |ui| phase_table(ui, run, chosen));
-    let phase = chosen.filter(|(id, _)| *id == run.id).and_then(|(_, index)| statistics.phases.get(index));
-    let rows = phase.map_or_else(|| statistics.depths(), |phase| phase.depths.clone());
+    table(ui, "phases", |ui| phase_rows(ui, run, chosen));
+
+    let phase = match chosen {
+        Some(chosen) if chosen.run == run.id => statistics.phases.get(chosen.phase),
+        _ => None,
+    };
+    let (scope, rows) = match phase {
+        Some(phase) => (phase.name.as_str(), phase.depths.clone()),
+        None => ("all phases", statistics.depths()),
+    };
     if rows.is_empty() {
         return;
     }
-    section(ui, &format!("Depths of {}", phase.map_or("all phases", |phase| &phase.name)));
+
+    section(ui, &format!("Depths of {scope}"));
     depth_chart(&rows, &statistics.cut_causes).show(ui, CHART_HEIGHT, actions);
-    sideways(ui, "depths", |ui| depth_table(ui, &rows, &statistics.cut_causes));
-    let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]).collect();
-    let trace = Trace { name: "sampled node".to_owned(), colour: 0, mark: Mark::Joined, points };
-    Chart::new("Depth against time", (Chart::TIME, Scale::Linear), ("depth", Scale::Whole), vec![trace])
-        .show(ui, CHART_HEIGHT, actions);
+    table(ui, "depths", |ui| depth_rows(ui, &rows, &statistics.cut_causes, &info));
+    timeline_chart(statistics).show(ui, CHART_HEIGHT, actions);
 }
 
-/// A striped table that scrolls sideways when the column is too narrow for it.
-fn sideways(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
-    ScrollArea::horizontal().id_salt(id).show(ui, |ui| Grid::new(id).striped(true).show(ui, rows));
-}
+fn outlook_bar(ui: &mut Ui, statistics: &Statistics) {
+    let Some(outlook) = statistics.outlook() else { return };
+    let per_cent = 100.0 * outlook.share_done;
+    let scope = outlook.phase.unwrap_or("the whole search");
 
-fn totals(ui: &mut Ui, run: &Run) {
-    let statistics = &run.statistics;
-    if let Some((done, [least, most])) = statistics.outlook().filter(|_| !run.is_finished()) {
-        let text = format!("about {:.0}% done; {} to {} left", done * 100.0, duration(least), duration(most));
-        ui.add(ProgressBar::new(done as f32).text(text)).on_hover_text(
-            "From an estimate of the tree's size, give or take two standard errors. A search for one solution may end sooner.",
-        );
+    ui.add(ProgressBar::new(outlook.share_done as f32).desired_height(6.0));
+    ui.label(format!("About {per_cent:.0}% of {scope} is done: {}.", outlook.time_left())).on_hover_text(
+        "From an estimate of the tree's size, give or take two standard errors. A search for one solution may end sooner.",
+    );
+    if outlook.phase.is_some() {
+        ui.weak("That leaves out any later iteration.");
     }
-    let own = statistics.counters.iter().map(|(name, count)| (name.as_str(), Some(grouped(count))));
-    let facts = [
-        ("nodes", Some(grouped(statistics.nodes))),
-        ("search time", Some(duration(statistics.seconds))),
-        ("table time", run.record.as_ref().map(|record| duration(record.table_seconds))),
-        ("memory reserved", Some(size(statistics.memory_bytes))),
-        ("effective branching", effective_branching(statistics).map(|factor| format!("{factor:.2}"))),
-    ];
-    sideways(ui, "totals", |ui| {
-        for (name, value) in facts.into_iter().chain(own).filter_map(|(name, value)| Some((name, value?))) {
-            ui.weak(name);
-            ui.label(value);
-            ui.end_row();
-        }
-    });
 }
 
-fn phase_table(ui: &mut Ui, run: &Run, chosen: &mut Option<(RunId, usize)>) {
+fn totals(ui: &mut Ui, run: &Run, info: &SolverInfo) {
+    let statistics = &run.statistics;
+    total(ui, "nodes", &grouped(statistics.nodes));
+
+    let slowed = if run.control.watch().is_slowed { ", slowed by watching" } else { "" };
+    total(ui, "search time", &format!("{}{slowed}", duration(statistics.seconds)));
+    if let Some(record) = &run.record {
+        total(ui, "table time", &duration(record.table_seconds));
+    }
+    total(ui, "memory reserved", &size(statistics.memory_bytes));
+
+    if info.traversal != Traversal::Jumping
+        && let Some(branching) = Iterations::of(run).effective_branching()
+    {
+        let text = match branching {
+            EffectiveBranching::Growth { factor, iteration } => {
+                format!("{}, the growth of {iteration}", compact(factor))
+            }
+            EffectiveBranching::Uniform { factor, depth } => {
+                format!("{factor:.2}, as in a uniform tree {depth} deep")
+            }
+        };
+        total(ui, "effective branching", &text);
+    }
+
+    for (name, count) in &statistics.counters {
+        total(ui, name, &grouped(count));
+    }
+}
+
+fn total(ui: &mut Ui, name: &str, value: &str) {
+    ui.weak(name);
+    ui.label(value);
+    ui.end_row();
+}
+
+fn phase_rows(ui: &mut Ui, run: &Run, chosen: &mut Option<PhaseOfRun>) {
+    let iterations = Iterations::of(run);
+    let shows_growth = iterations.has_any();
+
     header(ui, "phase", "Click one to see its depths alone.");
     header(ui, "nodes", "Nodes expanded.");
-    header(ui, "growth", "Its nodes over those of the phase before.");
+    if shows_growth {
+        header(ui, "growth", "A finished iteration's nodes over those of the iteration before it.");
+    }
     header(ui, "time", "Search time spent in it.");
     ui.end_row();
+
     let phases = &run.statistics.phases;
-    for (index, phase) in phases.iter().enumerate().skip(phases.len().saturating_sub(MAX_PHASES_LISTED)) {
-        let is_chosen = *chosen == Some((run.id, index));
-        if ui.selectable_label(is_chosen, &phase.name).clicked() {
-            *chosen = Some((run.id, index)).filter(|_| !is_chosen);
+    let first_listed = phases.len().saturating_sub(MAX_PHASES_LISTED);
+    for (index, phase) in phases.iter().enumerate().skip(first_listed) {
+        let this = Some(PhaseOfRun { run: run.id, phase: index });
+        if ui.selectable_label(*chosen == this, &phase.name).clicked() {
+            *chosen = if *chosen == this { None } else { this };
         }
         ui.label(grouped(phase.nodes()));
-        ui.label(ratio(phase.nodes(), index.checked_sub(1).map_or(0, |before| phases[before].nodes())));
+        if shows_growth {
+            let is_unfinished = index == run.statistics.current_phase && !iterations.is_finished(index);
+            match iterations.growth(index) {
+                Some(growth) => ui.label(compact(growth)),
+                None if is_unfinished => ui.weak("unfinished"),
+                None => ui.label(NO_VALUE),
+            };
+        }
         ui.label(duration(phase.seconds));
         ui.end_row();
     }
 }
 
-fn depth_table(ui: &mut Ui, rows: &[DepthRow], causes: &[String]) {
-    let has_cut = |(cause, _): &(usize, &String)| rows.iter().any(|row| row.cut.get(*cause) > Some(&0));
-    let causes: Vec<(usize, &String)> = causes.iter().enumerate().filter(has_cut).collect();
-    let count = |ui: &mut Ui, count: u64| _ = ui.label(compact(count as f64)).on_hover_text(grouped(count));
+fn depth_rows(ui: &mut Ui, rows: &[DepthRow], cause_names: &[String], info: &SolverInfo) {
+    let next_depth_holds_children = info.traversal != Traversal::Jumping;
+    let causes: Vec<usize> = (0..cause_names.len())
+        .filter(|cause| rows.iter().any(|row| row.cut.get(*cause).is_some_and(|cut| *cut > 0)))
+        .collect();
+
     header(ui, "depth", "As the solver counts it.");
     header(ui, "expanded", "Nodes expanded at this depth.");
-    header(ui, "generated", "Their children: those expanded next, and those cut.");
-    header(ui, "branching", "Nodes expanded at the next depth for each at this one.");
-    for (_, name) in &causes {
-        header(ui, &format!("cut:\n{name}"), "Children dropped for this cause.");
+    if next_depth_holds_children {
+        let help = "Their children that the solver tested: those expanded at the next depth, and those cut. \
+                    Moves that it passes over as redundant are not generated.";
+        header(ui, "generated", help);
+        header(ui, "branching", "Nodes expanded at the next depth for each at this one.");
+    }
+    for cause in &causes {
+        header(
+            ui,
+            &format!("cut:\n{}", cause_names[*cause]),
+            "Their children that were dropped for this cause.",
+        );
     }
     ui.end_row();
-    for (depth, row) in rows.iter().enumerate().filter(|(_, row)| **row != DepthRow::default()) {
-        ui.label(depth.to_string());
-        count(ui, row.expanded);
-        count(ui, generated(rows, depth));
-        ui.label(ratio(rows.get(depth + 1).map_or(0, |next| next.expanded), row.expanded));
-        causes.iter().for_each(|(cause, _)| count(ui, row.cut[*cause]));
+
+    for (depth, row) in rows.iter().enumerate() {
+        if *row == DepthRow::default() {
+            continue;
+        }
+        ui.label(if depth == DepthRow::MAX_DEPTH { format!("{depth} and on") } else { depth.to_string() });
+        count_cell(ui, row.expanded);
+        if next_depth_holds_children {
+            children_cells(ui, rows, depth, info);
+        }
+        for cause in &causes {
+            count_cell(ui, row.cut[*cause]);
+        }
         ui.end_row();
     }
 }
 
-fn depth_chart(rows: &[DepthRow], causes: &[String]) -> Chart {
-    let trace = |name: String, colour: usize, count: &dyn Fn(usize) -> u64| {
-        let points = (0..rows.len())
-            .map(|depth| [depth as f64, count(depth) as f64])
-            .filter(|[_, count]| *count > 0.0);
-        Trace { name, colour, mark: Mark::Joined, points: points.collect() }
-    };
-    // Causes keep the colours that they have in the search tree.
-    let cuts = causes.iter().enumerate().map(|(cause, name)| {
-        trace(format!("cut: {name}"), cause, &|depth| rows[depth].cut.get(cause).copied().unwrap_or(0))
-    });
-    let expanded = trace("expanded".to_owned(), causes.len(), &|depth| rows[depth].expanded);
-    let traces = std::iter::once(expanded).chain(cuts).filter(|trace| !trace.points.is_empty()).collect();
-    Chart::new("Nodes and cuts by depth", ("depth", Scale::Whole), ("nodes", Scale::Log), traces)
+/// The cells under "generated" and "branching".
+fn children_cells(ui: &mut Ui, rows: &[DepthRow], depth: usize, info: &SolverInfo) {
+    let row = &rows[depth];
+    // The last row holds many depths, so it is nobody's children.
+    if row.expanded == 0 || depth + 1 >= DepthRow::MAX_DEPTH {
+        ui.label(NO_VALUE);
+        ui.label(NO_VALUE);
+        return;
+    }
+
+    let expanded_children = rows.get(depth + 1).map_or(0, |next| next.expanded);
+    count_cell(ui, row.generated(expanded_children, info.redundant_cause));
+    ui.label(compact(expanded_children as f64 / row.expanded as f64));
+}
+
+/// A striped table that scrolls sideways when the column is too narrow for it.
+fn table(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+    ScrollArea::horizontal().id_salt(id).show(ui, |ui| Grid::new(id).striped(true).show(ui, rows));
 }
 
 fn header(ui: &mut Ui, title: &str, help: &str) {
     ui.label(RichText::new(title).small().strong()).on_hover_text(help);
 }
 
-fn generated(rows: &[DepthRow], depth: usize) -> u64 {
-    let next = rows.get(depth + 1).map_or(0, |next| next.expanded);
-    rows[depth].cut.iter().fold(next, |sum, cut| sum.saturating_add(*cut))
+fn count_cell(ui: &mut Ui, count: u64) {
+    ui.label(compact(count as f64)).on_hover_text(grouped(count));
 }
 
-fn ratio(count: u64, base: u64) -> String {
-    if base == 0 { "–".to_owned() } else { compact(count as f64 / base as f64) }
-}
-
-/// The branching factor of the uniform tree that has the search's greatest depth and its nodes.
-fn effective_branching(statistics: &Statistics) -> Option<f64> {
-    let depth = statistics.depths().iter().rposition(|row| row.expanded > 0).filter(|depth| *depth > 0)?;
-    let nodes_with = |factor: f64| (0..depth).fold(1.0, |below, _| 1.0 + factor * below);
-    let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
-        middle if nodes_with(middle) < statistics.nodes as f64 => (middle, high),
-        middle => (low, middle),
-    };
-    Some((0..80).fold((0.0, statistics.nodes as f64), halve).0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solver::Phase;
-
-    #[test]
-    fn a_full_ternary_tree_branches_by_three() {
-        let depths = [1, 3, 9, 27].map(|expanded| DepthRow { expanded, ..DepthRow::default() }).to_vec();
-        let statistics = Statistics {
-            nodes: 40,
-            phases: vec![Phase { depths, ..Phase::default() }],
-            ..Statistics::default()
-        };
-        assert!((effective_branching(&statistics).unwrap() - 3.0).abs() < 1e-9);
+fn depth_chart(rows: &[DepthRow], causes: &[String]) -> Chart {
+    // Causes keep the colours that they have in the search tree, so the nodes take the next one.
+    let mut traces = vec![by_depth("expanded".to_owned(), causes.len(), rows.iter().map(|row| row.expanded))];
+    for (cause, name) in causes.iter().enumerate() {
+        let cuts = rows.iter().filter_map(|row| row.cut.get(cause).copied());
+        traces.push(by_depth(format!("cut: {name}"), cause, cuts));
     }
+
+    traces.retain(|trace| !trace.points.is_empty());
+    Chart::new("Nodes and cuts by depth", ("depth", Scale::Whole), ("nodes", Scale::Log), traces)
+}
+
+/// Leaves out the zeroes, which a log scale cannot show.
+fn by_depth(name: String, colour: usize, counts: impl Iterator<Item = u64>) -> Trace {
+    let mut points = Vec::new();
+    for (depth, count) in counts.enumerate() {
+        if count > 0 {
+            points.push([depth as f64, count as f64]);
+        }
+    }
+    Trace { name, colour, mark: Mark::Joined, points }
+}
+
+fn timeline_chart(statistics: &Statistics) -> Chart {
+    let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]).collect();
+    let trace = Trace { name: "sampled node".to_owned(), colour: 0, mark: Mark::Joined, points };
+    Chart::new("Depth against time", (Chart::TIME, Scale::Linear), ("depth", Scale::Whole), vec![trace])
 }

@@ -2,35 +2,55 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Align2, Button, Color32, FontId, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Button, Color32, FontId, Label, Painter, Rect, RichText, Sense, Stroke, StrokeKind, TextFormat,
+    Ui, pos2, vec2,
+};
 
-use super::icicle::{self, Cell, Fate};
-use super::{opaque, phase_name, preview};
+use super::icicle::{DeadEndRule, Fate, Icicle, IcicleCell};
+use super::iterations::Iterations;
+use super::run_view::{phase_name, preview, solver_info, tree_coverage};
 use crate::app::panels::Panel;
 use crate::app::theme::Tones;
-use crate::app::widgets::{compact, hint};
+use crate::app::widgets::hint;
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, RunId};
 use crate::model::Move;
-use crate::solver::SearchTree;
-use crate::store::text::{counted, grouped, size};
+use crate::solver::{Goal, SearchTree, SolverInfo, Traversal};
+use crate::store::text::{counted, grouped};
 
 /// Narrower subtrees are drawn as one.
 const LEAST_WIDTH: f32 = 2.0;
+/// Cells that are at least this wide or high get a gap round them.
+const LEAST_SIZE_FOR_GAP: f32 = 4.0;
+const LEAST_WIDTH_FOR_LABEL: f32 = 16.0;
 const MAX_ROW_HEIGHT: f32 = 56.0;
 const LABEL_HEIGHT: f32 = 11.0;
-/// The width of the depth axis.
-const MARGIN: f32 = 26.0;
+const AXIS_WIDTH: f32 = 26.0;
 
 #[derive(Default)]
-pub(in crate::app::panels) struct TreePanel {
+pub(in crate::app::panels) struct SearchTreePanel {
     run: Option<RunId>,
-    /// The keys of the branch that fills the width.
+    /// The keys of the subtree that fills the width.
     focus: Vec<u32>,
+    /// The keys of the node that was clicked.
     picked: Option<Vec<u32>>,
 }
 
-impl Panel for TreePanel {
+/// What one frame shows of a run's tree. It is copied out at once, as the search waits meanwhile.
+struct TreePicture<'a> {
+    run: &'a Run,
+    icicle: Icicle,
+    is_exact: bool,
+    /// The exact nodes of the whole tree.
+    nodes: u64,
+    caption: String,
+    /// The keys of the node that the search is on.
+    current: Option<Vec<u32>>,
+}
+
+impl Panel for SearchTreePanel {
     fn id(&self) -> &'static str {
         "search-tree"
     }
@@ -45,55 +65,76 @@ impl Panel for TreePanel {
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let Some(run) = view.runs.selected() else {
-            return hint(
-                ui,
-                "Press Solve, or Record in the Debugger, and the tree that the run explores is drawn here.",
-            );
+            let text =
+                "Press Solve, or Record in the Debugger, and the tree that the run explores is drawn here.";
+            return hint(ui, text);
         };
-        if let Some(reason) = opaque(run) {
+        let info = solver_info(run);
+        if let Some(reason) = info.opaque {
             return hint(ui, &format!("{} shows no tree. {reason} Profile has its totals.", run.spec.solver));
         }
         if self.run != Some(run.id) {
             *self = Self { run: Some(run.id), ..Self::default() };
         }
-        let watch = run.control.watch();
-        while watch.tree.find(&self.focus).is_none() {
-            self.focus.pop();
-        }
-        let cells = icicle::cells(&watch.tree, &self.focus, LEAST_WIDTH / ui.available_width().max(100.0));
-        let (accuracy, is_empty) = (accuracy(&watch.tree), watch.tree.root().is_leaf());
-        let current = watch.visit.as_ref().filter(|_| view.display.preview.is_some());
-        let current = current.map(|visit| keys_of(visit.phase, &visit.path));
-        drop(watch);
-        if is_empty {
-            return hint(
-                ui,
-                "No nodes of this run are recorded. Record, in the Debugger, runs it again and keeps them.",
-            );
-        }
-        self.toolbar(ui, run, &cells[0], view, actions);
-        legend(ui, run, &cells);
-        ui.label(RichText::new(accuracy).small().weak());
-        let marked = self.picked.clone().filter(|_| view.display.preview.is_some()).or(current);
-        self.draw(ui, run, &cells, marked.as_deref(), actions);
+
+        let Some(picture) = self.take_picture(run, &info, ui.available_width()) else {
+            let text =
+                "No nodes of this run are recorded. Record, in the Debugger, runs it again and keeps them.";
+            return hint(ui, text);
+        };
+        self.toolbar(ui, &picture, view, actions);
+        picture.legend(ui);
+        ui.label(RichText::new(&picture.caption).small().weak());
+
+        // The outlined cell is the one that the viewport shows.
+        let outlined = match view.display.preview {
+            Some(_) => self.picked.clone().or_else(|| picture.current.clone()),
+            None => None,
+        };
+        self.canvas(ui, &picture, outlined.as_deref(), actions);
     }
 }
 
-impl TreePanel {
-    fn toolbar(&mut self, ui: &mut Ui, run: &Run, top: &Cell, view: &View, actions: &mut Actions) {
+impl SearchTreePanel {
+    /// `None` if the tree is empty.
+    fn take_picture<'a>(&mut self, run: &'a Run, info: &SolverInfo, width: f32) -> Option<TreePicture<'a>> {
+        let rule = dead_end_rule(run, info);
+        let watch = run.control.watch();
+        let tree = &watch.tree;
+        if tree.root().is_leaf() {
+            return None;
+        }
+
+        // Thinning may have dropped the subtree that was in focus.
+        while tree.find(&self.focus).is_none() {
+            self.focus.pop();
+        }
+        let icicle = Icicle::new(tree, &self.focus, LEAST_WIDTH / width.max(100.0), &rule);
+
+        Some(TreePicture {
+            run,
+            is_exact: tree.is_exact(),
+            nodes: tree.nodes(),
+            caption: caption(run, tree, &icicle),
+            current: watch.visit.as_ref().map(|visit| SearchTree::keys_of(visit.phase, &visit.path)),
+            icicle,
+        })
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, picture: &TreePicture, view: &View, actions: &mut Actions) {
         ui.horizontal_wrapped(|ui| {
-            ui.strong(format!("{}: {}", view.runs.label(run), counted(top.branch.nodes, "nodes")));
+            ui.strong(format!("{}: {}", view.runs.label(picture.run), picture.nodes_text(picture.top())));
+
             let is_zoomed = !self.focus.is_empty();
-            if ui.add_enabled(is_zoomed, Button::new("Zoom out")).on_hover_text("Up one level.").clicked() {
+            let zoom_out = ui.add_enabled(is_zoomed, Button::new("Zoom out"));
+            if zoom_out.on_hover_text("Up one level.").clicked() {
                 self.focus.pop();
             }
-            if ui
-                .add_enabled(is_zoomed, Button::new("Whole tree"))
-                .on_hover_text("Back to the top.")
-                .clicked()
-            {
+            let whole_tree = ui.add_enabled(is_zoomed, Button::new("Whole tree"));
+            if whole_tree.on_hover_text("Back to the top.").clicked() {
                 self.focus.clear();
             }
+
             let is_picked = self.picked.is_some() && view.display.preview.is_some();
             if is_picked
                 && ui.button("Leave node").on_hover_text("Show the move stack's position again.").clicked()
@@ -104,139 +145,226 @@ impl TreePanel {
         });
     }
 
-    fn draw(
+    /// Draws the icicle, and answers the pointer.
+    fn canvas(
         &mut self,
         ui: &mut Ui,
-        run: &Run,
-        cells: &[Cell],
-        marked: Option<&[u32]>,
+        picture: &TreePicture,
+        outlined: Option<&[u32]>,
         actions: &mut Actions,
     ) {
-        let tones = Tones::of(ui);
-        let (response, painter) =
-            ui.allocate_painter(ui.available_size().max(vec2(60.0, 60.0)), Sense::click());
+        let TreePicture { run, icicle, .. } = picture;
+        let size = ui.available_size().max(vec2(60.0, 60.0));
+        let (response, painter) = ui.allocate_painter(size, Sense::click());
         let response = response.accessible_name("Search tree: click a node to see it, double-click to zoom");
-        let area = response.rect.with_min_x(response.rect.left() + MARGIN);
-        let top = cells[0].keys.len();
-        let rows = cells.iter().map(|cell| cell.keys.len() - top + 1).max().unwrap_or(1);
-        let row_height = (area.height() / rows as f32).min(MAX_ROW_HEIGHT);
-        let rect_of = |cell: &Cell| {
-            let [left, right] = cell.span.map(|share| area.left() + share * area.width());
-            let y = area.top() + (cell.keys.len() - top) as f32 * row_height;
-            let left = left.min(area.right() - LEAST_WIDTH);
-            Rect::from_min_max(pos2(left, y), pos2(right.max(left + LEAST_WIDTH), y + row_height))
-        };
-        let font = FontId::proportional(LABEL_HEIGHT);
-        for row in (0..rows).step_by((LABEL_HEIGHT * 1.3 / row_height).ceil() as usize) {
-            if let Some(moves) = (top + row).checked_sub(1) {
-                let at = pos2(area.left() - 5.0, area.top() + (row as f32 + 0.5) * row_height);
-                painter.text(at, Align2::RIGHT_CENTER, moves.to_string(), font.clone(), tones.weak);
-            }
-        }
-        // Solutions go last, since theirs are widened over their neighbours.
-        let (solving, others): (Vec<&Cell>, Vec<&Cell>) =
-            cells.iter().partition(|cell| cell.fate == Fate::Solution);
-        for cell in others.into_iter().chain(solving) {
-            let (rect, fill) = (rect_of(cell), colour(tones, cell.fate));
-            let gap =
-                vec2(if rect.width() > 4.0 { 0.5 } else { 0.0 }, if row_height > 4.0 { 0.5 } else { 0.0 });
-            painter.rect_filled(rect.shrink2(gap), 0.0, fill);
-            if rect.width() > 16.0 && row_height > LABEL_HEIGHT {
-                let ink = if fill.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
-                let label = painter.layout_no_wrap(name(run, cell), font.clone(), ink);
-                if label.size().x < rect.width() - 4.0 {
-                    painter.galley(rect.center() - label.size() / 2.0, label, ink);
-                }
-            }
-        }
-        if let Some(cell) = marked.and_then(|keys| cells.iter().rfind(|cell| keys.starts_with(&cell.keys))) {
-            painter.rect_stroke(rect_of(cell), 0.0, Stroke::new(2.0, tones.strong), StrokeKind::Middle);
-        }
-        let pointer = response.hover_pos();
-        let Some(cell) = pointer.and_then(|at| cells.iter().rfind(|cell| rect_of(cell).contains(at))) else {
+
+        let area = response.rect.with_min_x(response.rect.left() + AXIS_WIDTH);
+        let row_height = MAX_ROW_HEIGHT.min(area.height() / icicle.rows() as f32);
+        let canvas = IcicleCanvas { painter, tones: Tones::of(ui), area, row_height };
+        canvas.paint(picture, outlined);
+
+        let Some(pointer) = response.hover_pos() else { return };
+        let Some(cell) = picture.cells_back_to_front().rfind(|cell| canvas.rect(cell).contains(pointer))
+        else {
             return;
         };
-        let keys = if cell.fate == Fate::Summed { &cell.keys[..cell.keys.len() - 1] } else { &cell.keys };
         if response.double_clicked() {
-            self.focus = keys.to_vec();
+            self.focus = icicle.keys(cell);
         } else if response.secondary_clicked() {
             self.focus.pop();
         } else if response.clicked() {
-            let path: Vec<Move> = keys.iter().skip(1).map(|key| Move(*key)).collect();
+            let keys = icicle.keys(cell);
+            let path: Vec<Move> = keys.iter().skip(1).copied().map(Move).collect();
             actions.push(preview(run, &path, format!("{}, a node of the tree", run.spec.solver)));
-            self.picked = Some(keys.to_vec());
+            self.picked = Some(keys);
         }
-        response.on_hover_ui_at_pointer(|ui| describe(ui, run, cell, cells[0].branch.nodes));
+        response.on_hover_ui_at_pointer(|ui| picture.tooltip(ui, cell));
     }
 }
 
-fn keys_of(phase: usize, path: &[Move]) -> Vec<u32> {
-    std::iter::once(phase as u32).chain(path.iter().map(|mv| mv.0)).collect()
+fn dead_end_rule(run: &Run, info: &SolverInfo) -> DeadEndRule {
+    // Threads share a tree out in no fixed order. A count or a listing may pass over solutions
+    // without showing them, and an estimate goes level by level.
+    let threads = run.record.as_ref().map_or(run.spec.threads, |record| record.threads);
+    let is_on_one_thread = threads == 1 || !info.parallel;
+    let is_final_when_left =
+        info.traversal == Traversal::DepthFirst && is_on_one_thread && run.spec.goal == Goal::One;
+
+    let iterations = Iterations::of(run);
+    let phases = if is_final_when_left { run.statistics.phases.len() } else { 0 };
+    let finished_phases = (0..phases).map(|phase| iterations.is_finished(phase)).collect();
+    DeadEndRule { is_final_when_left, finished_phases }
 }
 
-fn accuracy(tree: &SearchTree) -> String {
-    let mut text = match tree.is_sampled {
-        true => "Widths are sampled; Record, in the Debugger, is exact for a million nodes.".to_owned(),
-        false => "Every node is recorded.".to_owned(),
-    };
-    if let Some(nodes) = tree.summed_up_to {
-        let (nodes, cap) = (compact(nodes as f64), size(SearchTree::MAX_BYTES));
-        text += &format!(" Subtrees up to size {nodes} are summed, to stay within {cap}.");
+fn caption(run: &Run, tree: &SearchTree, icicle: &Icicle) -> String {
+    let mut sentences = vec![tree_coverage(run, tree)];
+    if tree.solution_interval() > 1 {
+        sentences.push(format!("1 solution in {} is marked.", grouped(tree.solution_interval())));
     }
-    text + " Rows count moves from the start."
+    if icicle.is_cut_off {
+        sentences.push("Zoom in to see the deepest rows.".to_owned());
+    }
+    sentences.push("Rows count moves from the start.".to_owned());
+    sentences.join(" ")
 }
 
-fn name(run: &Run, cell: &Cell) -> String {
-    match cell.keys[..] {
-        _ if cell.fate == Fate::Summed => "smaller subtrees".to_owned(),
-        [] => "whole run".to_owned(),
-        [phase] => phase_name(run, phase as usize).to_owned(),
-        [.., mv] => run.spec.puzzle.move_name(Move(mv)),
+/// The words.
+impl TreePicture<'_> {
+    fn top(&self) -> &IcicleCell {
+        &self.icicle.cells[0]
+    }
+
+    /// Solutions come last, since theirs are widened over their neighbours.
+    fn cells_back_to_front(&self) -> impl DoubleEndedIterator<Item = &IcicleCell> {
+        let others = self.icicle.cells.iter().filter(|cell| cell.fate != Fate::Solution);
+        let solving = self.icicle.cells.iter().filter(|cell| cell.fate == Fate::Solution);
+        others.chain(solving)
+    }
+
+    fn cell_name(&self, cell: &IcicleCell) -> String {
+        match (self.icicle.keys_to_row(cell.row), cell.key) {
+            (0, _) => "whole run".to_owned(),
+            (_, None) => self.fate_name(Fate::Merged),
+            (1, Some(phase)) => phase_name(self.run, phase as usize).to_owned(),
+            (_, Some(mv)) => self.run.spec.puzzle.move_name(Move(mv)),
+        }
+    }
+
+    fn fate_name(&self, fate: Fate) -> String {
+        match fate {
+            Fate::Solution => "leads to a solution".to_owned(),
+            Fate::Cut(cause) => {
+                let name = self.run.statistics.cut_causes.get(cause).map_or("other", String::as_str);
+                format!("cut: {name}")
+            }
+            Fate::DeadEnd => "dead end".to_owned(),
+            Fate::Expanded => "expanded".to_owned(),
+            Fate::Merged => "smaller subtrees".to_owned(),
+        }
+    }
+
+    fn nodes_text(&self, cell: &IcicleCell) -> String {
+        if self.icicle.keys_to_row(cell.row) == 0 {
+            counted(self.nodes, "nodes")
+        } else if self.is_exact {
+            counted(cell.nodes, "nodes")
+        } else if cell.nodes == 0 {
+            "no node of the sample".to_owned()
+        } else {
+            format!("about {}", counted(cell.nodes, "nodes"))
+        }
+    }
+
+    fn legend(&self, ui: &mut Ui) {
+        let tones = Tones::of(ui);
+        let font = FontId::proportional(LABEL_HEIGHT + 1.0);
+        let fates: BTreeSet<Fate> = self.icicle.cells.iter().map(|cell| cell.fate).collect();
+
+        ui.horizontal_wrapped(|ui| {
+            for fate in fates {
+                let mut entry = LayoutJob::default();
+                entry.append("■ ", 0.0, TextFormat::simple(font.clone(), fate_colour(tones, fate)));
+                entry.append(&self.fate_name(fate), 0.0, TextFormat::simple(font.clone(), tones.text));
+                ui.add(Label::new(entry).extend()).on_hover_text(fate_help(fate));
+            }
+        });
+    }
+
+    fn tooltip(&self, ui: &mut Ui, cell: &IcicleCell) {
+        ui.strong(self.cell_name(cell));
+        let per_cent = 100.0 * cell.nodes as f64 / self.top().nodes.max(1) as f64;
+        ui.label(format!("{}, {per_cent:.1}% of those shown", self.nodes_text(cell)));
+
+        let about = if self.is_exact { "" } else { "about " };
+        for (cause, children) in cell.cuts.into_iter().enumerate() {
+            if children > 0 {
+                ui.label(format!("{about}{} {}", grouped(children), self.fate_name(Fate::Cut(cause))));
+            }
+        }
+        ui.weak("Click to see its position. Double-click to zoom in, right-click to zoom out.");
     }
 }
 
-fn fate_name(run: &Run, fate: Fate) -> String {
+fn fate_help(fate: Fate) -> &'static str {
     match fate {
-        Fate::Solution => "leads to a solution".to_owned(),
-        Fate::Cut(cause) => {
-            format!("cut: {}", run.statistics.cut_causes.get(cause).map_or("other", String::as_str))
-        }
-        Fate::DeadEnd => "dead end".to_owned(),
-        Fate::Expanded => "expanded".to_owned(),
-        Fate::Summed => "smaller subtrees".to_owned(),
+        Fate::Solution => "The path to a solution, drawn wider than its nodes if need be.",
+        Fate::Cut(_) => "A subtree takes the colour of the cause that cut most children in it.",
+        Fate::DeadEnd => "The search expanded no child of this node, and has left it for good.",
+        Fate::Expanded => "No child has been cut in this subtree.",
+        Fate::Merged => "Subtrees that are too narrow to draw. Zoom in to see them.",
     }
 }
 
-fn colour(tones: &Tones, fate: Fate) -> Color32 {
+fn fate_colour(tones: &Tones, fate: Fate) -> Color32 {
     match fate {
         Fate::Solution => tones.strong,
         Fate::Cut(cause) => tones.series(cause),
         Fate::DeadEnd => tones.weak,
         Fate::Expanded => tones.selection,
-        Fate::Summed => tones.hovered,
+        Fate::Merged => tones.hovered,
     }
 }
 
-fn legend(ui: &mut Ui, run: &Run, cells: &[Cell]) {
-    let fates: BTreeSet<Fate> = cells.iter().map(|cell| cell.fate).collect();
-    ui.horizontal_wrapped(|ui| {
-        for fate in fates {
-            let mut entry = egui::text::LayoutJob::default();
-            let format = |colour| egui::TextFormat::simple(FontId::proportional(LABEL_HEIGHT + 1.0), colour);
-            entry.append("■ ", 0.0, format(colour(Tones::of(ui), fate)));
-            entry.append(&fate_name(run, fate), 0.0, format(Tones::of(ui).text));
-            ui.add(egui::Label::new(entry).extend())
-                .on_hover_text("A subtree takes the colour of the cause that cut most of its children.");
+/// Where the icicle goes on the screen.
+struct IcicleCanvas {
+    painter: Painter,
+    tones: &'static Tones,
+    area: Rect,
+    row_height: f32,
+}
+
+impl IcicleCanvas {
+    fn rect(&self, cell: &IcicleCell) -> Rect {
+        let area = self.area;
+        let left = (area.left() + cell.left * area.width()).min(area.right() - LEAST_WIDTH);
+        let right = (area.left() + cell.right * area.width()).max(left + LEAST_WIDTH);
+        let top = area.top() + cell.row as f32 * self.row_height;
+        Rect::from_min_max(pos2(left, top), pos2(right, top + self.row_height))
+    }
+
+    fn paint(&self, picture: &TreePicture, outlined: Option<&[u32]>) {
+        self.paint_axis(&picture.icicle);
+        for cell in picture.cells_back_to_front() {
+            self.paint_cell(picture, cell);
         }
-    });
+
+        if let Some(keys) = outlined
+            && let Some(cell) = picture.icicle.nearest(keys)
+        {
+            let stroke = Stroke::new(2.0, self.tones.strong);
+            self.painter.rect_stroke(self.rect(cell), 0.0, stroke, StrokeKind::Middle);
+        }
+    }
+
+    /// Numbers as many rows as there is room for, by their moves from the start.
+    fn paint_axis(&self, icicle: &Icicle) {
+        let rows_per_label = (1.3 * LABEL_HEIGHT / self.row_height).ceil() as usize;
+        for row in (0..icicle.rows()).step_by(rows_per_label) {
+            // The whole run has no key, and a phase's key is no move.
+            let Some(moves) = icicle.keys_to_row(row).checked_sub(1) else { continue };
+            let at = pos2(self.area.left() - 5.0, self.area.top() + (row as f32 + 0.5) * self.row_height);
+            let font = FontId::proportional(LABEL_HEIGHT);
+            self.painter.text(at, Align2::RIGHT_CENTER, moves.to_string(), font, self.tones.weak);
+        }
+    }
+
+    fn paint_cell(&self, picture: &TreePicture, cell: &IcicleCell) {
+        let rect = self.rect(cell);
+        let fill = fate_colour(self.tones, cell.fate);
+        self.painter.rect_filled(rect.shrink2(vec2(gap(rect.width()), gap(rect.height()))), 0.0, fill);
+
+        if rect.width() > LEAST_WIDTH_FOR_LABEL && rect.height() > LABEL_HEIGHT {
+            let ink = if fill.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
+            let font = FontId::proportional(LABEL_HEIGHT);
+            let label = self.painter.layout_no_wrap(picture.cell_name(cell), font, ink);
+            if label.size().x < rect.width() - LEAST_SIZE_FOR_GAP {
+                self.painter.galley(rect.center() - label.size() / 2.0, label, ink);
+            }
+        }
+    }
 }
 
-fn describe(ui: &mut Ui, run: &Run, cell: &Cell, nodes_shown: u64) {
-    ui.strong(name(run, cell));
-    let share = 100.0 * cell.branch.nodes as f64 / nodes_shown.max(1) as f64;
-    ui.label(format!("{}, {share:.1}% of those shown", counted(cell.branch.nodes, "nodes")));
-    for (cause, children) in cell.branch.cuts.iter().enumerate().filter(|(_, children)| **children > 0) {
-        ui.label(format!("{} {}", grouped(children), fate_name(run, Fate::Cut(cause))));
-    }
-    ui.weak("Click to see its position. Double-click to zoom in, right-click to zoom out.");
+/// The gap at each end of a cell of this width or height.
+fn gap(size: f32) -> f32 {
+    if size > LEAST_SIZE_FOR_GAP { 0.5 } else { 0.0 }
 }

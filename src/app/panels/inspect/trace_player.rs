@@ -1,13 +1,21 @@
 //! The debugger's face for a recorded search, which can be scrubbed both ways.
+//!
+//! Opening a trace takes three steps, a frame or more apart. The file is read off the interface
+//! thread. The workbench then adopts its record as a run. Last, that run is given the trace's tree,
+//! so that the other panels show it like any other.
 
 use egui::{Button, RichText, Slider, Ui};
 
-use super::{preview_visit, whereabouts};
+use super::run_view::{preview_visit, whereabouts};
 use crate::app::action::Change;
 use crate::app::files::Opened;
 use crate::app::task::Task;
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, RunId, Trace};
+
+const PANELS_FOR_A_TRACE: [&str; 2] = ["search-tree", "debugger"];
+/// The room for the slider's number, and also the slider's least width.
+const SLIDER_MARGIN: f32 = 80.0;
 
 #[derive(Default)]
 pub(super) struct TracePlayer {
@@ -21,6 +29,7 @@ pub(super) struct TracePlayer {
 }
 
 impl TracePlayer {
+    /// False if the file is no trace.
     pub fn open(&mut self, opened: &Opened, view: &View) -> bool {
         let is_trace = Trace::is_marked(&opened.head);
         if is_trace {
@@ -32,29 +41,48 @@ impl TracePlayer {
 
     pub fn tick(&mut self, view: &View, actions: &mut Actions) {
         match Task::finish(&mut self.loading) {
-            Some(Ok(trace)) => {
-                actions.push(Change::Adopt(Box::new((trace.spec.clone(), trace.record.clone()))));
-                let panels = ["search-tree", "debugger"];
-                actions.make_room_for(panels, view.in_front);
-                panels.into_iter().for_each(|id| actions.push(Action::ShowPanel(id)));
-                let older_run = view.runs.all().last().map(|run| run.id);
-                *self = Self { trace: Some(trace), older_run, ..Self::default() };
-                view.context.request_repaint();
-            }
+            Some(Ok(trace)) => self.have_adopted(trace, view, actions),
             Some(Err(error)) => actions.push(error),
             None => {}
         }
-        if let (Some(trace), None) = (&mut self.trace, self.run)
-            && let Some(run) = view.runs.selected().filter(|run| Some(run.id) > self.older_run)
-            && run.record.as_ref() == Some(&trace.record)
-        {
-            run.control.watch().tree = std::mem::take(&mut trace.tree);
-            self.run = Some(run.id);
-            self.show(run, actions);
+
+        match self.run {
+            None => self.look_for_adopted_run(view, actions),
+            Some(id) if view.runs.get(id).is_none() => {
+                self.trace = None;
+                self.run = None;
+            }
+            Some(_) => {}
         }
-        if self.run.is_some_and(|id| view.runs.get(id).is_none()) {
-            (self.trace, self.run) = (None, None);
+    }
+
+    fn have_adopted(&mut self, trace: Trace, view: &View, actions: &mut Actions) {
+        actions.push(Change::Adopt(Box::new((trace.spec.clone(), trace.record.clone()))));
+        actions.make_room_for(PANELS_FOR_A_TRACE, view.in_front);
+        for id in PANELS_FOR_A_TRACE {
+            actions.push(Action::ShowPanel(id));
         }
+
+        let older_run = view.runs.all().last().map(|run| run.id);
+        *self = Self { trace: Some(trace), older_run, ..Self::default() };
+        view.context.request_repaint();
+    }
+
+    fn look_for_adopted_run(&mut self, view: &View, actions: &mut Actions) {
+        let Some(trace) = &mut self.trace else { return };
+        let Some(run) = view.runs.selected() else { return };
+        let is_newer = self.older_run.is_none_or(|older| run.id > older);
+        if !is_newer || run.record.as_ref() != Some(&trace.record) {
+            return;
+        }
+
+        let mut watch = run.control.watch();
+        watch.tree = std::mem::take(&mut trace.tree);
+        watch.is_slowed = true;
+        drop(watch);
+
+        self.run = Some(run.id);
+        self.show_moment(run, actions);
     }
 
     /// False if there is no trace to show.
@@ -63,44 +91,62 @@ impl TracePlayer {
             ui.label("Opening the trace…");
             return true;
         }
-        let selected = view.runs.selected().filter(|run| Some(run.id) == self.run);
-        let (Some(trace), Some(run)) = (&self.trace, selected) else { return false };
-        let visit = trace.visit(self.moment);
-        ui.strong(
-            visit.map_or_else(|| "The trace holds no nodes.".to_owned(), |visit| whereabouts(run, &visit)),
-        );
-        let (before, last) = (self.moment, trace.moments().saturating_sub(1));
-        ui.spacing_mut().slider_width = (ui.available_width() - 80.0).max(80.0);
-        ui.add(Slider::new(&mut self.moment, 0..=last)).accessible_name("Moment of the trace");
+        let Some(trace) = &self.trace else { return false };
+        let Some(run) = view.runs.selected().filter(|run| Some(run.id) == self.run) else { return false };
+
+        ui.strong(match trace.visit(self.moment) {
+            Some(visit) => whereabouts(run, &visit),
+            None => "The trace holds no nodes.".to_owned(),
+        });
+
+        let mut moment = self.moment;
+        ui.spacing_mut().slider_width = (ui.available_width() - SLIDER_MARGIN).max(SLIDER_MARGIN);
+        let last_moment = trace.moments().saturating_sub(1);
+        ui.add(Slider::new(&mut moment, 0..=last_moment)).accessible_name("Moment of the trace");
+
         let mut closes = false;
         ui.horizontal_wrapped(|ui| {
-            let jumps = [
-                ("Back", "One node back.", before.checked_sub(1)),
-                ("Forward", "One node on.", Some(before + 1).filter(|next| *next <= last)),
-                ("To solution", "The next solution in the trace.", trace.next_solution(before)),
-            ];
-            for (name, help, target) in jumps {
-                if ui.add_enabled(target.is_some(), Button::new(name)).on_hover_text(help).clicked() {
-                    self.moment = target.unwrap_or(before);
-                }
-            }
+            jump_buttons(ui, trace, &mut moment);
             closes = ui.button("Close trace").on_hover_text("Go back to the run's solution.").clicked();
         });
-        trace.notes.iter().for_each(|note| _ = ui.label(RichText::new(note).weak()));
+        for note in &trace.notes {
+            ui.label(RichText::new(note).weak());
+        }
+
         if closes {
             *self = Self::default();
             actions.push(Action::Preview(None));
-        } else if self.moment != before {
-            self.show(run, actions);
+        } else if moment != self.moment {
+            self.moment = moment;
+            self.show_moment(run, actions);
         }
         true
     }
 
-    fn show(&self, run: &Run, actions: &mut Actions) {
+    /// Puts the moment's node in the viewport, and marks it in the search tree.
+    fn show_moment(&self, run: &Run, actions: &mut Actions) {
         let visit = self.trace.as_ref().and_then(|trace| trace.visit(self.moment));
         if let Some(visit) = &visit {
             actions.push(preview_visit(run, visit));
         }
         run.control.watch().visit = visit;
+    }
+}
+
+fn jump_buttons(ui: &mut Ui, trace: &Trace, moment: &mut usize) {
+    let next = Some(*moment + 1).filter(|next| *next < trace.moments());
+    let jumps = [
+        ("Back", "One node back.", moment.checked_sub(1)),
+        ("Forward", "One node on.", next),
+        ("To solution", "The next solution in the trace.", trace.next_solution(*moment)),
+    ];
+
+    for (name, help, target) in jumps {
+        let button = ui.add_enabled(target.is_some(), Button::new(name)).on_hover_text(help);
+        if button.clicked()
+            && let Some(target) = target
+        {
+            *moment = target;
+        }
     }
 }

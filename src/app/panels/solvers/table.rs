@@ -53,14 +53,14 @@ const COLUMNS: [RunColumn; 5] = [
     RunColumn {
         title: "Nodes/s",
         width: 48.0,
-        help: "Nodes expanded a second.",
+        help: "Nodes expanded a second. A * marks a run that the debugger slowed.",
         text: rate_text,
         exact_text: None,
     },
     RunColumn {
         title: "Time",
         width: 54.0,
-        help: "Search time, without loading or building tables.",
+        help: "Search time, without loading or building tables. A * marks a run that the debugger slowed.",
         text: time_text,
         exact_text: None,
     },
@@ -196,12 +196,19 @@ fn optimal_text(run: &Run) -> String {
 
 fn rate_text(run: &Run) -> String {
     let seconds = seconds_of(run);
-    if seconds > 0.0 { compact((nodes_of(run) as f64 / seconds).round()) } else { NO_VALUE.to_owned() }
+    if seconds <= 0.0 {
+        return NO_VALUE.to_owned();
+    }
+    compact((nodes_of(run) as f64 / seconds).round()) + slowed_mark(run)
 }
 
 fn time_text(run: &Run) -> String {
     let seconds = seconds_of(run);
-    if seconds > 0.0 { duration(seconds) } else { NO_VALUE.to_owned() }
+    if seconds > 0.0 { duration(seconds) + slowed_mark(run) } else { NO_VALUE.to_owned() }
+}
+
+fn slowed_mark(run: &Run) -> &'static str {
+    if run.control.watch().is_slowed { "*" } else { "" }
 }
 
 fn nodes_of(run: &Run) -> u64 {

@@ -3,7 +3,7 @@
 use super::remainder::Remainder;
 use crate::search::cover::{Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_solutions};
 use crate::settings::Form;
-use crate::solver::{Estimate, Goal, Halt, Probe, SolverInfo};
+use crate::solver::{Estimate, Goal, Halt, Probe, SolverInfo, Traversal};
 
 /// The card of a solver that searches the tree. The cuts are in the order of `DeadEnd`.
 pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
@@ -14,6 +14,7 @@ pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
         node: "a partial packing that is not at once seen to be a dead end",
         goals: &[Goal::All, Goal::Count, Goal::Estimate],
         parallel: true,
+        traversal: Traversal::DepthFirst,
         cuts: ["uncoverable cell", "unplaceable piece", "too many holes"].map(str::to_owned).into(),
         ..SolverInfo::default()
     }

@@ -4,7 +4,7 @@ use super::arrangement::{Arrangement, Ground};
 use crate::model::{Rng, seeded};
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
-use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 const MISMATCHES: Curve = Curve { name: "mismatches", x: "exchanges tried", y: "mismatches" };
 const FEWEST: Curve = Curve { name: "fewest mismatches", ..MISMATCHES };
@@ -59,6 +59,7 @@ impl Solver<Pyramid> for Annealing {
             summary: "Exchanges pairs of tiles on a full board, and sometimes keeps an exchange that makes it worse.",
             proves: "Nothing. It never reports a puzzle as unsolvable.",
             node: "the full board after one exchange has been tried",
+            traversal: Traversal::Jumping,
             counters: &STEP_KINDS,
             ..SolverInfo::default()
         }

@@ -21,11 +21,6 @@ pub(super) trait Chooser {
 
     /// The next way to try on that place. The turns of one kind come together.
     fn next(&mut self, board: &Partial) -> Option<usize>;
-
-    /// How many children a blind chooser would have tried under the tile just laid, had that matched.
-    fn unseen_children(&self, _board: &Partial) -> u64 {
-        0
-    }
 }
 
 /// Visits every board that extends the present one, which is left as it was unless the search is halted.
@@ -52,7 +47,7 @@ pub(super) fn search<C: Chooser>(
             probe.count(ADDED, u64::from(!is_turn));
             probe.count(REMOVED, u64::from(!is_turn && lying.is_some()));
             if C::IS_BLIND && !board.fits(depth, way) {
-                probe.cut(depth + 1, MISMATCH, chooser.unseen_children(board));
+                // A dead end. It was counted as a node, so it is no cut, and it has no children.
             } else if board.is_full() {
                 on_solution(board, probe)?;
             } else {

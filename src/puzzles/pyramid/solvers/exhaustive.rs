@@ -12,6 +12,8 @@ use crate::solver::{Counts, Goal, Halt, Probe, Proof, Task};
 pub(super) const PROVES: &str =
     "That the tiles already laid cannot be completed, or that it has listed or counted every solution.";
 pub(super) const MATCHING_NODE: &str = "a board on which every tile matches";
+const PARTIAL_CLASSES_NOTE: &str = "Two completions are counted as one if any symmetry of the whole \
+    pyramid takes one to the other, even a symmetry that moves the tiles already laid.";
 
 pub(super) fn solve(
     task: &Task<'_, Pyramid>,
@@ -21,6 +23,9 @@ pub(super) fn solve(
 ) -> Result<Proof, Halt> {
     if task.goal == Goal::Count {
         probe.counted(Counts::default());
+        if !task.start.is_empty() {
+            probe.note(PARTIAL_CLASSES_NOTE);
+        }
     }
     if let Some(proof) = proof_without_search(task) {
         return Ok(proof);

@@ -10,7 +10,7 @@ use super::arrangement::{Arrangement, Ground, below};
 use crate::model::{Rng, seeded};
 use crate::puzzles::pyramid::{Laid, Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
-use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Curve, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 const BEST_FITNESS: Curve = Curve { name: "best fitness", x: "generation", y: "fitness" };
 const MEAN_FITNESS: Curve = Curve { name: "mean fitness", ..BEST_FITNESS };
@@ -85,6 +85,7 @@ impl Solver<Pyramid> for Genetic {
             summary: "Breeds a population of full boards by selection, crossover, mutation and local improvement.",
             proves: "Nothing. It never reports a puzzle as unsolvable.",
             node: "a full board that is scored: a new member, or a child after one exchange has been tried on it",
+            traversal: Traversal::Jumping,
             counters: &STEP_KINDS,
             ..SolverInfo::default()
         }

@@ -1,14 +1,26 @@
-//! The order in which a backtracking search fills the empty places.
+//! The order in which a backtracking search fills the empty places, and tries the loose tiles.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::puzzles::pyramid::Board;
+use rand::seq::SliceRandom;
+
+use super::partial::Partial;
+use crate::model::{derive_seed, seeded};
 use crate::puzzles::pyramid::layout::{Layout, Point};
+use crate::puzzles::pyramid::{Board, Pyramid};
 use crate::settings::Form;
+use crate::solver::Task;
+
+/// The settings that the three backtracking solvers share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SearchOrder {
+    places: PlaceOrder,
+    /// 0 keeps the puzzle's order of tiles. Any other number stands for one seeded shuffle.
+    shuffle: u64,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Order {
+enum PlaceOrder {
     /// Closes the ring of tiles round each point as early as it can.
     #[default]
     Rings,
@@ -18,73 +30,133 @@ pub(super) enum Order {
     Rows,
 }
 
-impl Order {
+impl SearchOrder {
     pub fn describe(&mut self, form: &mut Form) {
         let help = "The order of places. `rings` closes the ring round each point early, so that a wrong tile \
                     shows soon; `outwards` spreads from one place; `rows` goes face by face, row by row.";
-        form.choice(
-            "order",
-            help,
-            self,
-            &[("rings", Self::Rings), ("outwards", Self::Outwards), ("rows", Self::Rows)],
-        );
+        let choices =
+            [("rings", PlaceOrder::Rings), ("outwards", PlaceOrder::Outwards), ("rows", PlaceOrder::Rows)];
+        form.choice("order", help, &mut self.places, &choices);
+
+        let help = "The order of tiles. At 0 they are tried as the puzzle lists them. Any other number \
+                    shuffles them, in a way that it and the run's seed decide.";
+        form.integer("shuffle", help, &mut self.shuffle, 0..=1_000_000);
     }
 
-    pub fn places(self, layout: &Layout, start: &Board) -> Vec<usize> {
-        let is_empty = start.laid().next().is_none();
+    /// The board that a search of the task begins with.
+    pub fn empty_board<'a>(self, task: &Task<'a, Pyramid>) -> Partial<'a> {
+        let mut tiles = task.start.loose_tiles();
+        if self.shuffle != 0 {
+            tiles.shuffle(&mut seeded(derive_seed(task.seed, &[self.shuffle])));
+        }
+
+        let places = self.places.of(&task.puzzle.layout, task.start);
+        Partial::new(task.puzzle, task.start, places, &tiles)
+    }
+}
+
+impl PlaceOrder {
+    fn of(self, layout: &Layout, start: &Board) -> Vec<usize> {
         match self {
             Self::Rows => start.empty_places(),
             Self::Outwards => outwards(layout, start),
-            // Read backwards, the order has the same short rims and ends on a vertex's cap. That is
-            // where the last few tiles, which are the hardest to fit, have the fewest sides to match.
-            Self::Rings if is_empty => rings(layout, start).into_iter().rev().collect(),
-            Self::Rings => rings(layout, start),
+            Self::Rings => {
+                let mut order = RingPlanner::new(layout, start).order(start.empty_places());
+                // Read backwards, the order has the same short rims and ends at a tip. That is where
+                // the last few tiles, which are the hardest to fit, have the fewest sides to match.
+                if start.is_empty() {
+                    order.reverse();
+                }
+                order
+            }
         }
     }
 }
 
 fn outwards(layout: &Layout, start: &Board) -> Vec<usize> {
-    let laid: Vec<usize> = start.laid().map(|(place, _)| place).collect();
-    let skipped = laid.len();
-    let seeds = if laid.is_empty() { vec![0] } else { laid };
-    layout.spread_from(seeds, layout.places()).split_off(skipped)
+    if start.is_empty() {
+        return layout.spread_from(vec![0], layout.places());
+    }
+
+    let filled: Vec<usize> = start.laid().map(|(place, _)| place).collect();
+    let filled_count = filled.len();
+    layout.spread_from(filled, layout.places()).split_off(filled_count)
 }
 
-/// Greedily takes the place with the most filled neighbours, then the one that leaves a ring
-/// nearest to closed, then the one on the ring that was begun first.
-fn rings(layout: &Layout, start: &Board) -> Vec<usize> {
-    #[derive(Clone, Copy)]
-    struct Ring {
-        gaps: usize,
-        begun: usize,
-    }
-    let mut numbers: HashMap<Point, usize> = HashMap::new();
-    let mut number = |point: Point| {
-        let next = numbers.len();
-        *numbers.entry(point).or_insert(next)
-    };
-    let rings_of: Vec<[usize; 3]> = layout.corners.iter().map(|corners| corners.map(&mut number)).collect();
-    let mut rings = vec![Ring { gaps: 0, begun: usize::MAX }; numbers.len()];
-    let mut filled_neighbours = vec![0; layout.places()];
-    for (place, laid) in start.0.iter().enumerate() {
-        match laid {
-            Some(_) => layout.neighbours(place).into_iter().for_each(|other| filled_neighbours[other] += 1),
-            None => rings_of[place].into_iter().for_each(|ring| rings[ring].gaps += 1),
+/// The places round one point. Of two rings, the lesser is the one to close first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ring {
+    empty_places: usize,
+    /// When its first place was chosen.
+    begun_at: usize,
+}
+
+/// Greedily takes the place with the most filled neighbours. Of equals it takes the one that leaves
+/// a ring nearest to closed, and then the one on the ring that was begun first.
+struct RingPlanner<'a> {
+    layout: &'a Layout,
+    rings: Vec<Ring>,
+    /// For each place, the rings round its three corners.
+    rings_of: Vec<[usize; 3]>,
+    filled_neighbours: Vec<usize>,
+}
+
+impl<'a> RingPlanner<'a> {
+    fn new(layout: &'a Layout, start: &Board) -> Self {
+        let mut ring_at: HashMap<Point, usize> = HashMap::new();
+        for point in layout.corners.as_flattened() {
+            let next = ring_at.len();
+            ring_at.entry(*point).or_insert(next);
         }
-    }
-    let (mut waiting, mut order) = (start.empty_places(), Vec::new());
-    loop {
-        let most = waiting.iter().map(|place| filled_neighbours[*place]).max();
-        let best = waiting.iter().enumerate().filter(|(_, place)| Some(filled_neighbours[**place]) == most);
-        let urgency = |place: usize| {
-            rings_of[place].map(|ring| Reverse((rings[ring].gaps, rings[ring].begun))).into_iter().max()
+
+        let mut planner = Self {
+            layout,
+            rings: vec![Ring { empty_places: 0, begun_at: usize::MAX }; ring_at.len()],
+            rings_of: layout.corners.iter().map(|corners| corners.map(|point| ring_at[&point])).collect(),
+            filled_neighbours: vec![0; layout.places()],
         };
-        let Some((index, _)) = best.rev().max_by_key(|(_, place)| urgency(**place)) else { return order };
-        let place = waiting.remove(index);
-        layout.neighbours(place).into_iter().for_each(|other| filled_neighbours[other] += 1);
-        for ring in rings_of[place] {
-            rings[ring] = Ring { gaps: rings[ring].gaps - 1, begun: rings[ring].begun.min(order.len()) };
+        for (place, _) in start.laid() {
+            planner.tell_neighbours(place);
         }
-        order.push(place);
+        for place in start.empty_places() {
+            for ring in planner.rings_of[place] {
+                planner.rings[ring].empty_places += 1;
+            }
+        }
+        planner
+    }
+
+    fn order(mut self, mut waiting: Vec<usize>) -> Vec<usize> {
+        let mut order = Vec::new();
+        while let Some(index) = self.most_urgent(&waiting) {
+            let place = waiting.remove(index);
+            self.tell_neighbours(place);
+            for ring in self.rings_of[place] {
+                let ring = &mut self.rings[ring];
+                ring.empty_places -= 1;
+                ring.begun_at = ring.begun_at.min(order.len());
+            }
+            order.push(place);
+        }
+        order
+    }
+
+    /// An index into `waiting`. Of equals it is the first.
+    fn most_urgent(&self, waiting: &[usize]) -> Option<usize> {
+        let most = waiting.iter().map(|place| self.filled_neighbours[*place]).max()?;
+        (0..waiting.len())
+            .filter(|index| self.filled_neighbours[waiting[*index]] == most)
+            .min_by_key(|index| self.least_ring(waiting[*index]))
+    }
+
+    fn least_ring(&self, place: usize) -> Ring {
+        let [first, second, third] = self.rings_of[place];
+        self.rings[first].min(self.rings[second]).min(self.rings[third])
+    }
+
+    fn tell_neighbours(&mut self, filled: usize) {
+        for neighbour in self.layout.neighbours(filled) {
+            self.filled_neighbours[neighbour] += 1;
+        }
     }
 }

@@ -39,11 +39,12 @@ pub(super) struct Partial<'a> {
 }
 
 impl<'a> Partial<'a> {
-    /// `places` are the start's empty places, in the order to fill them.
-    pub fn new(puzzle: &'a Pyramid, start: &Board, places: Vec<usize>) -> Self {
+    /// `places` are the start's empty places, in the order to fill them, and `tiles` are its loose
+    /// tiles, in the order to try them.
+    pub fn new(puzzle: &'a Pyramid, start: &Board, places: Vec<usize>, tiles: &[usize]) -> Self {
         let (mut ways, mut kinds): (Vec<Way>, Vec<Vec<Laid>>) = Default::default();
         let mut numbers = HashMap::new();
-        for tile in start.loose_tiles() {
+        for &tile in tiles {
             let own = puzzle.tiles[tile].sides;
             let kind = *numbers.entry(tile::kind_of(own)).or_insert_with(|| {
                 ways.extend((0..3).map(|turn| {

@@ -1,26 +1,26 @@
 //! `propagate`: backtracking in which the tiles that fit a place are a few ANDs of bit masks.
 
 use super::backtrack::{Chooser, cut_causes};
-use super::order::Order;
+use super::order::SearchOrder;
 use super::partial::{ANY, Partial};
 use super::{exhaustive, sampling};
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
-use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 /// A word holds 21 whole kinds, so that a kind's three turns never straddle two.
 const WAYS_PER_WORD: usize = 63;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Propagate {
-    order: Order,
+    order: SearchOrder,
     /// In per cent.
     precision: f64,
 }
 
 impl Default for Propagate {
     fn default() -> Self {
-        Self { order: Order::default(), precision: 2.0 }
+        Self { order: SearchOrder::default(), precision: 2.0 }
     }
 }
 
@@ -43,6 +43,7 @@ impl Solver<Pyramid> for Propagate {
             proves: exhaustive::PROVES,
             node: exhaustive::MATCHING_NODE,
             goals: &[Goal::All, Goal::Count, Goal::Estimate],
+            traversal: Traversal::DepthFirst,
             cuts: cut_causes(),
             counters: &STEP_KINDS,
             ..SolverInfo::default()
@@ -54,7 +55,7 @@ impl Solver<Pyramid> for Propagate {
     }
 
     fn solve(&self, task: &Task<'_, Pyramid>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        let board = Partial::new(task.puzzle, task.start, self.order.places(&task.puzzle.layout, task.start));
+        let board = self.order.empty_board(task);
         // The widths are those of sizes 2, 3, 4, 8, 16 and 32.
         match board.ways.len().div_ceil(WAYS_PER_WORD) {
             ..=1 => self.solve_with::<1>(task, board, probe),

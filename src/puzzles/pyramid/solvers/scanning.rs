@@ -2,26 +2,26 @@
 
 use super::backtrack::{Chooser, cut_causes};
 use super::exhaustive;
-use super::order::Order;
+use super::order::SearchOrder;
 use super::partial::Partial;
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
-use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scanning {
     /// Whether it lays a tile before it looks at the neighbours.
     is_blind: bool,
-    order: Order,
+    order: SearchOrder,
 }
 
 impl Scanning {
     pub fn brute_force() -> Self {
-        Self { is_blind: true, order: Order::default() }
+        Self { is_blind: true, order: SearchOrder::default() }
     }
 
     pub fn only_valid() -> Self {
-        Self { is_blind: false, order: Order::default() }
+        Self { is_blind: false, order: SearchOrder::default() }
     }
 }
 
@@ -48,6 +48,7 @@ impl Solver<Pyramid> for Scanning {
             proves: exhaustive::PROVES,
             node,
             goals: &[Goal::All, Goal::Count],
+            traversal: Traversal::DepthFirst,
             cuts: cut_causes(),
             counters: &STEP_KINDS,
             ..SolverInfo::default()
@@ -59,7 +60,7 @@ impl Solver<Pyramid> for Scanning {
     }
 
     fn solve(&self, task: &Task<'_, Pyramid>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        let board = Partial::new(task.puzzle, task.start, self.order.places(&task.puzzle.layout, task.start));
+        let board = self.order.empty_board(task);
         if self.is_blind {
             exhaustive::solve(task, board, Lists::<true>::default(), probe)
         } else {
@@ -72,7 +73,6 @@ impl Solver<Pyramid> for Scanning {
 struct List {
     /// The next one last.
     untried: Vec<u16>,
-    first_length: usize,
 }
 
 /// The ways to try at each depth.
@@ -97,16 +97,10 @@ impl<const IS_BLIND: bool> Chooser for Lists<IS_BLIND> {
                 }
             }
         }
-        list.first_length = list.untried.len();
         ruled_out
     }
 
     fn next(&mut self, board: &Partial) -> Option<usize> {
         self.0[board.depth()].untried.pop().map(usize::from)
-    }
-
-    fn unseen_children(&self, board: &Partial) -> u64 {
-        let spent = board.spent_kind().map_or(0, |kind| board.ways_of(kind));
-        self.0[board.depth() - 1].first_length as u64 - u64::from(spent)
     }
 }

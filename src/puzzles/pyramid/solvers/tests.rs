@@ -132,6 +132,51 @@ fn counts_agree_with_trying_every_board_when_tiles_repeat() {
     assert!(has_self_image && has_mirror_pair);
 }
 
+/// No symmetry that leaves the laid tile in place joins the last two classes, but a reflection that moves it does.
+#[test]
+fn the_classes_of_a_begun_board_are_those_of_the_whole_pyramid_and_the_count_says_so() {
+    let puzzle = Pyramid::read(
+        "{size: 1, tiles: [
+            {name: 't0', sides: ['0011', '0011', '0011']}, {name: 't1', sides: ['1100', '1100', '0011']},
+            {name: 't2', sides: ['1100', '1100', '1100']}, {name: 't3', sides: ['0011', '1100', '0011']}]}",
+    )
+    .unwrap();
+    for outcome in exhaustive_runs(trial(Goal::Count), &puzzle, &puzzle.state_of("t2@A1:0").unwrap()) {
+        assert_eq!(counts(&outcome), [6, 2, 1]);
+        assert!(outcome.notes[0].contains("any symmetry of the whole pyramid"));
+    }
+}
+
+#[test]
+fn brute_force_generates_the_children_that_only_valid_does_and_expands_them_all() {
+    let [_, pocket, _] = bundled();
+    let [_, only_valid, brute_force] =
+        exhaustive_runs(trial(Goal::Count), &pocket, &pocket.state_of("1@A1:0").unwrap());
+    let generated = |outcome: &Outcome| -> Vec<u64> {
+        let rows = outcome.statistics.depths();
+        rows.windows(2).map(|pair| pair[0].generated(pair[1].expanded, None)).collect()
+    };
+
+    assert_eq!(generated(&brute_force), generated(&only_valid));
+    assert_eq!(generated(&brute_force).iter().sum::<u64>(), brute_force.statistics.nodes - 1);
+}
+
+#[test]
+fn each_shuffle_and_seed_tries_the_tiles_in_its_own_order_and_counts_the_same() {
+    let [_, pocket, _] = bundled();
+    let run = |goal, shuffle, seed| {
+        let solver = with(Propagate::default(), "shuffle", shuffle);
+        Trial { goal, seed, ..Trial::default() }.run(&solver, &pocket, &pocket.initial())
+    };
+    let first_solution = |shuffle, seed| run(Goal::One, shuffle, seed).best.unwrap().solution.moves;
+
+    assert_eq!(first_solution("0", 1), first_solution("0", 2));
+    assert_eq!(first_solution("1", 1), first_solution("1", 1));
+    assert_ne!(first_solution("1", 1), first_solution("2", 1));
+    assert_ne!(first_solution("1", 1), first_solution("1", 2));
+    assert_eq!(counts(&run(Goal::Count, "1", 1)), [1044, 87, 87]);
+}
+
 #[test]
 fn estimates_cover_the_known_counts() {
     let [simple, pocket, great] = bundled();

@@ -7,7 +7,7 @@ use crate::puzzles::twisty::patterns::{COUNTERS, PatternHeuristic, PieceSet};
 use crate::puzzles::twisty::space::Space;
 use crate::search::ida;
 use crate::settings::{Form, Settings, SolverName};
-use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 const ID: &str = "ida";
 const PATTERNS: &str = "patterns";
@@ -53,6 +53,7 @@ impl<P: Twisty> Solver<P> for Ida {
             node: "a position whose children are looked up in the pattern databases",
             goals: &[Goal::All],
             parallel: true,
+            traversal: Traversal::DepthFirst,
             cuts: ["out of turns".to_owned()].into_iter().chain(tables).collect(),
             counters: &COUNTERS,
             ..SolverInfo::default()

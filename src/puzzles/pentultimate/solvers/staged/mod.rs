@@ -13,7 +13,7 @@ use crate::puzzles::pentultimate::sequence::Sequence;
 use crate::puzzles::pentultimate::{Address, PIECES, Pentultimate, TRIANGLES};
 use crate::puzzles::twisty::Pattern;
 use crate::settings::{Form, Settings};
-use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 use stage::MacroStage;
 
 const PLACE_PENTAGONS: &str = "Place pentagons";
@@ -86,6 +86,7 @@ impl Solver<Pentultimate> for Staged {
             summary: "Places the pentagons, twists them, places the triangles and twists them, by macros.",
             proves: "Nothing: it solves any state at once, but not in the fewest turns.",
             node: "a position whose next turns, or next macros, are examined",
+            traversal: Traversal::Jumping,
             cuts: vec!["fixes nothing".to_owned(), "outside the beam".to_owned()],
             counters: &["macros tried"],
             ..SolverInfo::default()
