@@ -219,6 +219,10 @@ impl<P: Puzzle, S: Solver<P>> ErasedSolver for Bound<P, S> {
         self.solver.clone().entries()
     }
 
+    fn check_ready(&self) -> Result<(), InputError> {
+        self.solver.check_ready().map_err(InputError::new)
+    }
+
     fn prepare(&self, cache: &TableCache, probe: &mut Probe) -> Result<(), Halt> {
         self.solver.prepare(&self.puzzle, cache, probe).map(drop)
     }

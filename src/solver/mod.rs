@@ -18,7 +18,7 @@ pub(crate) mod trial;
 mod watcher;
 
 pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
-pub(crate) use child::Child;
+pub(crate) use child::{Child, SolverCommand};
 pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, RunContext, execute, prepare_only};
 pub(crate) use external::External;
@@ -75,6 +75,11 @@ pub(crate) trait Solver<P: Puzzle>: Settings + Clone + Send + Sync + 'static {
     type Tables;
 
     fn info(&self) -> SolverInfo;
+
+    /// Says why no run could start, such as for a missing program. It starts nothing and builds no table.
+    fn check_ready(&self) -> Result<(), String> {
+        Ok(())
+    }
 
     /// Fetches what `solve` needs. It is called before every run and is not timed with the
     /// search, so anything costly goes through `cache`.

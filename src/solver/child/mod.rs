@@ -1,5 +1,6 @@
 //! An outside program, run line by line within bounds, and ended with all that it started.
 
+mod command_line;
 mod family;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -14,6 +15,7 @@ use crossbeam_channel::RecvTimeoutError;
 use super::{Halt, Probe};
 use crate::store::excerpt;
 use crate::store::text::size;
+pub(crate) use command_line::SolverCommand;
 use family::Family;
 use pipes::{MAX_LINE_BYTES, Output, Pipes};
 

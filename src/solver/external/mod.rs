@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{Child, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use super::{Child, Halt, Probe, Proof, Solver, SolverCommand, SolverInfo, TableCache, Task};
 use crate::model::{Puzzle, Solution};
 use crate::settings::{Form, Kind, Settings, SolverName};
 use crate::store::excerpt;
@@ -68,6 +68,10 @@ impl<P: Puzzle> Solver<P> for External {
         }
     }
 
+    fn check_ready(&self) -> Result<(), String> {
+        SolverCommand::parse(&self.command)?.check_program()
+    }
+
     /// Starts the program if need be, and waits until it is idle, so that its start is not timed.
     fn prepare(&self, _puzzle: &P, _cache: &TableCache, probe: &mut Probe) -> Result<(), Halt> {
         let mut ready = None;
@@ -125,10 +129,8 @@ impl External {
     }
 
     fn start(&self) -> Result<Child, Halt> {
-        let refusal = |cause: &str| Halt::Failed(cause.to_owned());
-        let words = shlex::split(&self.command).ok_or_else(|| refusal("`command` has an unclosed quote"))?;
-        let (program, arguments) =
-            words.split_first().ok_or_else(|| refusal("name a program, as in external:command=PROGRAM"))?;
+        let SolverCommand { program, arguments } =
+            SolverCommand::parse(&self.command).map_err(Halt::Failed)?;
         let mut command = Command::new(program);
         // Otherwise a Python script's answers would wait in its buffer.
         command.args(arguments).env("PYTHONUNBUFFERED", "1");

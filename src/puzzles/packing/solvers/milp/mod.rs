@@ -91,6 +91,13 @@ impl Solver<Packing> for Milp {
         }
     }
 
+    fn check_ready(&self) -> Result<(), String> {
+        match self.program() {
+            Some(program) => program.check_ready(),
+            None => Ok(()),
+        }
+    }
+
     fn prepare(&self, _: &Packing, _: &TableCache, _: &mut Probe) -> Result<(), Halt> {
         Ok(())
     }
@@ -136,15 +143,23 @@ impl Milp {
     }
 
     fn answer(&self, model: &Model, seed: u64, probe: &mut Probe) -> Result<Answer, Halt> {
-        let own = Program { template: &self.command, advice: "Install it, or give its whole path" };
-        match self.backend {
+        match self.program() {
             _ if model.has_empty_row() => Ok(None),
             _ if model.binaries == 0 => Ok(Some(Vec::new())),
-            _ if !self.command.is_empty() => own.solve(model, self.format, probe),
-            Backend::Command => own.solve(model, self.format, probe),
-            Backend::Microlp => embedded::solve(model, seed, probe),
-            Backend::Cbc => outside::CBC.solve(model, self.format, probe),
-            Backend::Highs => outside::HIGHS.solve(model, self.format, probe),
+            Some(program) => program.solve(model, self.format, probe),
+            None => embedded::solve(model, seed, probe),
+        }
+    }
+
+    /// The installed program that the settings name, or `None` for the built-in back end.
+    fn program(&self) -> Option<Program<'_>> {
+        let own = Program { template: &self.command, advice: "Install it, or give its whole path" };
+        match self.backend {
+            _ if !self.command.is_empty() => Some(own),
+            Backend::Command => Some(own),
+            Backend::Microlp => None,
+            Backend::Cbc => Some(outside::CBC),
+            Backend::Highs => Some(outside::HIGHS),
         }
     }
 }

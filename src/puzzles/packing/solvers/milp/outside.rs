@@ -8,7 +8,7 @@ use super::formats::write_model;
 use super::model::Model;
 use super::{Answer, Effort};
 use crate::model::ModelFormat;
-use crate::solver::{Child, Halt, Probe};
+use crate::solver::{Child, Halt, Probe, SolverCommand};
 use crate::store::excerpt;
 use crate::store::text::{MEGABYTE, read_text};
 
@@ -55,15 +55,22 @@ impl Program<'_> {
         read_solution(&text, model.binaries)
     }
 
-    fn start(&self, model: &Path, solution: &Path, folder: &Path) -> Result<Child, Halt> {
-        let words = shlex::split(self.template).unwrap_or_default();
-        let has_files = ["{model}", "{solution}"].iter().all(|file| self.template.contains(file));
-        let Some((program, arguments)) = words.split_first().filter(|_| has_files) else {
-            return Err(Halt::Failed(format!(
+    pub fn check_ready(&self) -> Result<(), String> {
+        self.command_line()?.check_program().map_err(|cause| format!("{cause}. {}", self.advice))
+    }
+
+    fn command_line(&self) -> Result<SolverCommand, String> {
+        if !self.template.contains("{model}") || !self.template.contains("{solution}") {
+            return Err(format!(
                 "`command` must be a program and its arguments, with {{model}} and {{solution}} among them, not `{}`",
                 excerpt(self.template)
-            )));
-        };
+            ));
+        }
+        SolverCommand::parse(self.template)
+    }
+
+    fn start(&self, model: &Path, solution: &Path, folder: &Path) -> Result<Child, Halt> {
+        let SolverCommand { program, arguments } = self.command_line().map_err(Halt::Failed)?;
         let fill = |word: &String| {
             word.replace("{model}", &model.to_string_lossy())
                 .replace("{solution}", &solution.to_string_lossy())
