@@ -5,8 +5,6 @@ use crate::prefs::Preferences;
 use crate::settings::{Form, Settings, SolverName};
 use crate::solver::{Goal, Limits};
 
-pub(crate) type Plan = SolvePlan;
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SolvePlan {
     /// One for each of the puzzle's solvers, in their order.

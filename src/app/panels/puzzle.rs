@@ -6,7 +6,7 @@ use egui::{Label, Ui};
 use serde_json::Value;
 
 use super::Panel;
-use crate::app::task::Task;
+use crate::app::background::BackgroundTask;
 use crate::app::widgets::{section, title_of};
 use crate::app::{Actions, View};
 use crate::lab::AnyPuzzle;
@@ -17,7 +17,7 @@ use crate::store::text::grouped;
 pub(super) struct PuzzlePanel {
     of: Option<AnyPuzzle>,
     /// A large puzzle's figures take a while.
-    counting: Option<Task<Vec<Figure>>>,
+    counting: Option<BackgroundTask<Vec<Figure>>>,
     figures: Vec<Figure>,
 }
 
@@ -34,9 +34,9 @@ impl Panel for PuzzlePanel {
         if !self.of.as_ref().is_some_and(|puzzle| Arc::ptr_eq(puzzle, view.puzzle)) {
             let puzzle = view.puzzle.clone();
             self.of = Some(puzzle.clone());
-            self.counting = Some(Task::spawn(view.context, move |_| Ok(puzzle.figures())));
+            self.counting = Some(BackgroundTask::spawn(view.context, move || Ok(puzzle.figures())));
         }
-        match Task::finish(&mut self.counting) {
+        match BackgroundTask::finish(&mut self.counting) {
             Some(Ok(figures)) => self.figures = figures,
             Some(Err(error)) => {
                 self.figures.clear();

@@ -8,7 +8,7 @@ use egui::{
 };
 
 use super::Panel;
-use crate::app::plan::{Plan, PlanLimits};
+use crate::app::plan::{PlanLimits, SolvePlan};
 use crate::app::theme::Tones;
 use crate::app::widgets::{command_button, edit_entries, edit_solver, hint, primary_button};
 use crate::app::{Action, Actions, View};
@@ -78,7 +78,7 @@ impl SolversPanel {
         self.unfolded = if self.unfolded == Some(part) { None } else { Some(part) };
     }
 
-    fn tick_boxes(&mut self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan) {
+    fn tick_boxes(&mut self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut SolvePlan) {
         ui.spacing_mut().item_spacing = vec2(10.0, 3.0);
         let font = TextStyle::Button.resolve(ui.style());
         for (info, entrant) in solvers.iter().zip(&mut plan.entrants) {
@@ -115,7 +115,7 @@ impl SolversPanel {
         &mut self,
         ui: &mut Ui,
         solvers: &[SolverInfo],
-        plan: &mut Plan,
+        plan: &mut SolvePlan,
         view: &View,
         actions: &mut Actions,
     ) {
@@ -133,7 +133,7 @@ impl SolversPanel {
         }
     }
 
-    fn unfolded_editor(&self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan, view: &View) {
+    fn unfolded_editor(&self, ui: &mut Ui, solvers: &[SolverInfo], plan: &mut SolvePlan, view: &View) {
         let frame = Frame::new().fill(Tones::of(ui).well).corner_radius(5).inner_margin(8);
         match self.unfolded {
             Some(Unfolded::Limits) => {
@@ -162,7 +162,7 @@ fn solve_button(ui: &mut Ui, view: &View, actions: &mut Actions) {
 }
 
 /// The goals that some solver can meet, if there is more than one.
-fn goal_choice(ui: &mut Ui, solvers: &[SolverInfo], plan: &mut Plan, view: &View) {
+fn goal_choice(ui: &mut Ui, solvers: &[SolverInfo], plan: &mut SolvePlan, view: &View) {
     let offered: Vec<_> =
         GOALS.into_iter().filter(|(goal, ..)| solvers.iter().any(|info| info.meets(*goal))).collect();
     if offered.len() < 2 {

@@ -10,7 +10,7 @@ use egui::{Button, Label, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2
 use super::Panel;
 use super::viewport::stage_rect;
 use crate::app::action::Change;
-use crate::app::plan::Plan;
+use crate::app::plan::SolvePlan;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, command_button, hint, primary_button};
 use crate::app::{Action, Actions, View};
@@ -129,7 +129,7 @@ impl Tiles {
 }
 
 fn buttons(ui: &mut Ui, table: &Table, view: &View, actions: &mut Actions) {
-    let plan = Plan { goal: Goal::One, ..view.plan.clone() };
+    let plan = SolvePlan { goal: Goal::One, ..view.plan.clone() };
     let can_finish = !view.runs.is_busy()
         && !view.puzzle.is_solved(view.stack.state())
         && !plan.ticked(view.puzzle).is_empty();

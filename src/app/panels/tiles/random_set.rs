@@ -6,7 +6,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{DragValue, Grid, PopupCloseBehavior, Ui};
 
 use crate::app::action::Change;
-use crate::app::task::Task;
+use crate::app::background::BackgroundTask;
 use crate::app::widgets::primary_button;
 use crate::app::{Actions, View};
 use crate::capabilities::Generator;
@@ -16,12 +16,12 @@ use crate::lab::AnyPuzzle;
 pub(super) struct RandomSet {
     size: Option<u32>,
     seed: u32,
-    making: Option<Task<AnyPuzzle>>,
+    making: Option<BackgroundTask<AnyPuzzle>>,
 }
 
 impl RandomSet {
     pub fn tick(&mut self, actions: &mut Actions) {
-        match Task::finish(&mut self.making) {
+        match BackgroundTask::finish(&mut self.making) {
             Some(Ok(puzzle)) => actions.push(Change::Puzzle(puzzle)),
             Some(Err(error)) => actions.push(error),
             None => {}
@@ -51,8 +51,8 @@ impl RandomSet {
             {
                 let (generator, catalog, size, seed) =
                     (generator.clone(), view.catalog.clone(), *size, self.seed);
-                let make = move |_: &_| catalog.read(generator.generate(size, seed.into())?.as_bytes(), None);
-                self.making = Some(Task::spawn(view.context, make));
+                let make = move || catalog.read(generator.generate(size, seed.into())?.as_bytes(), None);
+                self.making = Some(BackgroundTask::spawn(view.context, make));
                 ui.close();
             }
         });
