@@ -1,16 +1,10 @@
 //! Saves and traces: every format, every stored version, and damage.
 
-use std::path::{Path, PathBuf};
-
 use glam::Quat;
 
-use super::{CATALOG, damaged, puzzles};
+use super::{CATALOG, damaged, project, puzzles};
 use crate::lab::{AnyPuzzle, MoveStack, Save, SaveFormat, SavedCamera, Status, Trace};
 use crate::model::{Recipe, seeded};
-
-fn project(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
 
 /// With a stage, a redo tail and a camera.
 fn sample_save(puzzle: &AnyPuzzle) -> Save {

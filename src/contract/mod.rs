@@ -5,8 +5,11 @@ mod deepening;
 mod files;
 mod pool;
 mod puzzles;
+mod scripted;
 mod solvers;
+mod stopping;
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -40,6 +43,16 @@ fn lab(threads: usize) -> Lab {
     Lab::new(threads, CACHE.clone(), || {})
 }
 
+/// The solver's name, with its light settings if it has any.
+fn light(id: &str) -> &str {
+    LIGHT_SETTINGS.iter().copied().find(|name| name.split(':').next() == Some(id)).unwrap_or(id)
+}
+
+/// A path in the checkout.
+fn project(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
 /// An easy task for every solver of every family.
 fn easy_specs() -> Vec<RunSpec> {
     let mut specs = Vec::new();
@@ -48,8 +61,7 @@ fn easy_specs() -> Vec<RunSpec> {
         let input =
             puzzle.format_position(&puzzle.random_position(Recipe::Walk(turns), &mut seeded(3))).unwrap();
         for info in puzzle.solvers().into_iter().filter(|info| info.id != External::ID) {
-            let light = LIGHT_SETTINGS.iter().find(|name| name.split(':').next() == Some(info.id));
-            specs.push(RunSpec::new(&puzzle, &input, *light.unwrap_or(&info.id)));
+            specs.push(RunSpec::new(&puzzle, &input, light(info.id)));
         }
     }
     specs
@@ -58,7 +70,9 @@ fn easy_specs() -> Vec<RunSpec> {
 /// Takes in the events of the lab's only run until `is_enough`, or until the run ends.
 fn follow(lab: &mut Lab, run: &mut Run, is_enough: impl Fn(&Run) -> bool) {
     while !run.is_finished() && !is_enough(run) {
-        lab.wait(Duration::from_millis(1)).into_iter().for_each(|(_, event)| run.absorb(event));
+        for (_, event) in lab.wait(Duration::from_millis(1)) {
+            run.absorb(event);
+        }
     }
 }
 

@@ -6,57 +6,12 @@ use std::time::Duration;
 
 use rand::Rng as _;
 
+use super::scripted::{Script, answer, scripted, spin};
 use super::{lab, plain_record};
-use crate::lab::{AnyPuzzle, Event, Family, RunSpec, Status};
-use crate::model::{Puzzle, Solution, seeded};
+use crate::lab::{Event, Family, RunSpec, Status};
+use crate::model::seeded;
 use crate::puzzles::cube::PocketCube;
-use crate::settings::{Form, Settings};
-use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
-
-type Script = fn(&PocketCube, &mut Probe) -> Result<Proof, Halt>;
-
-/// Does as its script says. Whatever holds a copy of it holds `_alive` too.
-#[derive(Clone)]
-struct Scripted {
-    script: Script,
-    _alive: Arc<()>,
-}
-
-impl Settings for Scripted {
-    fn describe(&mut self, _: &mut Form) {}
-}
-
-impl Solver<PocketCube> for Scripted {
-    type Tables = ();
-
-    fn info(&self) -> SolverInfo {
-        SolverInfo { id: "scripted", parallel: true, ..SolverInfo::default() }
-    }
-
-    fn prepare(&self, _: &PocketCube, _: &TableCache, _: &mut Probe) -> Result<(), Halt> {
-        Ok(())
-    }
-
-    fn solve(&self, task: &Task<'_, PocketCube>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        (self.script)(task.puzzle, probe)
-    }
-}
-
-fn spec(script: Script, alive: &Arc<()>) -> RunSpec {
-    let puzzle: AnyPuzzle =
-        Family::new(PocketCube::new()).solver(Scripted { script, _alive: alive.clone() }).build();
-    RunSpec { threads: 2, ..RunSpec::new(&puzzle, "R", "scripted") }
-}
-
-fn answer(cube: &PocketCube, moves: &str) -> Solution {
-    Solution::new(cube.parse_moves(moves).unwrap())
-}
-
-fn spin(probe: &mut Probe) -> Result<Proof, Halt> {
-    loop {
-        probe.expand(0, Vec::new)?;
-    }
-}
+use crate::solver::Proof;
 
 #[test]
 fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
@@ -79,12 +34,12 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
     let mut lab = lab(2);
     let wrong_answers = [None, None, Some("U"), Some("R'"), Some("")];
     for (script, wrong_answer) in faulty.into_iter().zip(wrong_answers) {
-        let record = plain_record(&mut lab, &spec(script, &Arc::default()));
+        let record = plain_record(&mut lab, &scripted(script, &Arc::default()));
         assert_eq!(record.wrong_answer.as_deref(), wrong_answer);
         assert_eq!((record.status, record.solution, record.optimal), (Status::Failed, None, false));
     }
     let honest: Script = |cube, probe| probe.found(answer(cube, "R R R")).and_then(|()| spin(probe));
-    let mut limited = spec(honest, &Arc::default());
+    let mut limited = scripted(honest, &Arc::default());
     limited.limits.nodes = Some(12_345);
     let record = plain_record(&mut lab, &limited);
     assert_eq!(
@@ -96,7 +51,7 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
 #[test]
 fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
     let (mut lab, mut rng, alive) = (lab(3), seeded(1), Arc::default());
-    let endless = spec(|_, probe| probe.parallel(|probe, _| spin(probe)).map(|_| Proof::Nothing), &alive);
+    let endless = scripted(|_, probe| probe.parallel(|probe, _| spin(probe)).map(|_| Proof::Nothing), &alive);
     let mut records = BTreeMap::new();
     for round in 1..=250 {
         let ids = [(); 4].map(|()| lab.submit(endless.clone()));
