@@ -1,35 +1,36 @@
-//! Sets of small numbers, as machine words.
+//! Sets of small numbers, held as the bits of several machine words.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// The positions of the ones in a sequence of words, in ascending order.
-pub(super) fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let mut rest = word;
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
-            rest &= rest - 1;
-            Some(index * 64 + bit as usize)
-        })
-    })
+use crate::search::set_bits::set_bits;
+
+/// The members of a set of any size, in ascending order.
+pub(super) fn members(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(index, word)| set_bits(*word).map(move |bit| index * 64 + bit))
 }
 
 /// The words of the set `0..len`.
-pub(super) fn full(len: usize) -> Vec<u64> {
-    (0..len.div_ceil(64)).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(len)).collect()
+pub(super) fn all_below(len: usize) -> Vec<u64> {
+    let mut words = vec![u64::MAX; len / 64];
+    if !len.is_multiple_of(64) {
+        words.push((1 << (len % 64)) - 1);
+    }
+    words
 }
 
-/// A set of numbers below `64 * WORDS`.
+/// A set of numbers below `64 * WORDS`. Its operations are for hot loops, and avoid branches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
+pub(super) struct Mask<const WORDS: usize>([u64; WORDS]);
 
-impl<const WORDS: usize> Bits<WORDS> {
+impl<const WORDS: usize> Mask<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
 
     #[inline(always)]
-    pub fn single(bit: usize) -> Self {
-        Self(from_fn(|word| u64::from(WORDS == 1 || word == bit / 64) << (bit % 64)))
+    pub fn single(member: usize) -> Self {
+        // The first test tells the compiler that one word needs no second.
+        Self(from_fn(|word| u64::from(WORDS == 1 || word == member / 64) << (member % 64)))
     }
 
     #[inline(always)]
@@ -38,7 +39,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     #[inline(always)]
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
@@ -54,22 +55,23 @@ impl<const WORDS: usize> Bits<WORDS> {
         word * 64 + self.0[word].trailing_zeros() as usize
     }
 
-    /// The set itself if `condition` holds and else nothing, with no branch.
+    /// The set itself if `condition` holds, and otherwise the empty set.
     #[inline(always)]
-    pub fn when(self, condition: bool) -> Self {
+    pub fn only_if(self, condition: bool) -> Self {
         self & Self([u64::from(condition).wrapping_neg(); WORDS])
     }
 
-    /// The set itself, or `fallback` if it is empty.
+    /// The members that are also in `preferred`, or all of them if none is.
     #[inline(always)]
-    pub fn or_else(self, fallback: Self) -> Self {
-        std::hint::select_unpredictable(self.is_empty(), fallback, self)
+    pub fn preferring(self, preferred: Self) -> Self {
+        let both = self & preferred;
+        select_unpredictable(both.is_empty(), self, both)
     }
 }
 
 macro_rules! word_by_word {
     ($operator:ident, $method:ident) => {
-        impl<const WORDS: usize> $operator for Bits<WORDS> {
+        impl<const WORDS: usize> $operator for Mask<WORDS> {
             type Output = Self;
 
             #[inline(always)]
@@ -87,7 +89,7 @@ word_by_word!(BitAnd, bitand);
 word_by_word!(BitOr, bitor);
 word_by_word!(BitXor, bitxor);
 
-impl<const WORDS: usize> Not for Bits<WORDS> {
+impl<const WORDS: usize> Not for Mask<WORDS> {
     type Output = Self;
 
     #[inline(always)]

@@ -1,9 +1,20 @@
 //! Dancing links (Knuth, The Art of Computer Programming, section 7.2.2.1).
+//!
+//! Each item has a circular, doubly linked list of its live options. A link that is taken out of its
+//! list keeps its own pointers, and so can put itself back, provided that changes are undone in
+//! reverse order.
 
-use super::{Candidates, Cover};
+use std::ops::Range;
+
+use super::live_options::LiveOptions;
+use super::problem::Cover;
 use crate::solver::{Halt, Probe};
 
-/// A one in the matrix, in its item's circular list. The first few are the lists' heads.
+const OPTIONS_BETWEEN_POLLS: u32 = 1024;
+/// What the head of a list has for its option.
+const NO_OPTION: u32 = u32::MAX;
+
+/// One item of one option, or the head of an item's list.
 #[derive(Clone, Copy)]
 struct Link {
     up: u32,
@@ -13,44 +24,50 @@ struct Link {
 }
 
 #[derive(Clone)]
-pub(crate) struct Links {
+pub(crate) struct DancingLinks {
+    /// The heads come first, so that link `n` is the head of item `n`. Then come the options' links.
     links: Vec<Link>,
+    /// By item, the length of its list.
     lengths: Vec<u32>,
     /// Where each option's links start, and where the last one's end.
     starts: Vec<u32>,
 }
 
-impl Links {
+impl DancingLinks {
     pub fn new(cover: &Cover, probe: &mut Probe) -> Result<Self, Halt> {
-        let total = cover.item_count() + cover.entry_count();
-        let bytes = total * size_of::<Link>() + cover.options().len() * size_of::<u32>();
+        let link_count = cover.item_count() + cover.entry_count();
+        let bytes = link_count * size_of::<Link>() + cover.options().len() * size_of::<u32>();
         probe.reserve("the dancing links", bytes as u64)?;
-        let mut links = Vec::with_capacity(total);
-        links.extend((0..cover.item_count() as u32).map(|item| Link {
-            up: item,
-            down: item,
-            item,
-            option: 0,
-        }));
-        let mut lengths = vec![0; cover.item_count()];
-        let mut starts = vec![links.len() as u32];
+
+        let mut matrix = Self {
+            links: Vec::with_capacity(link_count),
+            lengths: vec![0; cover.item_count()],
+            starts: vec![cover.item_count() as u32],
+        };
+        for item in 0..cover.item_count() as u32 {
+            matrix.links.push(Link { up: item, down: item, item, option: NO_OPTION });
+        }
+
         for option in cover.options() {
-            if option.is_multiple_of(1024) {
+            if option.is_multiple_of(OPTIONS_BETWEEN_POLLS) {
                 probe.poll()?;
             }
             for item in cover.items_of(option) {
-                let (new, last) = (links.len() as u32, links[item].up);
-                links.push(Link { up: last, down: item as u32, item: item as u32, option });
-                links[last as usize].down = new;
-                links[item].up = new;
-                lengths[item] += 1;
+                matrix.append(item as u32, option);
             }
-            starts.push(links.len() as u32);
+            matrix.starts.push(matrix.links.len() as u32);
         }
-        Ok(Self { links, lengths, starts })
+        Ok(matrix)
     }
 
-    fn links_of(&self, option: u32) -> std::ops::Range<u32> {
+    /// Adds a link at the end of an item's list.
+    fn append(&mut self, item: u32, option: u32) {
+        let last = self.links[item as usize].up;
+        self.links.push(Link { up: last, down: item, item, option });
+        self.relink(self.links.len() as u32 - 1);
+    }
+
+    fn links_of(&self, option: u32) -> Range<u32> {
         self.starts[option as usize]..self.starts[option as usize + 1]
     }
 
@@ -69,21 +86,31 @@ impl Links {
     }
 }
 
-impl Candidates for Links {
+impl LiveOptions for DancingLinks {
     fn count(&self, item: usize, _enough: u32) -> u32 {
         self.lengths[item]
     }
 
+    /// The cursor is the link that was returned last. Link 0 is a head, so it can mean the start.
     fn next(&self, item: usize, cursor: &mut u32) -> Option<u32> {
-        *cursor = self.links[if *cursor == 0 { item } else { *cursor as usize }].down;
-        (*cursor as usize != item).then(|| self.links[*cursor as usize].option)
+        let previous = if *cursor == 0 { item } else { *cursor as usize };
+        *cursor = self.links[previous].down;
+
+        let is_back_at_head = *cursor as usize == item;
+        if is_back_at_head { None } else { Some(self.links[*cursor as usize].option) }
     }
 
+    /// The options leave the lists of their other items. The item's own list stays whole, as the
+    /// record of what to put back.
     fn close(&mut self, item: usize) {
         let mut link = self.links[item].down;
         while link as usize != item {
             let Link { down, option, .. } = self.links[link as usize];
-            self.links_of(option).filter(|other| *other != link).for_each(|other| self.unlink(other));
+            for other in self.links_of(option) {
+                if other != link {
+                    self.unlink(other);
+                }
+            }
             link = down;
         }
     }
@@ -92,16 +119,24 @@ impl Candidates for Links {
         let mut link = self.links[item].up;
         while link as usize != item {
             let Link { up, option, .. } = self.links[link as usize];
-            self.links_of(option).filter(|other| *other != link).for_each(|other| self.relink(other));
+            for other in self.links_of(option) {
+                if other != link {
+                    self.relink(other);
+                }
+            }
             link = up;
         }
     }
 
     fn hide(&mut self, option: u32) {
-        self.links_of(option).for_each(|link| self.unlink(link));
+        for link in self.links_of(option) {
+            self.unlink(link);
+        }
     }
 
     fn unhide(&mut self, option: u32) {
-        self.links_of(option).for_each(|link| self.relink(link));
+        for link in self.links_of(option) {
+            self.relink(link);
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! A bit matrix of any size: for each item, the set of its options.
+//! A sparse bit matrix of any size: for each item the set of its options, and one set of those that
+//! are live.
 //!
 //! It serves the top of the tree. As soon as what is left fits a few machine words, the subtree
 //! goes to [`masks`] or to [`FirstCellTables`].
@@ -6,78 +7,95 @@
 use std::sync::Arc;
 
 use super::first_cell::FirstCellTables;
-use super::tally::Tally;
-use super::walk::Walk;
-use super::{Candidates, Cover, Rule, bits, masks};
+use super::live_options::{BranchRule, LiveOptions};
+use super::open_items::OpenItems;
+use super::problem::Cover;
+use super::traversal::CoverTraversal;
+use super::{bits, masks};
+use crate::search::vector::{Avx2, Portable};
 use crate::solver::{Halt, Probe};
 
-/// One word of a set of options. Words that are zero are not stored.
+/// The matrix is built so many options at a time, and its memory is charged as it grows.
+const OPTIONS_PER_BATCH: usize = 1024;
+
+/// One word of a set of options: those from `64 * index`. Words that are zero are not stored.
 #[derive(Clone, Copy)]
-struct Word {
+struct SparseWord {
     index: u32,
     bits: u64,
 }
 
 #[derive(Clone)]
-pub(crate) struct Matrix {
-    rows: Arc<Vec<Vec<Word>>>,
-    first_cell: Option<Arc<FirstCellTables>>,
-    uses_cpu_extensions: bool,
+pub(crate) struct BitMatrix {
+    /// By item, all its options. They never change, so the threads share them.
+    options_of_item: Arc<Vec<Vec<SparseWord>>>,
+    first_cell_tables: Option<Arc<FirstCellTables>>,
+    avx2: Option<Avx2>,
+    /// One bit for each option.
     live: Vec<u64>,
-    /// What closing items has removed from `live`, and where each closing starts.
-    removed: Vec<Word>,
-    closings: Vec<usize>,
+    /// What the closing of items has removed from `live`.
+    removed: Vec<SparseWord>,
+    /// For each closed item in turn, where its part of `removed` starts.
+    removal_starts: Vec<usize>,
 }
 
-impl Matrix {
-    pub fn new(cover: &Cover, uses_cpu_extensions: bool, probe: &mut Probe) -> Result<Self, Halt> {
-        let mut rows: Vec<Vec<Word>> = vec![Vec::new(); cover.item_count()];
-        let mut unreserved_words = 0;
-        for option in cover.options() {
-            let (index, bit) = (option / 64, 1 << (option % 64));
-            for item in cover.items_of(option) {
-                match rows[item].last_mut() {
-                    Some(word) if word.index == index => word.bits |= bit,
-                    _ => {
-                        rows[item].push(Word { index, bits: bit });
-                        unreserved_words += 1;
-                    }
+impl BitMatrix {
+    pub fn new(cover: &Cover, uses_vectors: bool, probe: &mut Probe) -> Result<Self, Halt> {
+        let mut options_of_item = vec![Vec::new(); cover.item_count()];
+        for first in cover.options().step_by(OPTIONS_PER_BATCH) {
+            let mut new_words = 0;
+            for option in (first..cover.options().end).take(OPTIONS_PER_BATCH) {
+                for item in cover.items_of(option) {
+                    new_words += usize::from(append(&mut options_of_item[item], option));
                 }
             }
-            if (option + 1).is_multiple_of(1024) || option + 1 == cover.options().end {
-                let bytes = std::mem::take(&mut unreserved_words) * size_of::<Word>();
-                probe.reserve("the bit matrix", bytes as u64)?;
-                probe.poll()?;
-            }
+            probe.reserve("the bit matrix", (new_words * size_of::<SparseWord>()) as u64)?;
+            probe.poll()?;
         }
+
         Ok(Self {
-            rows: Arc::new(rows),
-            first_cell: None,
-            uses_cpu_extensions,
-            live: bits::full(cover.options().len()),
+            options_of_item: Arc::new(options_of_item),
+            first_cell_tables: None,
+            avx2: Avx2::detect_if(uses_vectors),
+            live: bits::all_below(cover.options().len()),
             removed: Vec::new(),
-            closings: Vec::new(),
+            removal_starts: Vec::new(),
         })
     }
 
-    /// Speeds up [`Rule::FirstCell`] by look-up tables, if the problem suits them.
+    /// Speeds up [`BranchRule::FirstCell`] by look-up tables, if the problem suits them.
     pub fn with_first_cell_tables(self, cover: &Cover, probe: &mut Probe) -> Self {
-        Self { first_cell: FirstCellTables::new(cover, probe).map(Arc::new), ..self }
+        Self { first_cell_tables: FirstCellTables::new(cover, probe).map(Arc::new), ..self }
     }
 
     pub fn has_first_cell_tables(&self) -> bool {
-        self.first_cell.is_some()
+        self.first_cell_tables.is_some()
     }
 
-    fn live_part(&self, word: &Word) -> u64 {
+    fn live_part(&self, word: &SparseWord) -> u64 {
         word.bits & self.live[word.index as usize]
     }
 }
 
-impl Candidates for Matrix {
+/// Adds an option that is later than any in the set. Returns whether that took another word.
+fn append(set: &mut Vec<SparseWord>, option: u32) -> bool {
+    let index = option / 64;
+    let bit = 1 << (option % 64);
+
+    if let Some(last) = set.last_mut()
+        && last.index == index
+    {
+        last.bits |= bit;
+        return false;
+    }
+    set.push(SparseWord { index, bits: bit });
+    true
+}
+
+impl LiveOptions for BitMatrix {
     fn count(&self, item: usize, enough: u32) -> u32 {
         let mut count = 0;
-        for word in &self.rows[item] {
+        for word in &self.options_of_item[item] {
             count += self.live_part(word).count_ones();
             if count >= enough {
                 break;
@@ -86,31 +104,41 @@ impl Candidates for Matrix {
         count
     }
 
+    /// The cursor is the first option that has not been looked at.
     fn next(&self, item: usize, cursor: &mut u32) -> Option<u32> {
-        let (row, from) = (&self.rows[item], *cursor);
-        let option = row[row.partition_point(|word| word.index < from / 64)..].iter().find_map(|word| {
-            let passed = if word.index == from / 64 { from % 64 } else { 0 };
-            let rest = self.live_part(word) >> passed << passed;
-            (rest != 0).then(|| word.index * 64 + rest.trailing_zeros())
-        })?;
-        *cursor = option + 1;
-        Some(option)
+        let words = &self.options_of_item[item];
+        let cursor_index = *cursor / 64;
+        let words_passed = words.partition_point(|word| word.index < cursor_index);
+
+        for word in &words[words_passed..] {
+            let mut options = self.live_part(word);
+            if word.index == cursor_index {
+                options &= u64::MAX << (*cursor % 64);
+            }
+            if options != 0 {
+                let option = word.index * 64 + options.trailing_zeros();
+                *cursor = option + 1;
+                return Some(option);
+            }
+        }
+        None
     }
 
     fn close(&mut self, item: usize) {
-        self.closings.push(self.removed.len());
-        for word in &self.rows[item] {
+        self.removal_starts.push(self.removed.len());
+        for word in &self.options_of_item[item] {
             let live = &mut self.live[word.index as usize];
             let bits = *live & word.bits;
             if bits != 0 {
                 *live ^= bits;
-                self.removed.push(Word { index: word.index, bits });
+                self.removed.push(SparseWord { index: word.index, bits });
             }
         }
     }
 
     fn reopen(&mut self, _item: usize) {
-        for word in self.removed.drain(self.closings.pop().unwrap_or(0)..) {
+        let start = self.removal_starts.pop().expect("only a closed item is reopened");
+        for word in self.removed.drain(start..) {
             self.live[word.index as usize] |= word.bits;
         }
     }
@@ -123,11 +151,22 @@ impl Candidates for Matrix {
         self.live[option as usize / 64] |= 1 << (option % 64);
     }
 
-    fn finish(&mut self, tally: &Tally, rule: Rule, walk: &mut Walk) -> Option<Result<(), Halt>> {
-        match rule {
-            Rule::Fewest => masks::search(tally, &self.live, self.uses_cpu_extensions, walk),
-            Rule::FirstCell => Some(self.first_cell.as_ref()?.search(tally, walk)),
-            Rule::FirstGroup => None,
+    fn search_subtree(
+        &mut self,
+        open: &OpenItems,
+        rule: BranchRule,
+        traversal: &mut CoverTraversal,
+    ) -> Result<bool, Halt> {
+        match (rule, &self.first_cell_tables) {
+            (BranchRule::Fewest, _) => match self.avx2 {
+                Some(avx2) => masks::search(open, &self.live, avx2, traversal),
+                None => masks::search(open, &self.live, Portable, traversal),
+            },
+            (BranchRule::FirstCell, Some(tables)) => {
+                tables.search(open, traversal)?;
+                Ok(true)
+            }
+            (BranchRule::FirstCell, None) | (BranchRule::FirstGroup, _) => Ok(false),
         }
     }
 }

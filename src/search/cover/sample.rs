@@ -6,8 +6,9 @@
 
 use rand::Rng as _;
 
-use super::tree::{Node, Step, options_of};
-use super::{Candidates, Case, Cover, Rule, Tree};
+use super::branching::CoverNode;
+use super::tree::{Decision, options_of};
+use super::{BranchRule, Cover, CoverTree, LiveOptions, SymmetryCase};
 use crate::model::{Rng, derive_seed, seeded};
 use crate::solver::{Estimate, Halt, Probe};
 
@@ -16,7 +17,7 @@ const MAX_CHILDREN: usize = 256;
 
 /// A node that stands for `weight` nodes of its level.
 struct Member {
-    path: Vec<Step>,
+    path: Vec<Decision>,
     weight: f64,
     /// The weight of its case, which counts for solutions but not for nodes.
     copies: f64,
@@ -34,9 +35,9 @@ struct Descent {
 
 impl Descent {
     /// `is_search` makes the sampled nodes count as the run's own.
-    fn new<C: Candidates>(
-        tree: &mut Tree<C>,
-        cases: &[Case],
+    fn new<C: LiveOptions>(
+        tree: &mut CoverTree<C>,
+        cases: &[SymmetryCase],
         population: usize,
         is_search: bool,
         rng: &mut Rng,
@@ -44,7 +45,8 @@ impl Descent {
     ) -> Result<Self, Halt> {
         let mut descent = Self::default();
         let (roots, weight) = descent.thin(cases.iter().collect(), population, rng);
-        let root = |case: &&Case| Member { path: case.path.clone(), weight, copies: case.weight as f64 };
+        let root =
+            |case: &&SymmetryCase| Member { path: case.path.clone(), weight, copies: case.weight as f64 };
         let mut level: Vec<Member> = roots.iter().map(root).collect();
         while !level.is_empty() {
             descent.samples += level.len();
@@ -53,14 +55,15 @@ impl Descent {
                 probe.poll()?;
                 tree.go_to(&member.path);
                 match tree.node() {
-                    Node::Dead(_) => continue,
-                    Node::Solved => descent.solutions += member.weight * member.copies,
-                    Node::Inner(branch) => {
-                        let (steps, weight) = descent.thin(tree.steps(branch).collect(), MAX_CHILDREN, rng);
+                    CoverNode::Dead(_) => continue,
+                    CoverNode::Solved => descent.solutions += member.weight * member.copies,
+                    CoverNode::Inner(branch) => {
+                        let (steps, weight) =
+                            descent.thin(tree.decisions(branch).collect(), MAX_CHILDREN, rng);
                         children.extend(steps.into_iter().map(|step| (member, step, member.weight * weight)));
                     }
                 }
-                if !matches!(member.path.last(), Some(Step::Gap(_))) {
+                if !matches!(member.path.last(), Some(Decision::Gap(_))) {
                     descent.nodes += member.weight;
                     if is_search {
                         let options = options_of(&member.path);
@@ -69,7 +72,7 @@ impl Descent {
                 }
             }
             let (kept, share) = descent.thin(children, population, rng);
-            let child = |(parent, step, weight): (&Member, Step, f64)| Member {
+            let child = |(parent, step, weight): (&Member, Decision, f64)| Member {
                 path: [&parent.path[..], &[step]].concat(),
                 weight: weight * share,
                 copies: parent.copies,
@@ -93,7 +96,7 @@ impl Descent {
 
 /// The population that gives a descent about `effort` items to look at.
 fn population(cover: &Cover, effort: usize) -> usize {
-    let levels = (cover.lengths()[1] as usize + cover.max_gaps as usize).min(cover.cell_count());
+    let levels = (cover.lengths()[1] as usize + cover.max_gaps() as usize).min(cover.cell_count());
     (effort / (cover.item_count() * levels).max(1)).max(1)
 }
 
@@ -112,16 +115,16 @@ fn combine(results: &[(f64, f64)]) -> Estimate {
 
 /// The nodes that a search of `cases` would expand. The sample grows with the tree, so that it
 /// costs a few hundredths of that search, but not once the figure is over `of_interest`.
-pub(crate) fn estimate_nodes<C: Candidates>(
-    tree: &mut Tree<C>,
-    cases: &[Case],
+pub(crate) fn estimate_nodes<C: LiveOptions>(
+    tree: &mut CoverTree<C>,
+    cases: &[SymmetryCase],
     of_interest: f64,
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
     const DESCENTS: usize = 3;
     const NODES_PER_SAMPLE: f64 = 800.0;
     // The other rules have cheaper nodes, and more lopsided trees.
-    let effort = if tree.rule == Rule::Fewest { 16_000 } else { 64_000 };
+    let effort = if tree.rule == BranchRule::Fewest { 16_000 } else { 64_000 };
     // The same sample whatever the run's seed, so that the choices made from it are too.
     let rng = &mut seeded(0);
     let mut results = Vec::new();
@@ -145,9 +148,9 @@ pub(crate) fn estimate_nodes<C: Candidates>(
 }
 
 /// Refines an estimate of the number of solutions until it is halted, or the figure is exact.
-pub(crate) fn estimate_solutions<C: Candidates>(
-    tree: &Tree<C>,
-    cases: &[Case],
+pub(crate) fn estimate_solutions<C: LiveOptions>(
+    tree: &CoverTree<C>,
+    cases: &[SymmetryCase],
     seed: u64,
     probe: &mut Probe,
 ) -> Result<(), Halt> {

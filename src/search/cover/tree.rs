@@ -1,288 +1,227 @@
 //! The search tree: Knuth's Algorithm X, with the multiplicities of his Algorithm M.
 //!
-//! It keeps its own stack, since a solution may take tens of thousands of options.
+//! Each node chooses an item, and has a child for each live option of that item. The search keeps
+//! its own stack, since a solution may take tens of thousands of options.
 
-use super::tally::Tally;
-use super::walk::Walk;
-use super::{Cover, DeadEnd};
+use super::branching::{Branching, CoverNode};
+use super::live_options::{BranchRule, LiveOptions};
+use super::open_items::OpenItems;
+use super::problem::Cover;
+use super::traversal::CoverTraversal;
 use crate::solver::Halt;
 
-/// The options that are still live, by item. Changes are undone in reverse order.
-pub(crate) trait Candidates: Clone + Send + Sync {
-    /// The number of an open item's options. Counting may stop at `enough`.
-    fn count(&self, item: usize, enough: u32) -> u32;
-
-    /// An open item's next option, in ascending order. `cursor` starts at 0.
-    fn next(&self, item: usize, cursor: &mut u32) -> Option<u32>;
-
-    /// Removes every option with this item.
-    fn close(&mut self, item: usize);
-
-    fn reopen(&mut self, item: usize);
-
-    /// Removes one live option.
-    fn hide(&mut self, option: u32);
-
-    fn unhide(&mut self, option: u32);
-
-    /// Searches everything below the current node by some faster means, if there is one.
-    fn finish(&mut self, _tally: &Tally, _rule: Rule, _walk: &mut Walk) -> Option<Result<(), Halt>> {
-        None
-    }
-}
-
-/// Which item a node branches on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
-    /// The cell or group with the fewest options.
-    Fewest,
-    FirstCell,
-    /// The first group that must give another option.
-    FirstGroup,
-}
+/// Dead ends and gaps are not nodes, so the probe does not see them, yet in a large problem a run of
+/// them takes long. The search therefore polls after so many decisions.
+const DECISIONS_BETWEEN_POLLS: u32 = 16;
 
 /// An edge of the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum Decision {
     Take(u32),
     /// Takes an option and rules out the earlier ones of its group, so that each set of a
     /// group's options comes up in one order only.
-    TakeFirst(u32),
+    TakeAsFirst(u32),
+    /// Leaves a cell empty.
     Gap(u32),
 }
 
-impl Step {
+impl Decision {
     pub fn option(self) -> Option<u32> {
         match self {
-            Self::Take(option) | Self::TakeFirst(option) => Some(option),
+            Self::Take(option) | Self::TakeAsFirst(option) => Some(option),
             Self::Gap(_) => None,
         }
     }
 }
 
-pub(super) fn options_of(path: &[Step]) -> Vec<u32> {
-    path.iter().filter_map(|step| step.option()).collect()
+/// The options that a path takes.
+pub(super) fn options_of(path: &[Decision]) -> Vec<u32> {
+    path.iter().filter_map(|decision| decision.option()).collect()
 }
 
-/// The children of a node that have not been visited yet.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Branch {
-    item: usize,
-    cursor: u32,
-    ends_with_gap: bool,
+/// A decision on the path to the current node, with what is needed to undo it.
+#[derive(Clone, Copy)]
+struct PathEntry {
+    decision: Decision,
+    /// How many options were hidden before it.
+    hidden_before: usize,
 }
 
-pub(super) enum Node {
-    Solved,
-    Dead(DeadEnd),
-    Inner(Branch),
-}
-
-/// A cursor in the tree.
+/// A cursor that stands at one node of the tree, the *current* node.
 #[derive(Clone)]
-pub(crate) struct Tree<'a, C> {
-    pub(super) tally: Tally<'a>,
-    pub(super) candidates: C,
-    pub rule: Rule,
-    /// Each step, with how many options were hidden before it.
-    path: Vec<(Step, usize)>,
+pub(crate) struct CoverTree<'a, L> {
+    pub(super) open: OpenItems<'a>,
+    pub(super) live: L,
+    pub rule: BranchRule,
+    path: Vec<PathEntry>,
+    /// The options that [`Decision::TakeAsFirst`] has ruled out along the path.
     hidden: Vec<u32>,
 }
 
-impl<'a, C: Candidates> Tree<'a, C> {
-    pub fn new(cover: &'a Cover, candidates: C, rule: Rule) -> Self {
-        Self { tally: Tally::new(cover), candidates, rule, path: Vec::new(), hidden: Vec::new() }
+impl<'a, L: LiveOptions> CoverTree<'a, L> {
+    /// Stands at the root. `live` must hold all the options of `cover`.
+    pub fn new(cover: &'a Cover, live: L, rule: BranchRule) -> Self {
+        Self { open: OpenItems::new(cover), live, rule, path: Vec::new(), hidden: Vec::new() }
     }
 
     pub fn cover(&self) -> &'a Cover {
-        self.tally.cover
+        self.open.cover
     }
 
-    pub(super) fn go_to(&mut self, path: &[Step]) {
-        let shared = self.path.iter().zip(path).take_while(|((mine, _), step)| mine == *step).count();
+    /// Moves to the end of `path`, by way of the last node that it shares with the present path.
+    pub(super) fn go_to(&mut self, path: &[Decision]) {
+        let shared =
+            self.path.iter().zip(path).take_while(|(entry, wanted)| entry.decision == **wanted).count();
         while self.path.len() > shared {
-            self.pop();
+            self.undo();
         }
-        path[shared..].iter().for_each(|step| self.push(*step));
+        for decision in &path[shared..] {
+            self.make(*decision);
+        }
     }
 
-    pub(super) fn node(&self) -> Node {
-        let chosen = match (self.tally.verdict(), self.rule) {
-            (Some(verdict), _) => verdict.map(|()| None),
-            (None, Rule::Fewest) => self.fewest(),
-            (None, Rule::FirstCell) => self.first_cell(),
-            (None, Rule::FirstGroup) => self.first_group(),
+    pub(super) fn node(&self) -> CoverNode {
+        CoverNode::examine(&self.open, &self.live, self.rule)
+    }
+
+    /// The edges to all the children of the current node, whose branching this is.
+    pub(super) fn decisions(&self, mut branching: Branching) -> impl Iterator<Item = Decision> {
+        std::iter::from_fn(move || self.next_decision(&mut branching))
+    }
+
+    fn next_decision(&self, branching: &mut Branching) -> Option<Decision> {
+        let item = branching.item;
+        let Some(option) = self.live.next(item, branching.cursor.as_mut()?) else {
+            branching.cursor = None;
+            return if branching.ends_with_gap { Some(Decision::Gap(item as u32)) } else { None };
         };
-        match chosen {
-            Ok(Some((item, ends_with_gap))) => Node::Inner(Branch { item, cursor: 0, ends_with_gap }),
-            Ok(None) => Node::Solved,
-            Err(cause) => Node::Dead(cause),
+
+        match self.cover().group_of_item(item) {
+            Some(group) if self.open.allowed(group) > 1 => Some(Decision::TakeAsFirst(option)),
+            _ => Some(Decision::Take(option)),
         }
     }
 
-    /// The next child of the current node, whose branch this is.
-    pub(super) fn next_step(&self, branch: &mut Branch) -> Option<Step> {
-        if branch.cursor == u32::MAX {
-            return None;
-        }
-        let Some(option) = self.candidates.next(branch.item, &mut branch.cursor) else {
-            branch.cursor = u32::MAX;
-            return branch.ends_with_gap.then_some(Step::Gap(branch.item as u32));
-        };
-        let has_more_copies = self.tally.group(branch.item).is_some_and(|group| self.tally.left[group] > 1);
-        Some(if has_more_copies { Step::TakeFirst(option) } else { Step::Take(option) })
-    }
+    /// Visits every solution at or below the current node, depth first. `traversal.taken` must lead
+    /// to that node, and `is_uncounted` says whether the node itself is still to be counted.
+    pub(super) fn search(&mut self, traversal: &mut CoverTraversal, is_uncounted: bool) -> Result<(), Halt> {
+        let Some(root) = self.visit(traversal, is_uncounted)? else { return Ok(()) };
+        let mut stack = vec![root];
+        let mut decisions_made = 0_u32;
 
-    pub(super) fn steps(&self, mut branch: Branch) -> impl Iterator<Item = Step> {
-        std::iter::from_fn(move || self.next_step(&mut branch))
-    }
+        while let Some(branching) = stack.last_mut() {
+            let Some(decision) = self.next_decision(branching) else {
+                stack.pop();
+                if !stack.is_empty() {
+                    self.backtrack(traversal);
+                }
+                continue;
+            };
 
-    /// Visits every solution at or below the current node, which `walk.taken` leads to.
-    /// `is_new` says that the node itself has not been counted yet.
-    pub(super) fn search(&mut self, walk: &mut Walk, is_new: bool) -> Result<(), Halt> {
-        // Dead ends and gaps are not nodes, yet in a large problem a run of them takes long.
-        const STEPS_BETWEEN_POLLS: u32 = 16;
-        let mut steps_taken = 0_u32;
-        let mut branches = Vec::from_iter(self.arrive(walk, is_new)?);
-        while let Some(branch) = branches.last_mut() {
-            if let Some(step) = self.next_step(branch) {
-                steps_taken = steps_taken.wrapping_add(1);
-                if steps_taken.is_multiple_of(STEPS_BETWEEN_POLLS) {
-                    walk.probe.poll()?;
-                }
-                self.push(step);
-                walk.taken.extend(step.option());
-                if let Some(below) = self.arrive(walk, step.option().is_some())? {
-                    branches.push(below);
-                    continue;
-                }
-            } else {
-                branches.pop();
-                if branches.is_empty() {
-                    break;
-                }
+            decisions_made = decisions_made.wrapping_add(1);
+            if decisions_made.is_multiple_of(DECISIONS_BETWEEN_POLLS) {
+                traversal.probe.poll()?;
             }
-            if self.pop().is_some() {
-                walk.taken.pop();
+
+            self.make(decision);
+            traversal.taken.extend(decision.option());
+
+            // A gap adds no option, and so does not count as a node.
+            match self.visit(traversal, decision.option().is_some())? {
+                Some(branching) => stack.push(branching),
+                None => self.backtrack(traversal),
             }
         }
         Ok(())
     }
 
-    /// Deals with the current node, and returns its branch if its children are still to do.
-    fn arrive(&mut self, walk: &mut Walk, is_new: bool) -> Result<Option<Branch>, Halt> {
+    /// Deals with the current node, and returns its branching if its children are still to be searched.
+    fn visit(
+        &mut self,
+        traversal: &mut CoverTraversal,
+        is_uncounted: bool,
+    ) -> Result<Option<Branching>, Halt> {
         let node = self.node();
+        if is_uncounted {
+            match node {
+                CoverNode::Dead(cause) => traversal.cut(0, cause),
+                CoverNode::Solved | CoverNode::Inner(_) => traversal.expand(0, Vec::new)?,
+            }
+        }
+
         match node {
-            Node::Dead(cause) if is_new => walk.cut(0, cause),
-            _ if is_new => walk.expand(0, Vec::new)?,
-            _ => {}
-        }
-        match node {
-            Node::Dead(_) => Ok(None),
-            Node::Solved => walk.solved(&[]).map(|()| None),
-            Node::Inner(branch) => match self.candidates.finish(&self.tally, self.rule, walk) {
-                Some(result) => result.map(|()| None),
-                None => Ok(Some(branch)),
-            },
-        }
-    }
-
-    fn push(&mut self, step: Step) {
-        let cover = self.cover();
-        self.path.push((step, self.hidden.len()));
-        if let Step::TakeFirst(option) = step {
-            let (group, mut cursor) = (cover.cell_count() + cover.group_of(option), 0);
-            while let Some(earlier) = self.candidates.next(group, &mut cursor).filter(|next| *next < option) {
-                self.candidates.hide(earlier);
-                self.hidden.push(earlier);
+            CoverNode::Dead(_) => Ok(None),
+            CoverNode::Solved => {
+                traversal.solved(&[])?;
+                Ok(None)
             }
-        }
-        let mut spend = |item: usize| {
-            if self.tally.spend(item) {
-                self.candidates.close(item);
-            }
-        };
-        match step {
-            Step::Take(option) | Step::TakeFirst(option) => cover.items_of(option).for_each(spend),
-            Step::Gap(cell) => {
-                spend(cell as usize);
-                self.tally.gaps_left -= 1;
+            CoverNode::Inner(branching) => {
+                let is_searched = self.live.search_subtree(&self.open, self.rule, traversal)?;
+                Ok(if is_searched { None } else { Some(branching) })
             }
         }
     }
 
-    /// Goes up one step, and returns the option that it had taken.
-    fn pop(&mut self) -> Option<u32> {
-        let cover = self.cover();
-        let (step, hidden_before) = self.path.pop()?;
-        let mut refund = |item: usize| {
-            if self.tally.refund(item) {
-                self.candidates.reopen(item);
-            }
-        };
-        match step {
-            Step::Take(option) | Step::TakeFirst(option) => cover.items_of(option).rev().for_each(refund),
-            Step::Gap(cell) => {
-                refund(cell as usize);
-                self.tally.gaps_left += 1;
-            }
+    fn backtrack(&mut self, traversal: &mut CoverTraversal) {
+        if self.undo().option().is_some() {
+            traversal.taken.pop();
         }
-        self.hidden.drain(hidden_before..).rev().for_each(|option| self.candidates.unhide(option));
-        step.option()
-    }
-}
-
-/// The item to branch on and whether it may be a gap, or `None` at a solution.
-type Chosen = Result<Option<(usize, bool)>, DeadEnd>;
-
-impl<C: Candidates> Tree<'_, C> {
-    fn first_cell(&self) -> Chosen {
-        let Some(cell) = self.tally.open_items().next() else { return Ok(None) };
-        let may_stay_empty = self.tally.may_stay_empty(cell);
-        let is_dead = !may_stay_empty && self.candidates.count(cell, 1) == 0;
-        if is_dead { Err(DeadEnd::Cell) } else { Ok(Some((cell, may_stay_empty))) }
     }
 
-    fn first_group(&self) -> Chosen {
-        let cover = self.cover();
-        let Some(group) = (0..cover.groups.len()).find(|group| self.tally.need(*group) > 0) else {
-            return self.first_cell();
-        };
-        let (item, need) = (cover.cell_count() + group, self.tally.need(group));
-        if self.candidates.count(item, need) < need { Err(DeadEnd::Group) } else { Ok(Some((item, false))) }
-    }
+    /// Goes down one edge.
+    fn make(&mut self, decision: Decision) {
+        self.path.push(PathEntry { decision, hidden_before: self.hidden.len() });
+        if let Decision::TakeAsFirst(option) = decision {
+            self.hide_earlier_in_group(option);
+        }
 
-    fn fewest(&self) -> Chosen {
-        const MANY: u32 = u32::MAX / 2;
-        let tally = &self.tally;
-        let skips_optional_cells = tally.is_sparse();
-        let (mut fewest, mut best) = (MANY, None);
-        let mut gaps_left = tally.gaps_left;
-        for item in tally.open_items() {
-            let children = match tally.group(item).map(|group| tally.need(group)) {
-                Some(0) => continue,
-                Some(need) => {
-                    let spare = self.candidates.count(item, fewest + need).checked_sub(need);
-                    spare.ok_or(DeadEnd::Group)? + 1
-                }
-                None if !tally.may_stay_empty(item) => match self.candidates.count(item, fewest) {
-                    0 => return Err(DeadEnd::Cell),
-                    options => options,
-                },
-                None if skips_optional_cells => continue,
-                None => match self.candidates.count(item, fewest) {
-                    0 => {
-                        gaps_left = gaps_left.checked_sub(1).ok_or(DeadEnd::Gaps)?;
-                        continue;
+        match decision {
+            Decision::Take(option) | Decision::TakeAsFirst(option) => {
+                for item in self.cover().items_of(option) {
+                    if self.open.use_item(item) {
+                        self.live.close(item);
                     }
-                    options => options + 1,
-                },
-            };
-            if children < fewest {
-                (fewest, best) = (children, Some(item));
+                }
+            }
+            Decision::Gap(cell) => {
+                self.open.make_gap(cell as usize);
+                self.live.close(cell as usize);
             }
         }
-        let may_be_gap = |item| gaps_left > 0 && tally.group(item).is_none() && tally.may_stay_empty(item);
-        Ok(best.map(|item| (item, may_be_gap(item))))
+    }
+
+    fn hide_earlier_in_group(&mut self, option: u32) {
+        let group_item = self.cover().item_of_group(self.cover().group_of(option));
+        let mut cursor = 0;
+        while let Some(other) = self.live.next(group_item, &mut cursor)
+            && other < option
+        {
+            self.live.hide(other);
+            self.hidden.push(other);
+        }
+    }
+
+    /// Goes up one edge, and returns it. Everything is undone in the reverse of the order of [`Self::make`].
+    fn undo(&mut self) -> Decision {
+        let PathEntry { decision, hidden_before } = self.path.pop().expect("the root has no edge to undo");
+
+        match decision {
+            Decision::Take(option) | Decision::TakeAsFirst(option) => {
+                for item in self.cover().items_of(option).rev() {
+                    if self.open.release_item(item) {
+                        self.live.reopen(item);
+                    }
+                }
+            }
+            Decision::Gap(cell) => {
+                self.open.unmake_gap(cell as usize);
+                self.live.reopen(cell as usize);
+            }
+        }
+
+        for option in self.hidden.drain(hidden_before..).rev() {
+            self.live.unhide(option);
+        }
+        decision
     }
 }

@@ -1,0 +1,326 @@
+//! The search by fewest options, once the open items fit in one, two or four machine words.
+//!
+//! The open items are numbered afresh from 0, and each live option becomes a *mask* of its items.
+//! Each node holds its own list of the masks that still fit, so the lists shrink with every option
+//! taken, and nothing has to be undone. One pass over the parent's list tells whether a child is a
+//! dead end, which most are. Only a child that is not gets a list.
+
+mod list;
+mod option_lookup;
+
+use self::list::{CHUNK, filter_into, rarest, union_avoiding};
+use self::option_lookup::OptionLookup;
+use super::bits::{self, Mask};
+use super::open_items::OpenItems;
+use super::traversal::{CoverTraversal, DeadEnd};
+use crate::search::vector::InstructionSet;
+use crate::solver::Halt;
+
+const MAX_ITEMS: usize = 256;
+
+/// Searches everything below the current node, whose live options are the set `live`. Returns
+/// `false`, having done nothing, if the node has too many open items as yet.
+pub(super) fn search<I: InstructionSet>(
+    open: &OpenItems,
+    live: &[u64],
+    instructions: I,
+    traversal: &mut CoverTraversal,
+) -> Result<bool, Halt> {
+    // Just above a word boundary, a few more steps in the slow matrix halve the cost of the rest.
+    match open.count() {
+        ..=64 => MaskSearch::<I, 1>::run(open, live, instructions, traversal)?,
+        89..=128 => MaskSearch::<I, 2>::run(open, live, instructions, traversal)?,
+        153..=MAX_ITEMS => MaskSearch::<I, 4>::run(open, live, instructions, traversal)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// What a node still has to do.
+#[derive(Clone, Copy)]
+struct Demand<const WORDS: usize> {
+    /// The cells and groups that must be in another option.
+    required: Mask<WORDS>,
+    /// The cells that may be covered or left as gaps.
+    optional: Mask<WORDS>,
+    gaps_left: u32,
+}
+
+/// A node's live masks. They are followed by empty masks, up to a whole number of chunks.
+struct MaskList<'a, const WORDS: usize> {
+    padded: &'a mut [Mask<WORDS>],
+    len: usize,
+}
+
+/// A child, before its parent's list has been looked through for it.
+#[derive(Clone, Copy)]
+struct PendingChild<const WORDS: usize> {
+    /// The items that the step to it closes. Masks that have any of them no longer fit.
+    closed: Mask<WORDS>,
+    demand: Demand<WORDS>,
+    /// Only the taking of an option counts as a node or as a cut. A gap does not.
+    is_counted: bool,
+}
+
+/// The memory of one level of the recursion, which is kept for the next node at that level.
+#[derive(Default)]
+struct LevelBuffers<const WORDS: usize> {
+    /// The masks that the node branches on.
+    branches: Vec<Mask<WORDS>>,
+    child_list: Vec<Mask<WORDS>>,
+}
+
+struct MaskSearch<'s, 'a, 'run, I, const WORDS: usize> {
+    instructions: I,
+    traversal: &'s mut CoverTraversal<'a, 'run>,
+    lookup: OptionLookup<WORDS>,
+    cells: Mask<WORDS>,
+    /// The groups whose uses must be counted. Any other gives exactly one more option, as a cell does.
+    counted_groups: Mask<WORDS>,
+    /// By item: how many more options a counted group may give, and how many of those it need not.
+    allowed: [u32; MAX_ITEMS],
+    slack: [u32; MAX_ITEMS],
+    /// The masks taken since this search began.
+    path: Vec<Mask<WORDS>>,
+    buffers: Vec<LevelBuffers<WORDS>>,
+}
+
+impl<I: InstructionSet, const WORDS: usize> MaskSearch<'_, '_, '_, I, WORDS> {
+    fn run(
+        open: &OpenItems,
+        live: &[u64],
+        instructions: I,
+        traversal: &mut CoverTraversal,
+    ) -> Result<(), Halt> {
+        let entries = masks_with_options::<WORDS>(open, live);
+        let mut masks: Vec<Mask<WORDS>> = entries.iter().map(|(mask, _)| *mask).collect();
+        let len = masks.len();
+        masks.resize(len.next_multiple_of(CHUNK), Mask::EMPTY);
+
+        let mut search = MaskSearch {
+            instructions,
+            traversal,
+            lookup: OptionLookup::new(entries),
+            cells: Mask::EMPTY,
+            counted_groups: Mask::EMPTY,
+            allowed: [0; MAX_ITEMS],
+            slack: [0; MAX_ITEMS],
+            path: Vec::new(),
+            buffers: Vec::new(),
+        };
+        let demand = search.classify_items(open);
+
+        // The root is visited as a child that closes nothing. The caller has counted it.
+        let root = PendingChild { closed: Mask::EMPTY, demand, is_counted: false };
+        search.visit_child(&MaskList { padded: &mut masks, len }, root, &mut Vec::new(), 0)
+    }
+
+    /// Records which items are cells and which are counted groups, and returns the root's demand.
+    fn classify_items(&mut self, open: &OpenItems) -> Demand<WORDS> {
+        let mut demand = Demand { required: Mask::EMPTY, optional: Mask::EMPTY, gaps_left: open.gaps_left() };
+
+        for (number, item) in open.iter().enumerate() {
+            let bit = Mask::single(number);
+            let Some(group) = open.cover.group_of_item(item) else {
+                self.cells = self.cells | bit;
+                if open.may_be_gap(item) {
+                    demand.optional = demand.optional | bit;
+                } else {
+                    demand.required = demand.required | bit;
+                }
+                continue;
+            };
+
+            if open.required(group) > 0 {
+                demand.required = demand.required | bit;
+            }
+            if !open.needs_exactly_one(item) {
+                self.counted_groups = self.counted_groups | bit;
+                self.allowed[number] = open.allowed(group);
+                self.slack[number] = open.allowed(group) - open.required(group);
+            }
+        }
+        demand
+    }
+
+    /// Drops a child if it is a dead end. Otherwise makes its list in `buffer`, and searches it.
+    #[inline(always)]
+    fn visit_child(
+        &mut self,
+        parent_list: &MaskList<WORDS>,
+        child: PendingChild<WORDS>,
+        buffer: &mut Vec<Mask<WORDS>>,
+        level: usize,
+    ) -> Result<(), Halt> {
+        let coverable = union_avoiding(parent_list.padded, child.closed);
+        let demand = match self.restrict(child.demand, coverable) {
+            Ok(demand) => demand,
+            Err(cause) => {
+                if child.is_counted {
+                    self.traversal.cut(self.path.len(), cause);
+                }
+                return Ok(());
+            }
+        };
+
+        if child.is_counted {
+            self.traversal.expand(self.path.len(), || self.lookup.options_of(&self.path).to_vec())?;
+        }
+        // No mask is left, and yet this is no dead end, so nothing more is required.
+        if coverable.is_empty() {
+            return self.report_solution();
+        }
+
+        let len = filter_into(&parent_list.padded[..parent_list.len], buffer, |mask| {
+            !mask.intersects(child.closed)
+        });
+        buffer[len..len + CHUNK].fill(Mask::EMPTY);
+        let list = MaskList { padded: &mut buffer[..len.next_multiple_of(CHUNK)], len };
+        self.search_node(list, demand, level)
+    }
+
+    /// What is left of a demand when only `coverable` items are in live masks, or why it cannot be met.
+    #[inline(always)]
+    fn restrict(&self, demand: Demand<WORDS>, coverable: Mask<WORDS>) -> Result<Demand<WORDS>, DeadEnd> {
+        let unmet = demand.required & !coverable;
+        if !unmet.is_empty() {
+            return Err(if unmet.intersects(self.cells) { DeadEnd::Cell } else { DeadEnd::Group });
+        }
+        if demand.optional.is_empty() {
+            return Ok(demand);
+        }
+
+        // Optional cells that nothing covers become gaps. If those are the last, the rest are required.
+        let forced_gaps = (demand.optional & !coverable).len();
+        let gaps_left = demand.gaps_left.checked_sub(forced_gaps).ok_or(DeadEnd::Gaps)?;
+        let undecided = demand.optional & coverable;
+        Ok(Demand {
+            required: demand.required | undecided.only_if(gaps_left == 0),
+            optional: undecided.only_if(gaps_left > 0),
+            gaps_left,
+        })
+    }
+
+    /// The one call in the recursion. Everything else is inlined into it, and so is compiled for
+    /// the search's instruction set.
+    #[inline]
+    fn search_node(
+        &mut self,
+        list: MaskList<WORDS>,
+        demand: Demand<WORDS>,
+        level: usize,
+    ) -> Result<(), Halt> {
+        self.instructions.run(
+            #[inline(always)]
+            move || self.visit_children(list, demand, level),
+        )
+    }
+
+    /// Branches on the item that is in the fewest masks. Every item of `demand` is in at least one.
+    #[inline(always)]
+    fn visit_children(
+        &mut self,
+        list: MaskList<WORDS>,
+        demand: Demand<WORDS>,
+        level: usize,
+    ) -> Result<(), Halt> {
+        let item = self.choose_item(&list, demand);
+
+        if self.buffers.len() == level {
+            self.buffers.push(LevelBuffers::default());
+        }
+        let LevelBuffers { mut branches, mut child_list } = std::mem::take(&mut self.buffers[level]);
+        let branch_count = filter_into(&list.padded[..list.len], &mut branches, |mask| mask.intersects(item));
+
+        for &mask in &branches[..branch_count] {
+            let mut child = PendingChild {
+                closed: mask,
+                demand: Demand {
+                    required: demand.required & !mask,
+                    optional: demand.optional & !mask,
+                    ..demand
+                },
+                is_counted: true,
+            };
+
+            // A counted group may stay open after this option, and may even stay required.
+            let counted_group = mask & self.counted_groups;
+            if !counted_group.is_empty() {
+                let number = counted_group.first();
+                self.allowed[number] -= 1;
+                let stays_open = self.allowed[number] > 0;
+                let stays_required = self.allowed[number] > self.slack[number];
+                child.closed = child.closed ^ counted_group.only_if(stays_open);
+                child.demand.required = child.demand.required | counted_group.only_if(stays_required);
+            }
+
+            self.path.push(mask);
+            self.visit_child(&list, child, &mut child_list, level + 1)?;
+            self.path.pop();
+
+            if !counted_group.is_empty() {
+                self.allowed[counted_group.first()] += 1;
+
+                // When the node branches on this group, a later child could take this option as the
+                // group's next. Every solution that has it has been seen, so it leaves the list.
+                if counted_group == item {
+                    for other in list.padded.iter_mut() {
+                        *other = other.only_if(*other != mask);
+                    }
+                }
+            }
+        }
+
+        if item.intersects(demand.optional) {
+            let demand =
+                Demand { optional: demand.optional ^ item, gaps_left: demand.gaps_left - 1, ..demand };
+            let gap = PendingChild { closed: item, demand, is_counted: false };
+            self.visit_child(&list, gap, &mut child_list, level + 1)?;
+        }
+
+        self.buffers[level] = LevelBuffers { branches, child_list };
+        Ok(())
+    }
+
+    /// The item to branch on, as a mask. In a tie a required item wins, since it has no child for a gap.
+    #[inline(always)]
+    fn choose_item(&self, list: &MaskList<WORDS>, demand: Demand<WORDS>) -> Mask<WORDS> {
+        let candidates = if demand.optional.is_empty() || self.is_sparse(demand) {
+            demand.required
+        } else {
+            demand.required | demand.optional
+        };
+        Mask::single(rarest(list.padded, candidates).preferring(demand.required).first())
+    }
+
+    /// Whether most cells will stay empty while something is still required. See [`OpenItems::is_sparse`].
+    #[inline(always)]
+    fn is_sparse(&self, demand: Demand<WORDS>) -> bool {
+        let open_cells = (demand.required & self.cells) | demand.optional;
+        !demand.required.is_empty() && demand.gaps_left * 2 > open_cells.len()
+    }
+
+    #[inline(never)]
+    fn report_solution(&mut self) -> Result<(), Halt> {
+        let options = if self.traversal.needs_options { self.lookup.options_of(&self.path) } else { &[] };
+        self.traversal.solved(options)
+    }
+}
+
+/// Each live option's mask, with the option. Bit `n` of a mask stands for the `n`-th open item.
+fn masks_with_options<const WORDS: usize>(open: &OpenItems, live: &[u64]) -> Vec<(Mask<WORDS>, u32)> {
+    let mut number_of_item = vec![0_u8; open.cover.item_count()];
+    for (number, item) in open.iter().enumerate() {
+        number_of_item[item] = number as u8;
+    }
+
+    let mut entries = Vec::new();
+    for option in bits::members(live) {
+        let mut mask = Mask::EMPTY;
+        for item in open.cover.items_of(option as u32) {
+            mask = mask | Mask::single(number_of_item[item].into());
+        }
+        entries.push((mask, option as u32));
+    }
+    entries
+}
