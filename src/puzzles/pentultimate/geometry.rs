@@ -6,39 +6,73 @@ use std::sync::LazyLock;
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::Turn;
-use crate::puzzles::twisty::{Orbit, Orbits, Transformation};
+use crate::puzzles::twisty::{Orbit, Orbits, Pattern, Transformation};
 
 pub(crate) const PIECES: usize = 32;
 pub(crate) const PENTAGONS: Range<usize> = 0..12;
 pub(crate) const TRIANGLES: Range<usize> = 12..PIECES;
+/// The position of the triangles among the puzzle's orbits.
+pub(super) const TRIANGLE_ORBIT: usize = 1;
 pub(crate) const GOLDEN_RATIO: f32 = 1.618_034;
 
 /// The orbits of the super puzzle, on which every movement here acts.
 pub(crate) static SUPER: LazyLock<Orbits> = LazyLock::new(|| orbits(5));
 
-/// For each place, its centre and its mark, as unit vectors.
-static FRAMES: LazyLock<Vec<[Vec3; 2]>> = LazyLock::new(|| {
-    let (p, q) = (GOLDEN_RATIO, 1.0 / GOLDEN_RATIO);
-    let signs = [1.0, -1.0];
-    let mut frames = Vec::new();
-    for (y, z) in [(1.0, 0.0), (0.0, q)] {
+/// Two unit vectors whose dot product is over this differ only by rounding.
+const SAME_DIRECTION: f32 = 0.99;
+/// A face touches a point of the dodecahedron if the dot product of their directions is over this.
+/// At its vertices that is 0.79, and at the nearest edge midpoint that it does not touch, 0.53.
+const TOUCHES_FACE: f32 = 0.7;
+
+/// Where a place lies, as unit vectors from the puzzle's centre.
+struct PlaceDirections {
+    centre: Vec3,
+    /// The corner from which twists are counted.
+    mark: Vec3,
+}
+
+/// By place. The numbering is that of ClydeHobart's Pentultimate Solver.
+static PLACES: LazyLock<Vec<PlaceDirections>> = LazyLock::new(|| {
+    let p = GOLDEN_RATIO;
+    let mut places = Vec::new();
+
+    // The pentagons lie towards (±p, ±1, 0), and the first 12 triangles towards (±p, 0, ±1/p). Each
+    // set comes again with its coordinates shifted round once, and twice.
+    for (y, z) in [(1.0, 0.0), (0.0, 1.0 / p)] {
         for shift in 0..3 {
-            for (first, second) in signs.into_iter().flat_map(|first| signs.map(|second| (first, second))) {
-                frames.push([[first * p, second * y, second * z], [first, 0.0, 0.0]].map(|mut vector| {
-                    vector.rotate_right(shift);
-                    Vec3::from(vector)
-                }));
+            for (first_sign, second_sign) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+                places.push(PlaceDirections {
+                    centre: shifted_direction([first_sign * p, second_sign * y, second_sign * z], shift),
+                    mark: shifted_direction([first_sign, 0.0, 0.0], shift),
+                });
             }
         }
     }
-    for octant in 0..8 {
-        let centre = Vec3::from([4, 2, 1].map(|bit| signs[usize::from(octant & bit != 0)]));
-        frames.push([centre, centre * Vec3::new(p * p, 1.0, p)]);
+
+    // The last 8 triangles lie towards (±1, ±1, ±1).
+    for x in [1.0, -1.0] {
+        for y in [1.0, -1.0] {
+            for z in [1.0, -1.0] {
+                let centre = Vec3::new(x, y, z);
+                let mark = centre * Vec3::new(p * p, 1.0, p);
+                places.push(PlaceDirections { centre: centre.normalize(), mark: mark.normalize() });
+            }
+        }
     }
-    frames.into_iter().map(|frame| frame.map(Vec3::normalize)).collect()
+    places
 });
 
+/// The unit vector towards a point whose coordinates have been shifted round: x to y, y to z, z to x.
+pub(super) fn shifted_direction(mut coordinates: [f32; 3], shifts: usize) -> Vec3 {
+    coordinates.rotate_right(shifts);
+    Vec3::from(coordinates).normalize()
+}
+
+pub(super) fn is_same_direction(first: Vec3, second: Vec3) -> bool {
+    first.dot(second) > SAME_DIRECTION
+}
+
+/// `pentagon_twists` is 5 on the super puzzle, and 1 on the plain one.
 pub(super) fn orbits(pentagon_twists: u8) -> Orbits {
     Orbits(vec![
         Orbit { name: "pentagons", pieces: PENTAGONS, twists: pentagon_twists },
@@ -53,18 +87,23 @@ pub(crate) fn sides(place: usize) -> u8 {
 
 /// The direction of a place's centre.
 pub(crate) fn centre(place: usize) -> Vec3 {
-    FRAMES[place][0]
+    PLACES[place].centre
 }
 
 /// The direction of the corner that lies `steps` clockwise from a place's mark.
 pub(crate) fn corner(place: usize, steps: u8) -> Vec3 {
-    clockwise(centre(place), f32::from(steps) / f32::from(sides(place))) * FRAMES[place][1]
+    clockwise(centre(place), f32::from(steps) / f32::from(sides(place))) * PLACES[place].mark
 }
 
 /// The rotation that takes +z to a place's centre, and +y towards one of its corners.
-pub(super) fn frame(place: usize, steps: u8) -> Quat {
+fn frame(place: usize, steps: u8) -> Quat {
     let up = corner(place, steps).reject_from(centre(place)).normalize();
     Quat::from_mat3(&Mat3::from_cols(up.cross(centre(place)), up, centre(place)))
+}
+
+/// The rotation in space that carries a piece from its home to where it is in `state`.
+pub(super) fn piece_rotation(state: &Pattern, piece: usize) -> Quat {
+    frame(state.places[piece].into(), state.twists[piece]) * frame(piece, 0).inverse()
 }
 
 /// A fraction of a full turn, clockwise as seen from the tip of `axis`.
@@ -74,7 +113,15 @@ pub(crate) fn clockwise(axis: Vec3, fraction: f32) -> Quat {
 
 /// The place among `places` whose centre lies nearest to a direction.
 pub(crate) fn nearest(places: Range<usize>, direction: Vec3) -> usize {
-    places.max_by(|a, b| centre(*a).dot(direction).total_cmp(&centre(*b).dot(direction))).unwrap_or(0)
+    places
+        .max_by(|a, b| centre(*a).dot(direction).total_cmp(&centre(*b).dot(direction)))
+        .expect("there are places to choose from")
+}
+
+/// The pentagon place across the puzzle from `face`.
+pub(super) fn opposite_face(face: usize) -> usize {
+    // The two low bits of a pentagon's number are the signs of its direction.
+    face ^ 0b11
 }
 
 /// Whether a place lies in the half that is centred on pentagon `face`.
@@ -89,7 +136,7 @@ pub(crate) fn place_name(place: usize) -> String {
 
 /// The letters of the dodecahedron's faces that meet at a face's centre, an edge or a vertex.
 pub(super) fn letters_at(direction: Vec3) -> String {
-    let touched = PENTAGONS.filter(|face| centre(*face).dot(direction) > 0.7);
+    let touched = PENTAGONS.filter(|face| centre(*face).dot(direction) > TOUCHES_FACE);
     touched.map(|face| char::from(b'A' + face as u8)).collect()
 }
 
@@ -110,24 +157,19 @@ pub(crate) fn mirrored(movement: &Transformation) -> Transformation {
 }
 
 /// What a symmetry of the solid does to the places that it `moves`.
-fn movement(rotation: Quat, moves: impl Fn(usize) -> bool) -> Transformation {
+pub(super) fn movement(rotation: Quat, moves: impl Fn(usize) -> bool) -> Transformation {
     let mut movement = SUPER.identity();
     for piece in (0..PIECES).filter(|piece| moves(*piece)) {
         let place = nearest(0..PIECES, rotation * centre(piece));
         let mark = rotation * corner(piece, 0);
+        let twist = (0..sides(place))
+            .find(|twist| is_same_direction(corner(place, *twist), mark))
+            .expect("a symmetry of the solid takes corners to corners");
+
         movement.places[piece] = place as u8;
-        movement.twists[piece] =
-            (0..sides(place)).find(|steps| corner(place, *steps).dot(mark) > 0.99).unwrap_or(0);
+        movement.twists[piece] = twist;
     }
     movement
-}
-
-/// What a turn does to the super puzzle.
-pub(super) fn turn_effect(turn: Turn) -> &'static Transformation {
-    static EFFECTS: LazyLock<Vec<Transformation>> = LazyLock::new(|| {
-        Turn::all().map(|turn| movement(turn.rotation(1.0), |place| in_half(turn.face(), place))).collect()
-    });
-    &EFFECTS[turn.to_move().index()]
 }
 
 /// A pentagon (the species) and one of its corners (the organism). It names the rotation of the
@@ -139,27 +181,41 @@ pub(crate) struct Address {
 }
 
 impl Address {
+    pub const SPECIES: u8 = 12;
+    pub const ORGANISMS: u8 = 5;
+    pub const COUNT: usize = (Self::SPECIES * Self::ORGANISMS) as usize;
+
+    /// Pentagon A at home, and so the rotation that changes nothing.
+    pub const IDENTITY: Self = Self { species: 0, organism: 0 };
+
     /// All 60, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..12).flat_map(|species| (0..5).map(move |organism| Self { species, organism }))
+        (0..Self::COUNT).map(Self::from_index)
     }
 
-    /// Where pentagon 0 is, which is how the puzzle is held.
+    /// The address at this position in [`Self::all`].
+    pub fn from_index(index: usize) -> Self {
+        Self { species: index as u8 / Self::ORGANISMS, organism: index as u8 % Self::ORGANISMS }
+    }
+
+    /// Where pentagon A is, which is how the puzzle is held.
     pub fn of_first_pentagon(state: &Transformation) -> Self {
         Self { species: state.places[0], organism: state.twists[0] }
     }
 
     /// Its position in [`Self::all`].
     pub fn index(self) -> usize {
-        usize::from(self.species * 5 + self.organism)
+        usize::from(self.species * Self::ORGANISMS + self.organism)
     }
 
+    /// The camera that faces the pentagon, with the corner up.
     pub fn world_from_view(self) -> Quat {
         frame(self.species.into(), self.organism)
     }
 
+    /// The rotation in space.
     pub fn rotation(self) -> Quat {
-        self.world_from_view() * Self::default().world_from_view().inverse()
+        self.world_from_view() * Self::IDENTITY.world_from_view().inverse()
     }
 
     /// The rotation as a movement of the super puzzle.
@@ -177,7 +233,8 @@ impl Address {
     /// Where a movement takes the pentagon that is at this address.
     pub fn after(self, movement: &Transformation) -> Self {
         let species = usize::from(self.species);
-        Self { species: movement.places[species], organism: (self.organism + movement.twists[species]) % 5 }
+        let organism = (self.organism + movement.twists[species]) % Self::ORGANISMS;
+        Self { species: movement.places[species], organism }
     }
 
     pub fn inverse(self) -> Self {

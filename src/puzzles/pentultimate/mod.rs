@@ -4,6 +4,8 @@ mod families;
 pub(crate) mod geometry;
 pub(crate) mod macros;
 mod original_save;
+mod packed;
+mod pentagon_search;
 mod puzzle;
 #[cfg(test)]
 mod search_tests;
@@ -14,7 +16,8 @@ mod state_text;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod turn_code;
 
-pub(crate) use geometry::{Address, PENTAGONS, PIECES, TRIANGLES};
+pub(crate) use geometry::{Address, PIECES};
 pub(crate) use puzzle::Pentultimate;
 pub(crate) use turn::Turn;

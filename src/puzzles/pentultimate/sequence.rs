@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::geometry::SUPER;
-use super::{Address, Turn};
+use super::geometry::{Address, SUPER};
+use super::turn::Turn;
+use super::turn_code::{self, TurnCode};
 use crate::model::Move;
 use crate::puzzles::twisty::Transformation;
 use crate::puzzles::twisty::notation::{self, Alphabet};
@@ -12,9 +13,10 @@ use crate::store::InputError;
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Sequence(pub Vec<Turn>);
 
-struct Letters;
+/// The notation: a capital names the half that is centred on that pentagon.
+struct FaceLetters;
 
-impl Alphabet for Letters {
+impl Alphabet for FaceLetters {
     const ORDER: u8 = 5;
 
     fn layer(&self, text: &str) -> Option<(usize, usize)> {
@@ -33,11 +35,15 @@ impl Alphabet for Letters {
 
 impl Sequence {
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        Ok(Self::of_moves(&notation::parse(&Letters, text)?))
+        Ok(Self::of_moves(&notation::parse(&FaceLetters, text)?))
     }
 
     pub fn of_moves(moves: &[Move]) -> Self {
         Self(moves.iter().copied().map(Turn::of_move).collect())
+    }
+
+    pub fn of_codes(codes: &[TurnCode]) -> Self {
+        Self(codes.iter().copied().map(turn_code::decode).collect())
     }
 
     pub fn moves(&self) -> Vec<Move> {
@@ -51,12 +57,18 @@ impl Sequence {
     /// What it does to the super puzzle.
     pub fn effect(&self) -> Transformation {
         let mut effect = SUPER.identity();
-        self.0.iter().for_each(|turn| SUPER.append(&mut effect, turn.effect()));
+        for turn in &self.0 {
+            SUPER.append(&mut effect, turn.effect());
+        }
         effect
     }
 
     pub fn inverse(&self) -> Self {
         Self(self.0.iter().rev().map(|turn| turn.inverse()).collect())
+    }
+
+    pub fn mirrored(&self) -> Self {
+        Self(self.0.iter().map(|turn| turn.mirrored()).collect())
     }
 
     pub fn rotated(&self, rotation: Address) -> Self {
@@ -65,13 +77,12 @@ impl Sequence {
 
     /// Itself, its mirror image, its inverse, and the inverse of its mirror image.
     pub fn genera(&self) -> [Self; 4] {
-        let mirrored = Self(self.0.iter().map(|turn| turn.mirrored()).collect());
-        [self.clone(), mirrored.clone(), self.inverse(), mirrored.inverse()]
+        [self.clone(), self.mirrored(), self.inverse(), self.mirrored().inverse()]
     }
 
-    /// One of its 240 images: each of [`Self::genera`] at each address in turn.
-    pub fn image(&self, index: usize) -> Self {
-        self.genera()[index / 60].rotated(Address::all().nth(index % 60).unwrap_or_default())
+    /// One of its 240 *images*. The first 60 are the first of [`Self::genera`] at each address, and so on.
+    pub fn image(&self, number: usize) -> Self {
+        self.genera()[number / Address::COUNT].rotated(Address::from_index(number % Address::COUNT))
     }
 }
 
@@ -81,33 +92,43 @@ impl Sequence {
     /// This, then `next`, with turns of one face merged where they meet.
     pub fn then(mut self, next: &Self) -> Self {
         for &turn in &next.0 {
-            let before = self.0.pop_if(|last| last.face() == turn.face()).map_or(0, Turn::fifths);
-            let fifths = (before + turn.fifths()) % 5;
-            self.0.extend((fifths > 0).then(|| Turn::new(turn.face(), fifths)));
+            let mut fifths = turn.fifths();
+            if let Some(last) = self.0.pop_if(|last| last.face() == turn.face()) {
+                fifths = (fifths + last.fifths()) % 5;
+            }
+            if fifths > 0 {
+                self.0.push(Turn::new(turn.face(), fifths));
+            }
         }
         self
     }
 
-    /// A sequence as long whose effect is this one's followed by `rotation`, if one can be had by
-    /// turning the other half at some steps.
+    /// A sequence of the same length whose effect is this one's followed by `rotation`, if there is
+    /// one among those that turn the other half at some steps.
+    ///
+    /// To turn the other half gives the same state but holds it differently. So this tries both
+    /// halves at every step, and keeps one sequence for each way in which the puzzle may be held.
     pub fn ending_rotated(&self, rotation: Address) -> Option<Self> {
-        // For each way that the puzzle may be held so far, one way of getting there.
-        let mut reached = vec![(Address::default(), Self::default())];
-        for turn in &self.0 {
-            // The same amount of the other half gives the same state, up to a rotation.
-            let opposite = Turn::new(turn.face() ^ 3, turn.fifths());
-            let drift = Address::of_first_pentagon(&Self(vec![turn.inverse(), opposite]).effect());
-            let mut next: Vec<(Address, Self)> = Vec::new();
+        let mut reached = vec![(Address::IDENTITY, Self::default())];
+        for &turn in &self.0 {
+            let other_half = Turn::new(super::geometry::opposite_face(turn.face()), turn.fifths());
+            let drift = Address::of_first_pentagon(&Self(vec![turn.inverse(), other_half]).effect());
+
+            let mut reached_next: Vec<(Address, Self)> = Vec::new();
             for (held, sequence) in reached {
-                for (turn, now_held) in [(*turn, held), (opposite, drift.then(held))] {
-                    if next.iter().all(|(other, _)| *other != now_held) {
-                        next.push((now_held, Self([&sequence.0[..], &[turn.rotated(held)]].concat())));
+                for (choice, held_next) in [(turn, held), (other_half, drift.then(held))] {
+                    if reached_next.iter().all(|(other, _)| *other != held_next) {
+                        let mut longer = sequence.clone();
+                        longer.0.push(choice.rotated(held));
+                        reached_next.push((held_next, longer));
                     }
                 }
             }
-            reached = next;
+            reached = reached_next;
         }
-        reached.into_iter().find(|(held, _)| *held == rotation).map(|(_, sequence)| sequence)
+
+        let (_, sequence) = reached.into_iter().find(|(held, _)| *held == rotation)?;
+        Some(sequence)
     }
 }
 

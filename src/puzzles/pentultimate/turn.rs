@@ -1,6 +1,7 @@
 //! A turn of one half of the puzzle.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use glam::Quat;
 
@@ -31,17 +32,20 @@ impl Turn {
         Move(self.0.into())
     }
 
+    /// The pentagon place on which its half is centred.
     pub fn face(self) -> usize {
         usize::from(self.0 / 4)
     }
 
+    /// From 1 to 4, clockwise.
     pub fn fifths(self) -> u8 {
         self.0 % 4 + 1
     }
 
     /// The fifths by the shorter way round, from -2 to 2.
     pub fn signed_fifths(self) -> i8 {
-        (self.fifths() as i8 + 2) % 5 - 2
+        let fifths = self.fifths() as i8;
+        if fifths <= 2 { fifths } else { fifths - 5 }
     }
 
     pub fn inverse(self) -> Self {
@@ -49,7 +53,7 @@ impl Turn {
     }
 
     pub fn shares_axis(self, other: Self) -> bool {
-        matches!(self.face() ^ other.face(), 0 | 3)
+        other.face() == self.face() || other.face() == geometry::opposite_face(self.face())
     }
 
     /// Its image in the mirror that takes z to -z.
@@ -64,12 +68,19 @@ impl Turn {
 
     /// The state that it makes of the solved super puzzle.
     pub fn effect(self) -> &'static Transformation {
-        geometry::turn_effect(self)
+        static EFFECTS: LazyLock<Vec<Transformation>> =
+            LazyLock::new(|| Turn::all().map(Turn::find_effect).collect());
+        &EFFECTS[usize::from(self.0)]
+    }
+
+    fn find_effect(self) -> Transformation {
+        geometry::movement(self.rotation(1.0), |place| geometry::in_half(self.face(), place))
     }
 
     /// How its half has moved in space when `progress` of the turn is made.
     pub fn rotation(self, progress: f32) -> Quat {
-        geometry::clockwise(geometry::centre(self.face()), progress * f32::from(self.signed_fifths()) / 5.0)
+        let fraction_of_full_turn = progress * f32::from(self.signed_fifths()) / 5.0;
+        geometry::clockwise(geometry::centre(self.face()), fraction_of_full_turn)
     }
 }
 

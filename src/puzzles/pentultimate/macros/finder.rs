@@ -1,178 +1,224 @@
 //! The search that writes `resources/pentultimate/macros.txt`.
 //!
-//! Short sequences that restore the pentagons come from a meeting in the middle. Their products
-//! give macros that disturb few pieces, and setup turns carry those to every other set of pieces.
+//! 1. The pentagon search lists the short sequences that restore the pentagons.
+//! 2. Where two of those have nearly the same effect, one followed by the inverse of the other is a
+//!    *narrow* macro: one that disturbs few pieces.
+//! 3. Setup turns carry each narrow macro to every other set of so many pieces.
+//!
+//! A *class* of macros is all that have the same effect on a stage's pieces, up to symmetry and
+//! inversion. Only the shortest macro of a class is kept.
 
 use std::collections::{BTreeSet, HashSet};
-use std::convert::Infallible;
 use std::ops::Range;
 
-use super::{Meeting, PLACE_TRIANGLES, Packed, Regard, Step, TWIST_PENTAGONS, TWIST_TRIANGLES, shipped};
+use super::{PLACE_TRIANGLES, TWIST_PENTAGONS, TWIST_TRIANGLES, shipped};
 use crate::puzzles::pentultimate::families::effects;
-use crate::puzzles::pentultimate::geometry::SUPER;
+use crate::puzzles::pentultimate::geometry::{Address, PENTAGONS, SUPER, TRIANGLES};
+use crate::puzzles::pentultimate::packed::{Criterion, PackedState};
+use crate::puzzles::pentultimate::pentagon_search::{PentagonSearch, PieceHash};
 use crate::puzzles::pentultimate::sequence::Sequence;
-use crate::puzzles::pentultimate::{Address, PENTAGONS, Pentultimate, TRIANGLES, Turn, state_text};
+use crate::puzzles::pentultimate::{Pentultimate, Turn, state_text};
 use crate::puzzles::twisty::Transformation;
 
-/// How many classes of macros that disturb many pieces a stage keeps, the shortest first.
+/// How many classes a stage keeps whatever they disturb, the shortest first.
 const BROAD_CLASSES: usize = 60;
-/// Every sequence up to this length is tried for a family.
-const EXHAUSTIVE_LENGTH: usize = 10;
+/// Every sequence of up to so many turns is tried that leaves the pentagons in their places.
+const MAX_PLACING_TURNS: usize = 8;
+/// The same for those that solve the pentagons, and for a macro family.
+const MAX_SOLVING_TURNS: usize = 10;
 
-/// The text of the macro file. `solve` gives any solutions that it can of a state's text, each
-/// as turns, for the families that are too long to search exhaustively.
-pub(crate) fn find_all(solve: &dyn Fn(&str) -> Vec<String>, report: &dyn Fn(&str)) -> Result<String, String> {
-    let meeting = Meeting::new(Regard::PlaceAndTwist, 5);
+/// The most pentagons, and the most triangles, that a narrow macro disturbs.
+const NARROW_PENTAGONS: u8 = 2;
+const NARROW_TRIANGLES: u8 = 3;
+
+/// Gives any solutions that it can of a state's text, each as turns.
+type SolveState<'a> = &'a dyn Fn(&str) -> Vec<String>;
+
+/// The text of the macro file. `solve` serves the macro families that are too long to search exhaustively.
+pub(crate) fn find_all(solve: SolveState<'_>, report: &dyn Fn(&str)) -> Result<String, String> {
+    let placing = half_deep_search(Criterion::Place, MAX_PLACING_TURNS)?;
+    let solving = half_deep_search(Criterion::PlaceAndTwist, MAX_SOLVING_TURNS)?;
     let mut text =
         "# Written by `cargo bench --features internals --bench pentultimate -- macros`.\n".to_owned();
-    for (group, macros) in stage_macros(&meeting) {
-        report(&format!("{group}: {} classes", macros.len()));
-        text.extend(macros.iter().map(|turns| format!("{group}: {turns}\n")));
+
+    let (place_triangles, twist_triangles) = triangle_macros(&solving);
+    for (stage, macros) in [
+        (TWIST_PENTAGONS, pentagon_macros(&placing)),
+        (PLACE_TRIANGLES, place_triangles),
+        (TWIST_TRIANGLES, twist_triangles),
+    ] {
+        report(&format!("{stage}: {} classes", macros.len()));
+        for turns in macros {
+            text.push_str(&format!("{stage}: {turns}\n"));
+        }
     }
+
     for (name, effect) in effects() {
         // A beam search is partly luck, so the shipped turns stay unless it beats them.
-        let candidates = shipped(name)
-            .filter(|turns| turns.effect() == effect)
-            .chain(family_macro(&effect, &meeting, solve));
-        let turns = candidates.min_by_key(Sequence::len).ok_or(format!("found no turns for {name}"))?;
-        let proof = if turns.len() <= EXHAUSTIVE_LENGTH + 1 { ", the fewest possible" } else { "" };
+        let mut candidates: Vec<Sequence> = shipped(name).filter(|turns| turns.effect() == effect).collect();
+        candidates.extend(family_macro(&effect, &solving, solve));
+        let turns =
+            candidates.into_iter().min_by_key(Sequence::len).ok_or(format!("found no turns for {name}"))?;
+
+        let proof = if turns.len() <= MAX_SOLVING_TURNS + 1 { ", the fewest possible" } else { "" };
         report(&format!("{name}: {} turns{proof}", turns.len()));
         text.push_str(&format!("{name}: {turns}\n"));
     }
     Ok(text)
 }
 
-fn stage_macros(meeting: &Meeting) -> [(&'static str, Vec<Sequence>); 3] {
-    let twisters = distinct(restoring(&Meeting::new(Regard::Place, 4), 8), PENTAGONS);
-    let loops = distinct(restoring(meeting, 10), TRIANGLES);
-    let triangle_twisters = distinct(products(&loops, TRIANGLES, Regard::Place, 0), TRIANGLES);
-    let with_narrow_products = |macros: Vec<Sequence>| {
-        let narrow = everywhere(products(&macros, PENTAGONS, Regard::PlaceAndTwist, 2), PENTAGONS, 2);
-        [macros, narrow].concat()
-    };
-    // One round does not reach a single pentagon twisted by two fifths.
-    let few_pentagons = with_narrow_products(with_narrow_products(twisters.clone()));
-    let narrow_triangles = everywhere([&loops[..], &triangle_twisters].concat(), TRIANGLES, 3);
-    let (three_twists, three_cycles) = narrow_triangles.into_iter().partition(|turns| {
-        Packed::new(&turns.effect()).differences(&Packed::solved(), TRIANGLES, Regard::Place) == 0
-    });
-    let library = |mut broad: Vec<Sequence>, narrow: Vec<Sequence>, pieces: Range<usize>| {
-        broad.truncate(BROAD_CLASSES);
-        distinct([broad, narrow].concat(), pieces)
-    };
-    [
-        (TWIST_PENTAGONS, library(twisters, everywhere(few_pentagons, PENTAGONS, 2), PENTAGONS)),
-        (PLACE_TRIANGLES, library(loops, three_cycles, TRIANGLES)),
-        (TWIST_TRIANGLES, library(triangle_twisters, three_twists, TRIANGLES)),
-    ]
+/// A search whose filters reach halfway through sequences of `max_turns`.
+fn half_deep_search(criterion: Criterion, max_turns: usize) -> Result<PentagonSearch<PieceHash>, String> {
+    PentagonSearch::in_memory(criterion, max_turns as u32 / 2)
+        .map_err(|halt| format!("cannot build the pentagon filters: {halt:?}"))
 }
 
-/// The sequences of up to `longest` turns that take solved pentagons back to solved.
-fn restoring(meeting: &Meeting, longest: usize) -> Vec<Sequence> {
-    let mut found = Vec::new();
-    for length in 1..=longest {
-        let Ok(()) = meeting.search::<Infallible>(&Packed::solved(), length, &mut |step| {
-            if let Step::Solved(turns) = step {
-                found.push(Sequence(turns.to_vec()));
-            }
-            Ok(())
-        });
+/// The macros of the stage that twists the pentagons.
+fn pentagon_macros(placing: &PentagonSearch<PieceHash>) -> Vec<Sequence> {
+    let broad = shortest_of_each_class(restoring_sequences(placing, MAX_PLACING_TURNS), PENTAGONS);
+
+    // One round of products does not reach a single pentagon twisted by two fifths.
+    let mut macros = broad.clone();
+    for _round in 0..2 {
+        let narrow = products(&macros, PENTAGONS, Criterion::PlaceAndTwist, NARROW_PENTAGONS);
+        macros.extend(with_setup_turns(narrow, PENTAGONS, NARROW_PENTAGONS));
     }
-    found
+    stage_library(broad, with_setup_turns(macros, PENTAGONS, NARROW_PENTAGONS), PENTAGONS)
 }
 
-fn disturbed(turns: &Sequence, pieces: &Range<usize>) -> u8 {
-    Packed::new(&turns.effect()).differences(&Packed::solved(), pieces.clone(), Regard::PlaceAndTwist)
+/// The macros of the stage that places the triangles, and of the one that twists them.
+fn triangle_macros(solving: &PentagonSearch<PieceHash>) -> (Vec<Sequence>, Vec<Sequence>) {
+    let loops = shortest_of_each_class(restoring_sequences(solving, MAX_SOLVING_TURNS), TRIANGLES);
+    let twisting = shortest_of_each_class(products(&loops, TRIANGLES, Criterion::Place, 0), TRIANGLES);
+
+    let narrow = with_setup_turns([&loops[..], &twisting].concat(), TRIANGLES, NARROW_TRIANGLES);
+    let (narrow_twists, three_cycles) = narrow
+        .into_iter()
+        .partition(|turns| PackedState::of_turns(turns).wrong_count(TRIANGLES, Criterion::Place) == 0);
+
+    (stage_library(loops, three_cycles, TRIANGLES), stage_library(twisting, narrow_twists, TRIANGLES))
 }
 
-/// The effects on `pieces` that have been met, with all their images.
-struct Classes {
+/// The shortest broad macros make quick progress. The narrow ones ensure that a stage can finish.
+fn stage_library(mut broad: Vec<Sequence>, narrow: Vec<Sequence>, pieces: Range<usize>) -> Vec<Sequence> {
+    broad.truncate(BROAD_CLASSES);
+    shortest_of_each_class([broad, narrow].concat(), pieces)
+}
+
+/// The sequences of up to `max_turns` that take solved pentagons back to solved.
+fn restoring_sequences(search: &PentagonSearch<PieceHash>, max_turns: usize) -> Vec<Sequence> {
+    (1..=max_turns).flat_map(|length| search.solutions(&PackedState::solved(), length)).collect()
+}
+
+fn disturbed_count(turns: &Sequence, pieces: &Range<usize>) -> u8 {
+    PackedState::of_turns(turns).wrong_count(pieces.clone(), Criterion::PlaceAndTwist)
+}
+
+/// The classes that have been met.
+struct MacroClasses {
     pieces: Range<usize>,
-    met: HashSet<Vec<u8>>,
+    /// The effects on those pieces of all their macros.
+    effects: HashSet<PackedState>,
 }
 
-impl Classes {
+impl MacroClasses {
     /// Doing nothing counts as met.
     fn new(pieces: Range<usize>) -> Self {
-        Self { met: HashSet::from([Packed::solved().0[pieces.clone()].to_vec()]), pieces }
+        Self { effects: HashSet::from([PackedState::solved().restricted_to(&pieces)]), pieces }
     }
 
-    /// Whether the class of `turns` is new.
+    /// Returns whether the class of `turns` is new.
     fn insert(&mut self, turns: &Sequence) -> bool {
-        let is_new = !self.met.contains(&Packed::new(&turns.effect()).0[self.pieces.clone()]);
-        if is_new {
-            self.met.extend(Packed::images(turns).map(|image| image.0[self.pieces.clone()].to_vec()));
+        if self.effects.contains(&PackedState::of_turns(turns).restricted_to(&self.pieces)) {
+            return false;
         }
-        is_new
+        self.effects.extend(PackedState::images(turns).map(|image| image.restricted_to(&self.pieces)));
+        true
     }
 }
 
-/// The shortest of each class, in order of length and then of how many pieces they disturb.
-fn distinct(mut macros: Vec<Sequence>, pieces: Range<usize>) -> Vec<Sequence> {
-    macros.sort_by_cached_key(|turns| (turns.len(), disturbed(turns, &pieces)));
-    let mut classes = Classes::new(pieces);
+/// They come in order of length, and then of how many pieces they disturb.
+fn shortest_of_each_class(mut macros: Vec<Sequence>, pieces: Range<usize>) -> Vec<Sequence> {
+    macros.sort_by_cached_key(|turns| (turns.len(), disturbed_count(turns, &pieces)));
+    let mut classes = MacroClasses::new(pieces);
     macros.retain(|turns| classes.insert(turns));
     macros
 }
 
-/// Each macro followed by the inverse of an image of another, where at most `most` pieces end up wrong.
-fn products(macros: &[Sequence], pieces: Range<usize>, regard: Regard, most: u8) -> Vec<Sequence> {
-    let effects: Vec<Packed> = macros.iter().map(|turns| Packed::new(&turns.effect())).collect();
-    let mut found = Vec::new();
+/// Each macro followed by the inverse of an image of another, where the two differ but leave at most
+/// `max_wrong` of the pieces wrong.
+fn products(macros: &[Sequence], pieces: Range<usize>, criterion: Criterion, max_wrong: u8) -> Vec<Sequence> {
+    let effects: Vec<PackedState> = macros.iter().map(PackedState::of_turns).collect();
+    let mut products = Vec::new();
     for second in macros {
-        for (index, image) in Packed::images(second).enumerate() {
-            let cancelling = macros.iter().zip(&effects).filter(|(_, effect)| {
-                **effect != image && effect.differences(&image, pieces.clone(), regard) <= most
-            });
-            found.extend(cancelling.map(|(first, _)| first.clone().then(&second.image(index).inverse())));
+        for (number, image) in PackedState::images(second).enumerate() {
+            for (first, effect) in macros.iter().zip(&effects) {
+                if *effect != image && effect.differences(&image, pieces.clone(), criterion) <= max_wrong {
+                    products.push(first.clone().then(&second.image(number).inverse()));
+                }
+            }
         }
     }
-    found
+    products
 }
 
-/// The shortest macro of every class that setup turns can make of the seeds that disturb at most `most` pieces.
-fn everywhere(seeds: Vec<Sequence>, pieces: Range<usize>, most: u8) -> Vec<Sequence> {
-    let narrow = seeds.into_iter().filter(|turns| disturbed(turns, &pieces) <= most);
-    let mut waiting: BTreeSet<(usize, Sequence)> = narrow.map(|turns| (turns.len(), turns)).collect();
-    let (mut classes, mut found) = (Classes::new(pieces), Vec::new());
-    while let Some((_, turns)) = waiting.pop_first() {
-        if classes.insert(&turns) {
-            let set_up =
-                |setup: Turn| Sequence(vec![setup]).then(&turns).then(&Sequence(vec![setup.inverse()]));
-            waiting.extend(Turn::all().map(set_up).map(|turns| (turns.len(), turns)));
-            found.push(turns);
+/// Takes the seeds that disturb at most `max_disturbed` pieces, and gives the shortest macro of every
+/// class that setup turns can make of them. This is Dijkstra's algorithm over the classes.
+fn with_setup_turns(seeds: Vec<Sequence>, pieces: Range<usize>, max_disturbed: u8) -> Vec<Sequence> {
+    let mut frontier = BTreeSet::new();
+    for turns in seeds {
+        if disturbed_count(&turns, &pieces) <= max_disturbed {
+            frontier.insert((turns.len(), turns));
         }
     }
-    found
+
+    let mut classes = MacroClasses::new(pieces);
+    let mut macros = Vec::new();
+    while let Some((_, turns)) = frontier.pop_first() {
+        if !classes.insert(&turns) {
+            continue;
+        }
+        for setup in Turn::all() {
+            let conjugate = Sequence(vec![setup]).then(&turns).then(&Sequence(vec![setup.inverse()]));
+            frontier.insert((conjugate.len(), conjugate));
+        }
+        macros.push(turns);
+    }
+    macros
 }
 
-/// The shortest turns found that have exactly a family's effect.
+/// The shortest turns found that have exactly this effect.
 fn family_macro(
     effect: &Transformation,
-    meeting: &Meeting,
-    solve: &dyn Fn(&str) -> Vec<String>,
+    solving: &PentagonSearch<PieceHash>,
+    solve: SolveState<'_>,
 ) -> Option<Sequence> {
     // Whatever solves the inverse has the effect, but for a rotation of the whole puzzle.
-    let undone = SUPER.inverse(effect);
-    let scrambled = SUPER.pattern_of(&undone);
-    let exact = |turns: Sequence| made_exact(&turns, effect);
-    let held = Address::of_first_pentagon(&undone);
-    let start = Packed::new(&Pentultimate::new().standardized(&scrambled).to_transformation());
-    let shortest = (1..=EXHAUSTIVE_LENGTH).find_map(|length| {
-        let mut take_exact = |step: Step<'_>| match step {
-            Step::Solved(turns) => exact(Sequence(turns.to_vec()).rotated(held)).map_or(Ok(()), Err),
-            Step::Expanding(_) => Ok(()),
-        };
-        meeting.search(&start, length, &mut take_exact).err()
-    });
-    shortest.or_else(|| {
-        let solutions = solve(&state_text::format(&scrambled));
-        solutions.iter().filter_map(|turns| exact(Sequence::parse(turns).ok()?)).min_by_key(Sequence::len)
-    })
+    let inverse = SUPER.inverse(effect);
+    let scrambled = SUPER.pattern_of(&inverse);
+    let held = Address::of_first_pentagon(&inverse);
+    let start = PackedState::new(&Pentultimate::new().standardized(&scrambled).to_transformation());
+
+    for length in 1..=MAX_SOLVING_TURNS {
+        for turns in solving.solutions(&start, length) {
+            if let Some(exact) = with_exact_effect(&turns.rotated(held), effect) {
+                return Some(exact);
+            }
+        }
+    }
+
+    let solutions = solve(&state_text::format(&scrambled));
+    let sequences =
+        solutions.iter().map(|text| Sequence::parse(text).expect("a solver answers in the notation"));
+    sequences.filter_map(|turns| with_exact_effect(&turns, effect)).min_by_key(Sequence::len)
 }
 
-fn made_exact(turns: &Sequence, effect: &Transformation) -> Option<Sequence> {
+/// If `turns` differ from `effect` only by a rotation, as many turns that make up for it.
+fn with_exact_effect(turns: &Sequence, effect: &Transformation) -> Option<Sequence> {
     let missing = SUPER.compose(&SUPER.inverse(&turns.effect()), effect);
     let rotation = Address::of_first_pentagon(&missing);
-    (*rotation.effect() == missing).then(|| turns.ending_rotated(rotation))?
+    if *rotation.effect() != missing {
+        return None;
+    }
+    turns.ending_rotated(rotation)
 }

@@ -1,29 +1,27 @@
-//! The macros behind `staged` and the transformation families, and the search that finds them.
+//! The macros that ship for `staged` and for the macro families, and the search that finds them.
 
 #[cfg(feature = "internals")]
 mod finder;
-mod meeting;
-mod packed;
 
 #[cfg(feature = "internals")]
 pub(crate) use finder::find_all;
-pub(super) use meeting::{Meeting, Step};
-pub(super) use packed::{Packed, Regard};
 
 use super::sequence::Sequence;
 
-/// Lines of `group: turns`.
+/// Lines of `name: turns`, where the name is that of a stage or of a macro family.
 const SHIPPED: &str = include_str!("../../../../resources/pentultimate/macros.txt");
 
-/// Macros that leave every pentagon in its place.
+/// The name of the macros that leave every pentagon in its place.
 pub(super) const TWIST_PENTAGONS: &str = "twist-pentagons";
-/// Macros that leave the pentagons as they were.
+/// The name of the macros that leave the pentagons as they were.
 pub(super) const PLACE_TRIANGLES: &str = "place-triangles";
-/// Macros that only twist triangles.
+/// The name of the macros that only twist triangles.
 pub(super) const TWIST_TRIANGLES: &str = "twist-triangles";
 
-/// A stage's macros, one from each class under symmetry and inversion; or a family's one macro.
-pub(super) fn shipped(group: &str) -> impl Iterator<Item = Sequence> {
-    let lines = SHIPPED.lines().filter_map(move |line| line.strip_prefix(group)?.strip_prefix(':'));
-    lines.filter_map(|turns| Sequence::parse(turns).ok())
+/// A stage's macros, one from each class under symmetry and inversion; or a macro family's one macro.
+pub(super) fn shipped(name: &str) -> impl Iterator<Item = Sequence> {
+    SHIPPED.lines().filter_map(move |line| {
+        let turns = line.strip_prefix(name)?.strip_prefix(':')?;
+        Some(Sequence::parse(turns).expect("the shipped macros are in the notation"))
+    })
 }

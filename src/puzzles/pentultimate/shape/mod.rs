@@ -1,5 +1,6 @@
 //! How the Pentultimate looks, in each of its designs.
 
+mod decoration;
 mod design;
 mod net;
 mod polyhedron;
@@ -14,22 +15,18 @@ use super::{Pentultimate, Turn};
 use crate::model::Move;
 use crate::puzzles::twisty::Pattern;
 use crate::scene::{Design, Hit, Instance, Label, Mesh, Motion, Net, Pose, Shape};
-use design::Style;
+use design::DesignStyle;
 
 impl Pentultimate {
     /// The plain puzzle forgets its pentagons' twists, so it cannot use a design that shows them.
-    fn styles(&self) -> &'static [Style] {
-        if self.is_plain() { &[Style::Plain] } else { &Style::SUPER }
+    fn styles(&self) -> &'static [DesignStyle] {
+        if self.is_plain() { &[DesignStyle::Plain] } else { &DesignStyle::SUPER }
     }
 
-    fn style(&self, design: usize) -> Style {
+    /// A number past the last design means the default one.
+    fn style(&self, design: usize) -> DesignStyle {
         *self.styles().get(design).unwrap_or(&self.styles()[0])
     }
-}
-
-/// The rotation that carries a piece from its home to where it is.
-fn placing(state: &Pattern, piece: usize) -> Quat {
-    geometry::frame(state.places[piece].into(), state.twists[piece]) * geometry::frame(piece, 0).inverse()
 }
 
 impl Shape for Pentultimate {
@@ -42,20 +39,28 @@ impl Shape for Pentultimate {
     }
 
     fn pose(&self, design: usize, state: &Pattern, motion: Option<Motion>) -> Pose {
-        let instance = |piece: usize| {
-            let turning = motion
-                .map(|motion| (Turn::of_move(motion.mv), motion.progress))
-                .filter(|(turn, _)| geometry::in_half(turn.face(), state.places[piece].into()))
-                .map_or(Quat::IDENTITY, |(turn, progress)| turn.rotation(progress));
-            let world_from_mesh = Affine3A::from_quat(turning * placing(state, piece));
-            Instance { mesh: piece, world_from_mesh, piece: Some(piece as u32) }
-        };
+        let mut instances = Vec::new();
+        for piece in 0..PIECES {
+            let mut rotation = geometry::piece_rotation(state, piece);
+            if let Some(motion) = motion {
+                let turn = Turn::of_move(motion.mv);
+                if geometry::in_half(turn.face(), state.places[piece].into()) {
+                    rotation = turn.rotation(motion.progress) * rotation;
+                }
+            }
+            let world_from_mesh = Affine3A::from_quat(rotation);
+            instances.push(Instance { mesh: piece, world_from_mesh, piece: Some(piece as u32) });
+        }
+
+        // The letters name places, so they stay where they are while a half turns.
         let height = self.style(design).pentagon_height();
-        let label = |face: usize| {
+        let mut labels = Vec::new();
+        for face in PENTAGONS {
             let normal = geometry::centre(face);
-            Label { text: geometry::place_name(face), position: normal * height, normal }
-        };
-        Pose { instances: (0..PIECES).map(instance).collect(), labels: PENTAGONS.map(label).collect() }
+            labels.push(Label { text: geometry::place_name(face), position: normal * height, normal });
+        }
+
+        Pose { instances, labels }
     }
 
     fn net(&self, design: usize, state: &Pattern) -> Net {

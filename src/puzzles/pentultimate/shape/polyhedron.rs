@@ -8,7 +8,7 @@ use crate::scene::{Slot, Swatch};
 use crate::settings::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum SolidKind {
     Dodecahedron,
     Icosahedron,
     RhombicTriacontahedron,
@@ -16,7 +16,7 @@ pub(super) enum Kind {
 
 /// A solid whose vertices lie within the unit ball, with room for the stickers' relief.
 pub(super) struct Polyhedron {
-    pub kind: Kind,
+    pub kind: SolidKind,
     pub normals: Vec<Vec3>,
     pub faces: Vec<Vec<Vec3>>,
     /// How far each face is from the centre.
@@ -24,20 +24,22 @@ pub(super) struct Polyhedron {
 }
 
 impl Polyhedron {
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: SolidKind) -> Self {
         let (normals, inradius): (Vec<Vec3>, f32) = match kind {
-            Kind::Dodecahedron => (PENTAGONS.map(geometry::centre).collect(), 0.79),
-            Kind::Icosahedron => (TRIANGLES.map(geometry::centre).collect(), 0.79),
-            Kind::RhombicTriacontahedron => (rhombus_normals(), 0.85),
+            SolidKind::Dodecahedron => (PENTAGONS.map(geometry::centre).collect(), 0.79),
+            SolidKind::Icosahedron => (TRIANGLES.map(geometry::centre).collect(), 0.79),
+            SolidKind::RhombicTriacontahedron => (rhombus_normals(), 0.85),
         };
+
         let planes: Vec<_> = normals.iter().map(|&normal| HalfSpace { normal, offset: inradius }).collect();
         Self { kind, faces: solid::faces(&planes), normals, inradius }
     }
 
     /// The face that a ray from the centre leaves by.
     pub fn face_towards(&self, direction: Vec3) -> usize {
-        let nearness = |face: &usize| self.normals[*face].dot(direction);
-        (0..self.normals.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap_or(0)
+        (0..self.normals.len())
+            .max_by(|a, b| self.normals[*a].dot(direction).total_cmp(&self.normals[*b].dot(direction)))
+            .expect("a solid has faces")
     }
 
     /// Where that ray leaves.
@@ -47,50 +49,49 @@ impl Polyhedron {
 
     /// The face that adjoins `face` at `edge_point`.
     pub fn face_beyond(&self, face: usize, edge_point: Vec3) -> usize {
+        // Both faces are equally near the edge, so a small step away from this one decides.
         self.face_towards(edge_point - 0.1 * self.normals[face])
     }
 
     /// The body's colour, then each face's, named by the pentagons that the face touches.
     pub fn palette(&self) -> Vec<Swatch> {
         let (usual, colour_blind): (&[u32], &[u32]) = match self.kind {
-            Kind::Dodecahedron => (&DODECAHEDRON[0], &DODECAHEDRON[1]),
-            Kind::Icosahedron => (&ICOSAHEDRON[0], &ICOSAHEDRON[1]),
-            Kind::RhombicTriacontahedron => (&TRIACONTAHEDRON[0], &TRIACONTAHEDRON[1]),
+            SolidKind::Dodecahedron => (&DODECAHEDRON[0], &DODECAHEDRON[1]),
+            SolidKind::Icosahedron => (&ICOSAHEDRON[0], &ICOSAHEDRON[1]),
+            SolidKind::RhombicTriacontahedron => (&TRIACONTAHEDRON[0], &TRIACONTAHEDRON[1]),
         };
-        let swatch = |name, usual, colour_blind| Swatch {
-            name,
-            colour: Colour::hex(usual),
-            colour_blind: Colour::hex(colour_blind),
-        };
-        let faces = self.normals.iter().enumerate();
-        let faces = faces
-            .map(|(face, normal)| swatch(geometry::letters_at(*normal), usual[face], colour_blind[face]));
-        std::iter::once(swatch("body".to_owned(), 0, 0)).chain(faces).collect()
+
+        let black = Colour::hex(0);
+        let mut palette = vec![Swatch { name: "body".to_owned(), colour: black, colour_blind: black }];
+        for (face, normal) in self.normals.iter().enumerate() {
+            palette.push(Swatch {
+                name: geometry::letters_at(*normal),
+                colour: Colour::hex(usual[face]),
+                colour_blind: Colour::hex(colour_blind[face]),
+            });
+        }
+        palette
     }
 }
 
-pub(super) fn slot(face: usize) -> Slot {
+/// Where a face's colour is in [`Polyhedron::palette`].
+pub(super) fn face_slot(face: usize) -> Slot {
     Slot(face as u16 + 1)
 }
 
+/// For each direction along each axis: the face there, and then the four around it.
 fn rhombus_normals() -> Vec<Vec3> {
     let p = GOLDEN_RATIO;
-    let round_x = |x: f32| {
-        [
-            [x, 0.0, 0.0],
-            [x * p * p, 1.0, p],
-            [x * p * p, 1.0, -p],
-            [x * p * p, -1.0, p],
-            [x * p * p, -1.0, -p],
-        ]
-    };
-    let shifted = |shift: usize| {
-        [round_x(1.0), round_x(-1.0)].into_iter().flatten().map(move |mut normal| {
-            normal.rotate_right(shift);
-            Vec3::from(normal).normalize()
-        })
-    };
-    (0..3).flat_map(shifted).collect()
+    let mut normals = Vec::new();
+    for shift in 0..3 {
+        for x in [1.0, -1.0] {
+            normals.push(geometry::shifted_direction([x, 0.0, 0.0], shift));
+            for (y, z) in [(1.0, p), (1.0, -p), (-1.0, p), (-1.0, -p)] {
+                normals.push(geometry::shifted_direction([x * p * p, y, z], shift));
+            }
+        }
+    }
+    normals
 }
 
 // Each table has the usual colours, which are those of ClydeHobart's Pentultimate Solver, then the

@@ -10,7 +10,7 @@ use crate::scene::{Slot, solid};
 
 #[test]
 fn every_piece_is_closed_faces_out_and_fits_the_unit_ball() {
-    for style in Style::SUPER.into_iter().chain([Style::Plain]) {
+    for style in DesignStyle::SUPER.into_iter().chain([DesignStyle::Plain]) {
         for piece in style.pieces() {
             let triangles =
                 || piece.mesh.triangles.iter().map(|triangle| triangle.map(|vertex| vertex.position));
@@ -24,7 +24,7 @@ fn every_piece_is_closed_faces_out_and_fits_the_unit_ball() {
 
 #[test]
 fn every_corner_of_a_piece_has_its_own_colour() {
-    for style in Style::SUPER {
+    for style in DesignStyle::SUPER {
         for (piece, surface) in style.pieces().iter().enumerate() {
             let slots: HashSet<Slot> = surface.patches.iter().map(|patch| patch.slot).collect();
             assert!(slots.len() >= geometry::sides(piece).into(), "{style:?} hides the twist of {piece}");
@@ -65,7 +65,7 @@ fn the_opening_view_shows_a_among_b_i_e_f_k_clockwise() {
 #[test]
 fn no_two_faces_of_a_net_overlap() {
     let puzzle = Pentultimate::new();
-    for (design, style) in Style::SUPER.into_iter().enumerate() {
+    for (design, style) in DesignStyle::SUPER.into_iter().enumerate() {
         let net = puzzle.net(design, &puzzle.initial());
         let faces = net.polygons.iter().filter(|polygon| polygon.site.is_none());
         let faces: Vec<Vec<Vec3>> =

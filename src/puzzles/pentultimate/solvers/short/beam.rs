@@ -1,171 +1,278 @@
-//! One pass of the beam: words are expanded length by length, the best few of each.
+//! One pass of the beam search over insertions.
+//!
+//! The base skeletons enter the frontier, each in the layer of its length. The layers are then taken
+//! from the shortest up. To expand a skeleton is to find its good insertions, and to offer the longer
+//! skeletons that they make to the later layers. One that scores 0 is a solution. The pass ends at
+//! the layer that can no longer beat the best solution.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use super::expansion::{Bars, Expander};
-use super::frontier::{Candidate, Frontier, Lineage, NO_PARENT, fingerprint};
-use super::index::Lists;
-use super::insertion::Draft;
-use super::job::{Job, MAX_LENGTH};
-use super::stock::Skeleton;
-use super::vector::Kernel;
-use super::{CUT_SCORE, CUT_SIGNATURE, LOOPS_COMPARED};
+use parking_lot::Mutex;
+
+use super::counters::{CUT_BY_SCORE, CUT_BY_SIGNATURE, LOOPS_COMPARED};
+use super::frontier::{BeamFrontier, Derivation, FrontierEntry, LayerThresholds, residue_hash};
+use super::index::IndexArrays;
+use super::insertion_finder::{CostThresholds, InsertionFinder};
+use super::problem::{SKELETON_LENGTHS, SkeletonProblem};
+use super::score::Score;
+use super::skeleton::Skeleton;
+use super::skeleton_search::BaseSkeleton;
+use crate::search::vector::Avx2;
 use crate::solver::{Halt, Probe};
 
-/// The beam's worst score falls by at least this much a turn, from this margin, down to this floor.
-const BAR_SLOPE: i32 = 33;
-const BAR_MARGIN: i32 = 50;
-const BAR_FLOOR: i32 = 400;
-/// The score that one turn is worth.
-const CREDIT: i32 = 40;
-/// A word has next to no chance of beating the best solution unless its score is under this, and
-/// so much more for each turn to spare.
-const HOPE: i32 = 300;
-const HOPE_PER_TURN: i32 = 45;
+/// A full layer sets thresholds for this many layers, its own included. They start this far above
+/// its worst score, fall by so much for each turn, and never go under the floor.
+const PREDICTED_LAYERS: usize = 15;
+const PREDICTION_MARGIN: Score = 50;
+const PREDICTED_FALL_PER_TURN: Score = 33;
+const PREDICTION_FLOOR: Score = 400;
 
-pub(super) struct Pass<'a> {
-    pub job: &'a Job,
-    pub skeletons: &'a [Skeleton],
-    pub lists: Lists<'a>,
-    pub kernel: Kernel,
+/// A skeleton that is shorter than its layer has its score lowered by this for each turn, up to so many.
+const BONUS_PER_TURN: Score = 40;
+const MAX_BONUS_TURNS: usize = 3;
+
+/// A skeleton has next to no chance of beating the best solution unless its score is under this
+/// base, and so much more for each turn that it has to spare.
+const USEFUL_SCORE_BASE: Score = 300;
+const USEFUL_SCORE_PER_TURN: Score = 45;
+
+/// For sharing out the time: a pass is expected to end by this layer, and at least so many are left.
+const EXPECTED_LAST_LAYER: usize = 64;
+const MIN_LAYERS_LEFT: usize = 4;
+/// A layer may take this many times an even share of the time that is left.
+const LAYER_TIME_FACTOR: f64 = 2.0;
+
+pub(super) struct BeamPass<'a> {
+    pub problem: &'a SkeletonProblem,
+    pub base_skeletons: &'a [BaseSkeleton],
+    pub index: IndexArrays<'a>,
+    pub avx2: Option<Avx2>,
+    /// The most skeletons that a layer expands.
     pub width: usize,
     /// Breaks ties between equal scores.
     pub seed: u64,
-    /// The search time by which it should be over. It narrows if it must.
+    /// The search time by which the pass should be over. It expands fewer skeletons if it must.
     pub deadline: Option<f64>,
 }
 
-/// What the threads share while they expand one bucket.
-struct Round<'a> {
-    bucket: usize,
-    words: &'a [Candidate],
-    /// Of every word taken so far, ending with `words`.
-    lineages: &'a [Lineage],
+/// What the threads share while they expand one layer.
+struct LayerWork<'a> {
+    layer: usize,
+    /// Of every skeleton that the pass has taken, in order. This layer's are at the end.
+    derivations: &'a [Derivation],
+    /// The position in `derivations` of this layer's first skeleton.
+    first: usize,
+    /// The position of the next one that no thread has begun.
     next: AtomicUsize,
-    frontier: &'a Mutex<Frontier>,
+    frontier: &'a Mutex<BeamFrontier>,
     deadline: Option<f64>,
 }
 
-impl Pass<'_> {
+/// Where a new skeleton waits, and what is taken off its score there.
+struct LayerPlacement {
+    layer: usize,
+    bonus: Score,
+}
+
+impl LayerWork<'_> {
+    /// The position of the next skeleton to expand. The layer's best is expanded however late it is.
+    fn claim(&self, probe: &Probe) -> Option<usize> {
+        let position = self.next.fetch_add(1, Relaxed);
+        if position >= self.derivations.len() {
+            return None;
+        }
+        if position > self.first && self.deadline.is_some_and(|deadline| probe.seconds() > deadline) {
+            return None;
+        }
+        Some(position)
+    }
+
+    /// An insertion may cancel as many turns as it adds, or more. Its own layer is then past, so it
+    /// waits in the next one, with a bonus for the turns that it saves.
+    fn place(&self, length: usize) -> LayerPlacement {
+        let layer = length.max(self.layer + 1);
+        LayerPlacement { layer, bonus: BONUS_PER_TURN * (layer - length).min(MAX_BONUS_TURNS) as Score }
+    }
+
+    /// Offers a thread's new skeletons to the frontier, and returns the thresholds that then hold.
+    fn hand_in(&self, offers: &mut Vec<(usize, FrontierEntry)>) -> LayerThresholds {
+        let mut frontier = self.frontier.lock();
+        for (layer, entry) in offers.drain(..) {
+            frontier.offer(layer, entry);
+        }
+        *frontier.thresholds()
+    }
+}
+
+impl BeamPass<'_> {
     pub fn run(&self, probe: &mut Probe) -> Result<(), Halt> {
         probe.phase(&format!("Beam of {}", self.width));
-        let mut frontier = Frontier::new(self.width);
-        for (source, Skeleton { score, word }) in (0..).zip(self.skeletons) {
-            let fingerprint = fingerprint(&self.job.left_by(word), self.seed);
-            let lineage = Lineage { parent: NO_PARENT, source, cut: 0 };
-            frontier.offer(
-                word.len(),
-                Candidate { score: *score, fingerprint, length: word.len() as u8, lineage },
-            );
-        }
-        let (mut frontier, mut lineages) = (Mutex::new(frontier), Vec::new());
-        for bucket in (0..MAX_LENGTH).take_while(|bucket| bucket + 1 < self.job.bound()) {
-            let waiting = frontier.get_mut().unwrap_or_else(PoisonError::into_inner);
-            let mut words = waiting.take(bucket);
-            let is_full = words.len() >= self.width - self.width / 8;
-            let worst = words.last().map_or(0, |word| word.score);
-            words.retain(|word| word.score < self.hope(bucket));
-            if words.is_empty() {
+        let mut frontier = Mutex::new(self.first_frontier());
+        let mut derivations = Vec::new();
+
+        for layer in 0..SKELETON_LENGTHS {
+            if layer + 1 >= self.problem.upper_bound() {
+                break;
+            }
+            let entries = self.take_layer(frontier.get_mut(), layer);
+            if entries.is_empty() {
                 continue;
             }
-            // Longer words will have to beat the descendants of these, so their bars can fall now.
-            if is_full {
-                for (bar, turns) in waiting.bars[bucket..].iter_mut().zip(0..).take(15) {
-                    *bar = (*bar).min((worst + BAR_MARGIN - BAR_SLOPE * turns).max(BAR_FLOOR));
-                }
-            }
-            lineages.extend(words.iter().map(|word| word.lineage));
-            let deadline = self.deadline.map(|end| {
-                let buckets_left = self.job.bound().min(64).saturating_sub(bucket).max(4);
-                probe.seconds() + (end - probe.seconds()) * 2.0 / buckets_left as f64
-            });
-            let round = Round {
-                bucket,
-                words: &words,
-                lineages: &lineages,
-                next: 0.into(),
+
+            let first = derivations.len();
+            derivations.extend(entries.iter().map(|entry| entry.derivation));
+            let work = LayerWork {
+                layer,
+                derivations: &derivations,
+                first,
+                next: AtomicUsize::new(first),
                 frontier: &frontier,
-                deadline,
+                deadline: self.layer_deadline(layer, probe),
             };
-            probe.parallel(|probe, _| self.expand(&round, probe))?;
+            probe.parallel(|probe, _| self.expand_layer(&work, probe))?;
         }
         Ok(())
     }
 
-    /// The score that a word of this length must be under to be worth expanding.
-    fn hope(&self, bucket: usize) -> i32 {
-        HOPE + HOPE_PER_TURN * (self.job.bound() as i32 - 1 - bucket as i32)
+    fn first_frontier(&self) -> BeamFrontier {
+        let mut frontier = BeamFrontier::new(self.width);
+        for (number, skeleton) in self.base_skeletons.iter().enumerate() {
+            let length = skeleton.turns.len();
+            let entry = FrontierEntry {
+                score: skeleton.score,
+                residue_hash: residue_hash(&self.problem.residue(&skeleton.turns), self.seed),
+                length: length as u8,
+                derivation: Derivation::Base(number as u32),
+            };
+            frontier.offer(length, entry);
+        }
+        frontier
     }
 
-    fn expand(&self, round: &Round<'_>, probe: &mut Probe) -> Result<(), Halt> {
-        let mut expander = Expander::new(self.lists, self.kernel);
-        let (mut draft, mut spare) = (Draft::default(), Draft::default());
-        let mut offers: Vec<(usize, Candidate)> = Vec::new();
-        loop {
-            let bars = {
-                let mut frontier = round.frontier.lock().unwrap_or_else(PoisonError::into_inner);
-                offers.drain(..).for_each(|(bucket, candidate)| frontier.offer(bucket, candidate));
-                frontier.bars
-            };
-            let index = round.next.fetch_add(1, Relaxed);
-            if index >= round.words.len()
-                || index > 0 && round.deadline.is_some_and(|end| probe.seconds() > end)
-            {
-                return Ok(());
-            }
-            let parent = (round.lineages.len() - round.words.len() + index) as u32;
-            self.rebuild(round.lineages, parent, &mut draft, &mut spare);
-            let length = draft.word.len();
-            probe.expand(length, || self.job.path(&draft.word))?;
+    /// The skeletons of a layer that are worth expanding.
+    fn take_layer(&self, frontier: &mut BeamFrontier, layer: usize) -> Vec<FrontierEntry> {
+        let mut entries = frontier.take(layer);
+        let Some(worst_score) = entries.last().map(|entry| entry.score) else { return entries };
+        let is_nearly_full = entries.len() >= self.width - self.width / 8;
 
-            // A child that is no longer than this bucket waits in the next, with credit for the turns saved.
-            let placed = |length: usize| {
-                let bucket = length.max(round.bucket + 1);
-                (bucket, CREDIT * (bucket - length).min(3) as i32)
-            };
-            let best = self.job.bound();
-            let bars: Bars = std::array::from_fn(|cost| match placed(length + cost) {
-                _ if length + cost >= best => 0,
-                (bucket, _) if bucket + 1 >= best => 1,
-                (bucket, credit) => bars[bucket].min(self.hope(bucket)) + credit,
-            });
-            let effort = expander.expand(&draft, &self.job.left_by(&draft.word), &bars);
-            probe.count(LOOPS_COMPARED, effort.compared);
-            probe.cut(length, CUT_SIGNATURE, effort.compared - effort.scored);
-            probe.cut(length, CUT_SCORE, effort.scored - expander.children.len() as u64);
-            for child in &expander.children {
-                if child.score == 0 {
-                    spare.undo_standard_loop(
-                        &draft,
-                        child.cut,
-                        self.lists.variants[child.variant as usize].word(),
-                    );
-                    self.job.submit(&spare, probe)?;
-                } else if child.length < best {
-                    let (bucket, credit) = placed(child.length);
-                    offers.push((
-                        bucket,
-                        Candidate {
-                            score: child.score - credit,
-                            fingerprint: fingerprint(&child.left, self.seed),
-                            length: child.length as u8,
-                            lineage: Lineage { parent, source: child.variant, cut: child.cut as u8 },
+        entries.retain(|entry| entry.score < self.useful_score_limit(layer));
+
+        // Later layers will fill with the descendants of these, so their thresholds can be predicted.
+        // That spares the finder from scoring insertions that would only be pushed out again.
+        if is_nearly_full && !entries.is_empty() {
+            for later in layer..SKELETON_LENGTHS.min(layer + PREDICTED_LAYERS) {
+                let fall = PREDICTED_FALL_PER_TURN * (later - layer) as Score;
+                frontier
+                    .lower_threshold(later, (worst_score + PREDICTION_MARGIN - fall).max(PREDICTION_FLOOR));
+            }
+        }
+        entries
+    }
+
+    /// The score that a skeleton in this layer must be under to have a chance of a better solution.
+    fn useful_score_limit(&self, layer: usize) -> Score {
+        let turns_to_spare = self.problem.upper_bound() as Score - 1 - layer as Score;
+        USEFUL_SCORE_BASE + USEFUL_SCORE_PER_TURN * turns_to_spare
+    }
+
+    fn layer_deadline(&self, layer: usize, probe: &Probe) -> Option<f64> {
+        let pass_deadline = self.deadline?;
+        let last_layer = self.problem.upper_bound().min(EXPECTED_LAST_LAYER);
+        let layers_left = last_layer.saturating_sub(layer).max(MIN_LAYERS_LEFT);
+
+        let now = probe.seconds();
+        Some(now + (pass_deadline - now) * LAYER_TIME_FACTOR / layers_left as f64)
+    }
+
+    /// One thread's part in a layer: it expands skeletons until none is left.
+    fn expand_layer(&self, work: &LayerWork<'_>, probe: &mut Probe) -> Result<(), Halt> {
+        let mut finder = InsertionFinder::new(self.index, self.avx2);
+        let mut skeleton = Skeleton::default();
+        let mut scratch = Skeleton::default();
+        let mut offers = Vec::new();
+
+        loop {
+            let layer_thresholds = work.hand_in(&mut offers);
+            let Some(position) = work.claim(probe) else { return Ok(()) };
+
+            self.rebuild(work.derivations, position, &mut skeleton, &mut scratch);
+            let length = skeleton.turns.len();
+            probe.expand(length, || self.problem.moves(&skeleton.turns))?;
+
+            let upper_bound = self.problem.upper_bound();
+            let thresholds = self.cost_thresholds(work, length, upper_bound, &layer_thresholds);
+            let examined = finder.find(&skeleton, &self.problem.residue(&skeleton.turns), &thresholds);
+            probe.count(LOOPS_COMPARED, examined.by_signature);
+            probe.cut(length, CUT_BY_SIGNATURE, examined.by_signature - examined.in_full);
+            probe.cut(length, CUT_BY_SCORE, examined.in_full - finder.insertions().len() as u64);
+
+            for insertion in finder.insertions() {
+                if insertion.score == 0 {
+                    let variant = &self.index.variants[insertion.variant as usize];
+                    scratch.set_to_insertion(&skeleton, insertion.point, variant.turns());
+                    self.problem.submit(&scratch, probe)?;
+                } else if insertion.length < upper_bound {
+                    let placement = work.place(insertion.length);
+                    let entry = FrontierEntry {
+                        score: insertion.score - placement.bonus,
+                        residue_hash: residue_hash(&insertion.residue, self.seed),
+                        length: insertion.length as u8,
+                        derivation: Derivation::Insertion {
+                            parent: position as u32,
+                            variant: insertion.variant,
+                            point: insertion.point as u8,
                         },
-                    ));
+                    };
+                    offers.push((placement.layer, entry));
                 }
             }
         }
     }
 
-    /// Makes a word again from its skeleton, which is cheaper than to keep every word.
-    fn rebuild(&self, lineages: &[Lineage], node: u32, draft: &mut Draft, spare: &mut Draft) {
-        let Lineage { parent, source, cut } = lineages[node as usize];
-        if parent == NO_PARENT {
-            draft.reset(&self.skeletons[source as usize].word);
-        } else {
-            self.rebuild(lineages, parent, spare, draft);
-            draft.undo_standard_loop(spare, cut.into(), self.lists.variants[source as usize].word());
+    /// What an insertion of each cost into a skeleton of `length` turns must score under.
+    fn cost_thresholds(
+        &self,
+        work: &LayerWork<'_>,
+        length: usize,
+        upper_bound: usize,
+        layer_thresholds: &LayerThresholds,
+    ) -> CostThresholds {
+        const NOTHING: Score = 0;
+        const ONLY_SOLUTIONS: Score = 1;
+
+        std::array::from_fn(|cost| {
+            let LayerPlacement { layer, bonus } = work.place(length + cost);
+            if length + cost >= upper_bound {
+                NOTHING
+            } else if layer + 1 >= upper_bound {
+                // That layer will never be expanded.
+                ONLY_SOLUTIONS
+            } else {
+                layer_thresholds[layer].min(self.useful_score_limit(layer)) + bonus
+            }
+        })
+    }
+
+    /// Makes a skeleton again from its base and its insertions, which is cheaper than to keep the
+    /// turns of every skeleton in the frontier.
+    fn rebuild(
+        &self,
+        derivations: &[Derivation],
+        position: usize,
+        skeleton: &mut Skeleton,
+        scratch: &mut Skeleton,
+    ) {
+        match derivations[position] {
+            Derivation::Base(number) => skeleton.set_to_base(&self.base_skeletons[number as usize].turns),
+            Derivation::Insertion { parent, variant, point } => {
+                // The two buffers change roles at each step back.
+                self.rebuild(derivations, parent as usize, scratch, skeleton);
+                skeleton.set_to_insertion(
+                    scratch,
+                    point.into(),
+                    self.index.variants[variant as usize].turns(),
+                );
+            }
         }
     }
 }

@@ -1,86 +1,107 @@
-//! The beam's words that wait to be expanded: the best few of each length.
+//! The beam's frontier: the skeletons that wait to be expanded, the best few in each layer.
+//!
+//! Layer `n` holds skeletons of `n` turns, and any shorter ones that were made too late for their
+//! own layer. A skeleton is held not as turns but as the way in which it was made.
 
 use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::job::MAX_LENGTH;
-use super::triangles::Triangles;
+use super::problem::SKELETON_LENGTHS;
+use super::score::Score;
+use super::triangles::TriangleEffect;
 
-/// How a word was made: a loop put into its parent or, with no parent, a skeleton.
+/// For each layer, the score that a skeleton must be under to enter it.
+pub(super) type LayerThresholds = [Score; SKELETON_LENGTHS];
+
+/// How a skeleton was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lineage {
-    pub parent: u32,
-    /// The number of the loop's variant, or of the skeleton.
-    pub source: u32,
-    pub cut: u8,
+pub(super) enum Derivation {
+    /// From the `parent`-th skeleton that the beam took, by inserting a variant from the index.
+    Insertion { parent: u32, variant: u32, point: u8 },
+    /// It is the base skeleton with this number.
+    Base(u32),
 }
 
-pub(super) const NO_PARENT: u32 = u32::MAX;
-
+/// A skeleton in the frontier. The order puts the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Candidate {
-    pub score: i32,
-    /// A hash of the triangles that it leaves. It also breaks ties.
-    pub fingerprint: u64,
+pub(super) struct FrontierEntry {
+    pub score: Score,
+    /// Skeletons with the same residue count as duplicates. The hash also breaks ties in the score.
+    pub residue_hash: u64,
     pub length: u8,
-    pub lineage: Lineage,
+    pub derivation: Derivation,
 }
 
-pub(super) fn fingerprint(left: &Triangles, seed: u64) -> u64 {
-    xxh3_64_with_seed(&left.0, seed)
+pub(super) fn residue_hash(residue: &TriangleEffect, seed: u64) -> u64 {
+    xxh3_64_with_seed(&residue.0, seed)
 }
 
-pub(super) struct Frontier {
+pub(super) struct BeamFrontier {
     width: usize,
-    buckets: Vec<Vec<Candidate>>,
-    /// For each length, the score that a newcomer must be under.
-    pub bars: [i32; MAX_LENGTH],
-    /// The length at which each fingerprint was expanded.
-    expanded: HashMap<u64, u8>,
+    layers: Vec<Vec<FrontierEntry>>,
+    thresholds: LayerThresholds,
+    /// By the hash of a residue, the length of the skeleton with which it was last taken.
+    taken: HashMap<u64, u8>,
 }
 
-impl Frontier {
+impl BeamFrontier {
     pub fn new(width: usize) -> Self {
         Self {
             width,
-            buckets: vec![Vec::new(); MAX_LENGTH],
-            bars: [i32::MAX; MAX_LENGTH],
-            expanded: HashMap::new(),
+            layers: vec![Vec::new(); SKELETON_LENGTHS],
+            thresholds: [Score::MAX; SKELETON_LENGTHS],
+            taken: HashMap::new(),
         }
     }
 
-    pub fn offer(&mut self, bucket: usize, candidate: Candidate) {
-        if candidate.score < self.bars[bucket] && self.is_new(&candidate) {
-            self.buckets[bucket].push(candidate);
-            if self.buckets[bucket].len() > self.width + self.width / 2 {
-                self.trim(bucket);
-            }
+    pub fn thresholds(&self) -> &LayerThresholds {
+        &self.thresholds
+    }
+
+    /// From here on, only skeletons that score under `threshold` enter the layer.
+    pub fn lower_threshold(&mut self, layer: usize, threshold: Score) {
+        self.thresholds[layer] = self.thresholds[layer].min(threshold);
+    }
+
+    pub fn offer(&mut self, layer: usize, entry: FrontierEntry) {
+        if entry.score >= self.thresholds[layer] || is_duplicate(&self.taken, &entry) {
+            return;
+        }
+        self.layers[layer].push(entry);
+
+        // A layer may grow to half as much again as the width, so that it is seldom sorted.
+        if self.layers[layer].len() > self.width + self.width / 2 {
+            self.keep_best(layer);
         }
     }
 
-    fn is_new(&self, candidate: &Candidate) -> bool {
-        self.expanded.get(&candidate.fingerprint).is_none_or(|length| candidate.length < *length)
+    /// Empties a layer, and returns its best skeletons in order.
+    pub fn take(&mut self, layer: usize) -> Vec<FrontierEntry> {
+        // Earlier layers may have taken the same residues since these were offered.
+        self.layers[layer].retain(|entry| !is_duplicate(&self.taken, entry));
+        self.keep_best(layer);
+
+        let entries = std::mem::take(&mut self.layers[layer]);
+        self.taken.extend(entries.iter().map(|entry| (entry.residue_hash, entry.length)));
+        entries
     }
 
-    fn trim(&mut self, bucket: usize) {
-        let candidates = &mut self.buckets[bucket];
-        candidates.sort();
-        candidates.dedup_by_key(|candidate| candidate.fingerprint);
-        candidates.truncate(self.width);
-        if let Some(worst) = candidates.get(self.width - 1) {
-            self.bars[bucket] = self.bars[bucket].min(worst.score);
+    /// Cuts a layer down to the width. Once it is full, a newcomer must beat its worst.
+    fn keep_best(&mut self, layer: usize) {
+        let entries = &mut self.layers[layer];
+        entries.sort();
+        entries.dedup_by_key(|entry| entry.residue_hash);
+        entries.truncate(self.width);
+
+        if entries.len() == self.width {
+            let worst_score = entries[self.width - 1].score;
+            self.lower_threshold(layer, worst_score);
         }
     }
+}
 
-    /// Removes a bucket's words, the best first.
-    pub fn take(&mut self, bucket: usize) -> Vec<Candidate> {
-        let mut candidates = std::mem::take(&mut self.buckets[bucket]);
-        candidates.retain(|candidate| self.is_new(candidate));
-        self.buckets[bucket] = candidates;
-        self.trim(bucket);
-        let taken = std::mem::take(&mut self.buckets[bucket]);
-        self.expanded.extend(taken.iter().map(|candidate| (candidate.fingerprint, candidate.length)));
-        taken
-    }
+/// Whether the same residue has been taken already, with a skeleton that was no longer.
+fn is_duplicate(taken: &HashMap<u64, u8>, entry: &FrontierEntry) -> bool {
+    taken.get(&entry.residue_hash).is_some_and(|length| *length <= entry.length)
 }

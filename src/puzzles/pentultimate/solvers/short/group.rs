@@ -1,185 +1,205 @@
-//! The 24 turns that leave pentagon 0 alone, and the 120 symmetries acting on words of them.
+//! The 24 turns and the 120 symmetries as permutations of corners, and what the symmetries make of
+//! sequences of turns.
 //!
-//! Everything is a permutation of *corners*: `5 * place + twist` for the 60 of the pentagons and
-//! `3 * place + twist` for the 60 of the triangles.
+//! The *image* of a sequence under a symmetry does to the puzzle's image what the sequence does to
+//! the puzzle. Taken turn by turn, the image could hold a turn that moves pentagon A, and such a
+//! turn has no code. The other half turns in its stead. That gives the same state held differently,
+//! so the turns after it need a different symmetry. [`TurnGroup::image`] keeps track of this.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use crate::puzzles::pentultimate::Turn;
-use crate::puzzles::pentultimate::geometry::{self, Address, PENTAGONS, TRIANGLES};
-use crate::puzzles::twisty::Transformation;
+use super::corners::{CornerMap, CornerPermutation, PENTAGON_SIDES, compose, invert};
+use crate::puzzles::pentultimate::geometry::Address;
+use crate::puzzles::pentultimate::turn_code::{self, TURN_CODES, TurnCode, successors};
 
-pub(super) const STEPS: usize = 24;
-pub(super) const SYMMETRIES: usize = 120;
-pub(super) const CORNERS: usize = 60;
+/// The 60 rotations of the dodecahedron, and the 60 that also reflect it.
+const SYMMETRIES: usize = 120;
 
-/// One of the 24 turns, as `4 * axis + fifths - 1`.
-pub(super) type Step = u8;
-/// An index into [`Group::symmetries`]. 0 is the identity.
-pub(super) type Symmetry = u8;
-/// Where each corner goes. Numbers that are not corners stay, and any byte is a valid index.
-pub(super) type CornerMap = [u8; 256];
+/// One of the 120 symmetries. The five rotations about pentagon A come first, and the reflections last.
+pub(super) type SymmetryNumber = u8;
 
-pub(super) static GROUP: LazyLock<Group> = LazyLock::new(Group::new);
+#[cfg(any(test, feature = "internals"))]
+pub(super) const IDENTITY: SymmetryNumber = 0;
 
-pub(super) fn axis(step: Step) -> u8 {
-    step / 4
+/// The corner at which the mark of pentagon B is at home.
+pub(super) const HOME_OF_B: u8 = PENTAGON_SIDES;
+
+pub(super) static GROUP: LazyLock<TurnGroup> = LazyLock::new(TurnGroup::new);
+
+pub(super) fn all_symmetries() -> std::ops::Range<SymmetryNumber> {
+    0..SYMMETRIES as SymmetryNumber
 }
 
-pub(super) fn inverse(step: Step) -> Step {
-    step ^ 3
+/// What a symmetry makes of one turn.
+#[derive(Clone, Copy)]
+struct TurnImage {
+    turn: TurnCode,
+    /// The symmetry that applies to the turns after it.
+    next_symmetry: SymmetryNumber,
 }
 
-pub(super) fn inverted(word: &[Step]) -> impl Iterator<Item = Step> + '_ {
-    word.iter().rev().copied().map(inverse)
+pub(super) struct TurnGroup {
+    turns: Vec<CornerPermutation>,
+    symmetries: Vec<CornerPermutation>,
+    inverses: [SymmetryNumber; SYMMETRIES],
+    /// By symmetry, then turn.
+    images: Vec<[TurnImage; TURN_CODES]>,
+    /// By first turn, then second. See [`Self::canonical_symmetries`].
+    canonical_symmetries: Vec<[[SymmetryNumber; 2]; TURN_CODES]>,
 }
 
-/// Two turns about one axis as one turn, unless they cancel.
-pub(super) fn merged(first: Step, second: Step) -> Option<Step> {
-    let fifths = (first % 4 + second % 4 + 2) % 5;
-    (fifths > 0).then(|| 4 * axis(first) + fifths - 1)
-}
-
-/// The turns that may follow `word` without merging.
-pub(super) fn successors(word: &[Step]) -> impl Iterator<Item = Step> + use<> {
-    let last_axis = word.last().copied().map(axis);
-    (0..STEPS as Step).filter(move |step| Some(axis(*step)) != last_axis)
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Movement {
-    pub pentagons: CornerMap,
-    pub triangles: CornerMap,
-}
-
-impl Movement {
-    pub fn of(state: &Transformation) -> Self {
-        Self::from_fn(|piece, twist| (state.places[piece].into(), twist + usize::from(state.twists[piece])))
-    }
-
-    fn from_fn(image: impl Fn(usize, usize) -> (usize, usize)) -> Self {
-        let map = |first: usize, sides: usize| {
-            from_fn(|corner| match corner {
-                0..CORNERS => {
-                    let (place, twist) = image(first + corner / sides, corner % sides);
-                    ((place - first) * sides + twist % sides) as u8
-                }
-                _ => corner as u8,
-            })
-        };
-        Self { pentagons: map(PENTAGONS.start, 5), triangles: map(TRIANGLES.start, 3) }
-    }
-
-    fn then(&self, next: &Self) -> Self {
-        Self {
-            pentagons: self.pentagons.map(|corner| next.pentagons[usize::from(corner)]),
-            triangles: self.triangles.map(|corner| next.triangles[usize::from(corner)]),
-        }
-    }
-}
-
-pub(super) struct Group {
-    pub turns: Vec<Turn>,
-    pub steps: Vec<Movement>,
-    /// The five rotations about pentagon 0 come first, and the mirror images last.
-    pub symmetries: Vec<Movement>,
-    pub inverses: [Symmetry; SYMMETRIES],
-    /// The image of a step, and the symmetry that applies to the steps after it. Where the image
-    /// would move pentagon 0, the other half turns instead, which rotates the frame.
-    images: Vec<[(Step, Symmetry); STEPS]>,
-    /// For two steps in a row, the symmetries that give their least image.
-    leading: Vec<[[Symmetry; 2]; STEPS]>,
-}
-
-impl Group {
+impl TurnGroup {
     fn new() -> Self {
-        let turns: Vec<Turn> = Turn::all().filter(|turn| !geometry::in_half(turn.face(), 0)).collect();
-        let steps: Vec<Movement> = turns.iter().map(|turn| Movement::of(turn.effect())).collect();
-        let mirror = Movement::from_fn(|place, twist| (geometry::mirrored_place(place), 15 - twist));
-        let rotations: Vec<Movement> = Address::all().map(|held| Movement::of(held.effect())).collect();
-        let reflections = rotations.iter().map(|rotation| mirror.then(rotation));
-        let symmetries: Vec<Movement> = rotations.iter().cloned().chain(reflections).collect();
+        let turns: Vec<CornerPermutation> =
+            turn_code::all().map(|turn| CornerPermutation::of(turn_code::decode(turn).effect())).collect();
+        let symmetries = rotations_and_reflections();
+        let inverses =
+            from_fn(|symmetry| symmetry_like(&symmetries, &invert(&symmetries[symmetry].pentagons)));
 
-        // Two corners of one pentagon tell symmetries apart.
-        let find = |map: &dyn Fn(usize) -> usize| {
-            let agrees = |other: &Movement| (0..2).all(|at| usize::from(other.pentagons[at]) == map(at));
-            symmetries.iter().position(agrees).unwrap_or_default()
-        };
-        let send = |movement: &Movement, corner: usize| usize::from(movement.pentagons[corner]);
-        let inverses: [Symmetry; SYMMETRIES] = from_fn(|index| {
-            let source = |at| (0..CORNERS).find(|corner| send(&symmetries[index], *corner) == at);
-            find(&|at| source(at).unwrap_or_default()) as Symmetry
-        });
-        let image = |symmetry: usize, step: usize| {
-            let back = &symmetries[usize::from(inverses[symmetry])];
-            let moved_back = |corner| send(&steps[step], send(back, corner));
-            let next = inverses[find(&moved_back)];
-            let image = |corner| send(&symmetries[usize::from(next)], moved_back(corner));
-            let agrees = |other: &Movement| (0..CORNERS).all(|corner| send(other, corner) == image(corner));
-            (steps.iter().position(agrees).unwrap_or_default() as Step, next)
-        };
-        let images = (0..SYMMETRIES).map(|symmetry| from_fn(|step| image(symmetry, step))).collect();
-        let mut group = Self { turns, steps, symmetries, inverses, images, leading: Vec::new() };
-        group.leading = (0..STEPS as Step)
-            .map(|first| from_fn(|second| group.least_images([first, second as Step])))
-            .collect();
+        // Each of the two tables that are left is worked out from those before it.
+        let mut group =
+            Self { turns, symmetries, inverses, images: Vec::new(), canonical_symmetries: Vec::new() };
+        for symmetry in all_symmetries() {
+            let images = from_fn(|turn| group.find_image(symmetry, turn as TurnCode));
+            group.images.push(images);
+        }
+        for first in turn_code::all() {
+            let symmetries = from_fn(|second| group.find_canonical_symmetries([first, second as TurnCode]));
+            group.canonical_symmetries.push(symmetries);
+        }
         group
     }
 
-    fn least_images(&self, pair: [Step; 2]) -> [Symmetry; 2] {
-        let mut all: [Symmetry; SYMMETRIES] = from_fn(|symmetry| symmetry as Symmetry);
-        all.sort_by_key(|symmetry| {
-            self.image(*symmetry, pair).fold(0, |key, step| key << 8 | u16::from(step))
-        });
-        [all[0], all[1]]
+    fn find_image(&self, symmetry: SymmetryNumber, turn: TurnCode) -> TurnImage {
+        // From the puzzle's image, go back to the puzzle and make the turn there.
+        let back = &self.symmetry(self.inverse_of(symmetry)).pentagons;
+        let turned = compose(back, &self.turn(turn).pentagons);
+
+        // Return by the one symmetry that brings pentagon A home. The round trip is then a turn.
+        let next_symmetry = self.inverse_of(symmetry_like(&self.symmetries, &turned));
+        let round_trip = compose(&turned, &self.symmetry(next_symmetry).pentagons);
+        let turn = turn_code::all()
+            .find(|turn| self.turn(*turn).pentagons == round_trip)
+            .expect("the image of a turn that leaves pentagon A alone is one of the 24");
+        TurnImage { turn, next_symmetry }
     }
 
-    /// The word that does to the puzzle's image under `symmetry` what `word` does to the puzzle.
+    fn find_canonical_symmetries(&self, pair: [TurnCode; 2]) -> [SymmetryNumber; 2] {
+        let mut symmetries: Vec<SymmetryNumber> = all_symmetries().collect();
+        symmetries.sort_by_cached_key(|symmetry| self.image_of_pair(*symmetry, pair));
+        [symmetries[0], symmetries[1]]
+    }
+
+    #[inline]
+    pub fn turn(&self, turn: TurnCode) -> &CornerPermutation {
+        &self.turns[usize::from(turn)]
+    }
+
+    #[inline]
+    pub fn symmetry(&self, symmetry: SymmetryNumber) -> &CornerPermutation {
+        &self.symmetries[usize::from(symmetry)]
+    }
+
+    #[inline]
+    pub fn inverse_of(&self, symmetry: SymmetryNumber) -> SymmetryNumber {
+        self.inverses[usize::from(symmetry)]
+    }
+
+    /// The five rotations about pentagon A, the identity first.
+    pub fn rotations_about_a(&self) -> &[CornerPermutation] {
+        &self.symmetries[..usize::from(PENTAGON_SIDES)]
+    }
+
+    /// The sequence that does to the puzzle's image under `symmetry` what `turns` do to the puzzle.
     pub fn image(
         &self,
-        mut symmetry: Symmetry,
-        word: impl IntoIterator<Item = Step>,
-    ) -> impl Iterator<Item = Step> {
-        word.into_iter().map(move |step| {
-            let image;
-            (image, symmetry) = self.images[usize::from(symmetry)][usize::from(step)];
-            image
+        mut symmetry: SymmetryNumber,
+        turns: impl IntoIterator<Item = TurnCode>,
+    ) -> impl Iterator<Item = TurnCode> {
+        turns.into_iter().map(move |turn| {
+            let image = self.images[usize::from(symmetry)][usize::from(turn)];
+            symmetry = image.next_symmetry;
+            image.turn
         })
     }
 
-    /// The two symmetries that turn these steps into one of the [`Self::openings`].
-    pub fn to_opening(&self, first: Step, second: Step) -> [Symmetry; 2] {
-        self.leading[usize::from(first)][usize::from(second)]
+    pub fn image_of_turn(&self, symmetry: SymmetryNumber, turn: TurnCode) -> TurnCode {
+        self.images[usize::from(symmetry)][usize::from(turn)].turn
     }
 
-    /// The eight words of two turns that differ by more than symmetry, in order.
-    pub fn openings(&self) -> Vec<[Step; 2]> {
-        let is_least = |pair: &[Step; 2]| self.image(self.to_opening(pair[0], pair[1])[0], *pair).eq(*pair);
-        let pairs = successors(&[]).flat_map(|first| successors(&[first]).map(move |second| [first, second]));
-        pairs.filter(is_least).collect()
+    fn image_of_pair(&self, symmetry: SymmetryNumber, [first, second]: [TurnCode; 2]) -> [TurnCode; 2] {
+        let first_image = self.images[usize::from(symmetry)][usize::from(first)];
+        [first_image.turn, self.image_of_turn(first_image.next_symmetry, second)]
     }
 
-    /// The first three turns of every word, up to symmetry.
-    pub fn stems(&self) -> Vec<[Step; 3]> {
-        let extend =
-            |[first, second]: [Step; 2]| successors(&[second]).map(move |third| [first, second, third]);
-        let is_least = |stem: &[Step; 3]| {
-            self.to_opening(stem[0], stem[1]).iter().all(|symmetry| self.image(*symmetry, *stem).ge(*stem))
-        };
-        self.openings().into_iter().flat_map(extend).filter(is_least).collect()
+    /// The *canonical* image of a sequence is the first of its images in dictionary order. Two
+    /// symmetries make the first two turns canonical, so one of them does so for the whole sequence.
+    pub fn canonical_symmetries(&self, first: TurnCode, second: TurnCode) -> [SymmetryNumber; 2] {
+        self.canonical_symmetries[usize::from(first)][usize::from(second)]
     }
 
-    /// The rotation about pentagon 0 that takes pentagon 1 home after `word`, if it starts at
-    /// `corner`. On the plain puzzle the pentagons may be solved in any of these five ways.
-    pub fn closing_rotation(&self, corner: u8, word: impl IntoIterator<Item = Step>) -> Symmetry {
-        let end = word
-            .into_iter()
-            .fold(corner, |at, step| self.steps[usize::from(step)].pentagons[usize::from(at)]);
-        let is_home = |rotation: &Movement| rotation.pentagons[usize::from(end)] / 5 == 1;
-        self.symmetries[..5].iter().position(is_home).unwrap_or_default() as Symmetry
+    #[cfg(any(test, feature = "internals"))]
+    pub fn canonical_pair(&self, first: TurnCode, second: TurnCode) -> [TurnCode; 2] {
+        self.image_of_pair(self.canonical_symmetries(first, second)[0], [first, second])
+    }
+
+    /// The canonical image of two turns or more.
+    pub fn canonical_image(&self, turns: &[TurnCode]) -> Vec<TurnCode> {
+        let [one, other] = self.canonical_symmetries(turns[0], turns[1]);
+        let one_image: Vec<TurnCode> = self.image(one, turns.iter().copied()).collect();
+        let other_image: Vec<TurnCode> = self.image(other, turns.iter().copied()).collect();
+        one_image.min(other_image)
+    }
+
+    /// The canonical sequences of three turns, in order. Up to symmetry, every longer sequence
+    /// begins with one of them.
+    pub fn canonical_prefixes(&self) -> Vec<[TurnCode; 3]> {
+        let mut prefixes = Vec::new();
+        for first in turn_code::all() {
+            for second in successors(&[first]) {
+                for third in successors(&[second]) {
+                    let prefix = [first, second, third];
+                    if self.canonical_image(&prefix) == prefix {
+                        prefixes.push(prefix);
+                    }
+                }
+            }
+        }
+        prefixes
+    }
+
+    /// The *closing rotation* of a sequence that solves the pentagons: the rotation about pentagon A
+    /// that then brings the others home. `mark_of_b` is where pentagon B's mark lies before `turns`.
+    ///
+    /// On the super puzzle it is the identity. On the plain puzzle pentagon A has no twist to show
+    /// how the puzzle is held, so the pentagons count as solved in any of five ways round it.
+    pub fn closing_rotation(&self, mut mark_of_b: u8, turns: &[TurnCode]) -> SymmetryNumber {
+        for turn in turns {
+            mark_of_b = self.turn(*turn).pentagons[usize::from(mark_of_b)];
+        }
+
+        let place_of_b = HOME_OF_B / PENTAGON_SIDES;
+        self.rotations_about_a()
+            .iter()
+            .position(|rotation| rotation.pentagons[usize::from(mark_of_b)] / PENTAGON_SIDES == place_of_b)
+            .expect("where the pentagons are solved, B is next to A") as SymmetryNumber
     }
 }
 
-/// The home corner of pentagon 1.
-pub(super) const SECOND_PENTAGON: u8 = 5;
+fn rotations_and_reflections() -> Vec<CornerPermutation> {
+    let rotations: Vec<CornerPermutation> =
+        Address::all().map(|rotation| CornerPermutation::of(rotation.effect())).collect();
+
+    let mirror = CornerPermutation::mirror();
+    let reflections = rotations.iter().map(|rotation| mirror.then(rotation)).collect();
+    [rotations, reflections].concat()
+}
+
+/// The symmetry that does to pentagon A what `map` does. Two corners are enough to tell.
+fn symmetry_like(symmetries: &[CornerPermutation], map: &CornerMap) -> SymmetryNumber {
+    symmetries
+        .iter()
+        .position(|symmetry| symmetry.pentagons[..2] == map[..2])
+        .expect("some symmetry takes pentagon A to any place, any way round") as SymmetryNumber
+}

@@ -1,29 +1,43 @@
-//! Loops: words that restore every pentagon, and so change only triangles.
+//! Loops: sequences that restore every pentagon, and so change only triangles.
+//!
+//! On the plain puzzle a loop may leave the pentagons solved but rotated about pentagon A. Its
+//! closing rotation then counts as a part of it, and renames the turns that come after it.
 
-use super::group::{GROUP, SECOND_PENTAGON, Step, Symmetry, inverse, inverted};
-use super::insertion::Draft;
-use super::triangles::Triangles;
+use super::group::{GROUP, HOME_OF_B, SymmetryNumber};
+use super::triangles::TriangleEffect;
+use crate::puzzles::pentultimate::turn_code::{TurnCode, inverted};
 
-/// The rotation that completes a loop. Only on the plain puzzle is it ever not the identity.
-pub(super) fn closing_rotation(word: &[Step]) -> Symmetry {
-    GROUP.closing_rotation(SECOND_PENTAGON, word.iter().copied())
+/// No loop in the index has more turns.
+pub(super) const MAX_LOOP_TURNS: usize = 15;
+
+pub(super) fn closing_rotation(turns: &[TurnCode]) -> SymmetryNumber {
+    GROUP.closing_rotation(HOME_OF_B, turns)
 }
 
-pub(super) fn effect(word: &[Step]) -> Triangles {
-    let rotation = &GROUP.symmetries[usize::from(closing_rotation(word))];
-    Triangles::SOLVED.after(word.iter().copied()).moved(&rotation.triangles)
+pub(super) fn effect(turns: &[TurnCode]) -> TriangleEffect {
+    TriangleEffect::of_turns(turns).moved(&GROUP.symmetry(closing_rotation(turns)).triangles)
 }
 
-/// The loop run twice, forwards and backwards. Every stretch of the loop's length is a loop too.
-pub(super) fn doubled(word: &[Step]) -> [Vec<Step>; 2] {
-    let back = GROUP.inverses[usize::from(closing_rotation(word))];
-    let forwards: Vec<Step> = word.iter().copied().chain(GROUP.image(back, word.iter().copied())).collect();
-    let backwards = inverted(&forwards).collect();
-    [forwards, backwards]
+/// The turns that do what `next` would do, if they are made after the loop without its closing rotation.
+pub(super) fn continuation(
+    turns: &[TurnCode],
+    next: impl IntoIterator<Item = TurnCode>,
+) -> impl Iterator<Item = TurnCode> {
+    GROUP.image(GROUP.inverse_of(closing_rotation(turns)), next)
 }
 
-/// The loop that makes `step`, then `word`, and takes `step` back.
-pub(super) fn conjugate(word: &[Step], step: Step) -> Vec<Step> {
-    let back = GROUP.image(GROUP.inverses[usize::from(closing_rotation(word))], [inverse(step)]);
-    Draft::of(&[step].into_iter().chain(word.iter().copied()).chain(back).collect::<Vec<_>>()).word
+/// The cyclic shifts of the loop and of its inverse, which are all loops too. Some come up twice.
+pub(super) fn shifts_and_inverses(turns: &[TurnCode]) -> Vec<Vec<TurnCode>> {
+    // A shift is a stretch of the loop made twice.
+    let mut twice = turns.to_vec();
+    twice.extend(continuation(turns, turns.iter().copied()));
+    let twice_inverted: Vec<TurnCode> = inverted(&twice).collect();
+
+    let stretches = twice.windows(turns.len()).chain(twice_inverted.windows(turns.len()));
+    stretches.map(<[TurnCode]>::to_vec).collect()
+}
+
+/// The loop's last turn, as it would stand before its first if the loop were made twice.
+pub(super) fn turn_before_first(turns: &[TurnCode]) -> TurnCode {
+    GROUP.image_of_turn(closing_rotation(turns), turns[turns.len() - 1])
 }

@@ -1,121 +1,167 @@
-//! `short`: solves the pentagons in the fewest turns, then the triangles by inserting loops.
+//! `short`: solves the pentagons in the fewest turns, and then the triangles by insertions.
+//!
+//! This is the method of fewest-moves solving. `docs/solvers/short.md` explains it, with an example.
+//!
+//! - A *skeleton* is a sequence of turns that solves the pentagons. What it leaves of the triangles
+//!   is its *residue*. A *base* skeleton is one that the pentagon search found.
+//! - A *loop* is a sequence that leaves the pentagons as they were, and so changes only triangles.
+//! - An *insertion* puts a loop between two turns of a skeleton. That makes another skeleton, with
+//!   another residue. One whose residue is solved is a solution.
+//!
+//! | To see | Read |
+//! |---|---|
+//! | The order of a run | `Short::solve` below, then `schedule` |
+//! | How base skeletons are found | `skeleton_search`, `pentagon_table` |
+//! | Which skeletons are expanded | `beam`, `frontier`, `score` |
+//! | How insertions are found and made | `insertion_finder`, `index`, `junction`, `skeleton` |
+//! | Where the loops come from | `loops`, `loop_files` |
+//! | The arithmetic under it all | `problem`, `triangles`, `corners`, `group` |
 
 mod beam;
-mod context;
-mod expansion;
-
-mod filing;
+mod corners;
+mod counters;
 mod frontier;
 mod group;
 mod index;
-mod insertion;
-mod job;
+mod insertion_finder;
+mod junction;
 mod loop_files;
 mod loops;
+mod mixing;
+mod pentagon_table;
+mod problem;
 mod schedule;
 mod score;
-mod skeletons;
-mod stock;
+mod skeleton;
+mod skeleton_search;
 #[cfg(test)]
 mod tests;
 mod triangles;
-mod vector;
 
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use self::filing::Filing;
-use self::index::Index;
+use self::index::LoopIndex;
 #[cfg(feature = "internals")]
 pub(crate) use self::loop_files::finder::regenerate_loop_files;
-use self::skeletons::Skeletons;
-use super::Staged;
-use crate::model::Puzzle;
+use self::pentagon_table::PentagonTable;
+use self::problem::SkeletonProblem;
+use self::schedule::{BeamSchedule, BeamWidth, MAX_WIDTH};
+use self::skeleton_search::SkeletonSearch;
+use super::staged::{Staged, StagedTables};
 use crate::puzzles::pentultimate::Pentultimate;
+use crate::search::vector::Avx2;
 use crate::settings::{Form, Settings};
-use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, TableKey, Task};
+use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
-// These follow the causes and the counter of `staged`, which gives the first answer.
-const CUT_FILTER: usize = 2;
-const CUT_SIGNATURE: usize = 3;
-const CUT_SCORE: usize = 4;
-const FILTER_PROBES: usize = 1;
-const SKELETONS: usize = 2;
-const LOOPS_COMPARED: usize = 3;
+/// A length limit is settled by exhaustion if it is at most this many turns past the deepest filter.
+const EXHAUSTIBLE_PAST_FILTER: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Short {
-    pub width: usize,
-    pub loop_length: usize,
-    pub widens: bool,
-    pub uses_vectors: bool,
+    width: usize,
+    max_loop_turns: usize,
+    widens: bool,
+    uses_vectors: bool,
 }
 
 impl Default for Short {
     fn default() -> Self {
-        Self { width: 450, loop_length: 14, widens: true, uses_vectors: true }
+        Self { width: 450, max_loop_turns: 14, widens: true, uses_vectors: true }
     }
 }
 
 impl Settings for Short {
     fn describe(&mut self, form: &mut Form) {
-        let help = "Beam width: the words of each length that are expanded. Time grows in proportion.";
-        form.integer("beam", help, &mut self.width, 1..=schedule::MAX_WIDTH as u64);
+        let help = "Beam width: the skeletons of each length that are expanded. Time grows in proportion.";
+        form.integer("beam", help, &mut self.width, 1..=MAX_WIDTH as u64);
+
         let help = "The longest loop that may be inserted. Each value has a table of its own.";
-        form.integer("loops", help, &mut self.loop_length, 10..=14).unit("turns");
+        form.integer("loops", help, &mut self.max_loop_turns, 10..=14).unit("turns");
+
         let help = "Given a time limit, ignore `beam` and use the widest beam that fits in the limit.";
         form.flag("widen", help, &mut self.widens);
+
         let help = "Use vector instructions where the processor has them. The answer is the same.";
         form.flag("vector", help, &mut self.uses_vectors);
     }
 }
 
-pub(crate) struct Tables {
-    skeletons: Arc<Skeletons>,
-    index: Arc<Index>,
-    staged: <Staged as Solver<Pentultimate>>::Tables,
+pub(crate) struct ShortTables {
+    pentagons: Arc<PentagonTable>,
+    loops: Arc<LoopIndex>,
+    staged: Arc<StagedTables>,
 }
 
 impl Solver<Pentultimate> for Short {
-    type Tables = Tables;
+    type Tables = ShortTables;
 
     fn info(&self) -> SolverInfo {
         SolverInfo {
             id: "short",
             summary: "Solves the pentagons in the fewest turns, then the triangles by a beam search over inserted loops.",
             proves: "That a solution is shortest, always up to 9 turns and usually up to 12; nothing about longer ones.",
-            node: "a word whose next turns are tried, or in the beam a word whose insertions are tried",
+            node: "a sequence whose next turns are tried, or in the beam a skeleton whose insertions are tried",
             parallel: true,
-            cuts: [
-                Staged::default().info().cuts,
-                ["pentagon filter", "too few triangles match", "score"].map(str::to_owned).to_vec(),
-            ]
-            .concat(),
-            counters: &["macros tried", "filter look-ups", "skeletons", "loops compared"],
+            cuts: counters::CUT_CAUSES.map(str::to_owned).to_vec(),
+            counters: &counters::COUNTERS,
             ..SolverInfo::default()
         }
     }
 
-    fn prepare(&self, puzzle: &Pentultimate, cache: &TableCache, probe: &mut Probe) -> Result<Tables, Halt> {
-        let (id, is_plain) = (puzzle.info().id, puzzle.is_plain());
-        let skeletons = Skeletons::shared(puzzle, cache, probe)?;
-        let name = format!("short-loops-{}", self.loop_length);
-        let most_bytes = if self.loop_length > 12 { 250_000_000 } else { 100_000_000 };
-        let index = cache.shared(&format!("{id} {name}"), most_bytes, probe, |probe| {
-            let words = loop_files::shipped(is_plain);
-            let key = TableKey { definition_hash: xxh3_64(&words.concat()), ..TableKey::new(&id, &name, 2) };
-            Index::open(&key, cache, probe, |probe| Filing::new(&words, self.loop_length, probe))
-        })?;
-        Ok(Tables { skeletons, index, staged: Staged::default().prepare(puzzle, cache, probe)? })
+    fn prepare(
+        &self,
+        puzzle: &Pentultimate,
+        cache: &TableCache,
+        probe: &mut Probe,
+    ) -> Result<ShortTables, Halt> {
+        Ok(ShortTables {
+            pentagons: pentagon_table::open(puzzle, cache, probe)?,
+            loops: LoopIndex::open(puzzle, self.max_loop_turns, cache, probe)?,
+            staged: Staged::default().prepare(puzzle, cache, probe)?,
+        })
     }
 
     fn solve(
         &self,
         task: &Task<'_, Pentultimate>,
-        tables: &Tables,
+        tables: &ShortTables,
         probe: &mut Probe,
     ) -> Result<Proof, Halt> {
-        schedule::solve(self, task, tables, probe)
+        let max_length = task.limits.length.map_or(usize::MAX, |length| length as usize);
+        let problem = SkeletonProblem::new(task.start, max_length);
+        let skeletons = SkeletonSearch::new(&problem, &tables.pentagons);
+        let avx2 = Avx2::detect_if(self.uses_vectors);
+        let mut schedule = BeamSchedule::new(&problem, skeletons, tables.loops.arrays(), avx2, task.seed);
+
+        if max_length <= tables.pentagons.filter_depth() + EXHAUSTIBLE_PAST_FILTER {
+            schedule.exhaust_length_limit(probe)?;
+            return schedule.conclusion();
+        }
+
+        schedule.try_short_solutions(probe)?;
+        if problem.best_length().is_none() {
+            give_first_answer(task, tables, probe)?;
+        }
+
+        let width = match task.limits.seconds {
+            Some(time_limit) if self.widens => BeamWidth::FittedToTime(time_limit),
+            _ => BeamWidth::Fixed(self.width),
+        };
+        schedule.run_beams(width, probe)?;
+        schedule.conclusion()
+    }
+}
+
+/// The wait for a first skeleton is sometimes long, and `staged` always answers at once. With its
+/// answer in hand, a run that is cancelled or meets a limit still has a solution.
+fn give_first_answer(
+    task: &Task<'_, Pentultimate>,
+    tables: &ShortTables,
+    probe: &mut Probe,
+) -> Result<(), Halt> {
+    match Staged::default().solve(task, &tables.staged, probe) {
+        // It gives up where its answer is over the length limit, which the beam may still meet.
+        Ok(_) | Err(Halt::GaveUp(_)) => Ok(()),
+        Err(halt) => Err(halt),
     }
 }

@@ -1,21 +1,30 @@
-//! Estimates how much work a triangle state still needs, from its cycles.
+//! The beam's heuristic: how much work a skeleton's triangles still need, judged by their cycles.
+//!
+//! A lower score is better, and only a solution scores 0. The score is no lower bound, so nothing
+//! is proved by it.
 
-use super::triangles::Triangles;
+use super::triangles::TriangleEffect;
 
-/// The score of one wrong triangle.
-pub(super) const UNIT: i32 = 100;
+pub(super) type Score = i32;
 
-/// What a cycle adds to the count of its triangles, by its length from 1: untwisted, then twisted.
-/// Fitted by Poisson regression to how many good children the beam's words had.
-const CYCLES: [[i32; 2]; 8] =
-    [[0, 22], [-14, 3], [-24, -10], [-5, -2], [-11, -6], [-4, -4], [-7, -2], [-4, -3]];
+/// The score of one unsolved triangle.
+pub(super) const SCORE_PER_TRIANGLE: Score = 100;
+
+/// What a cycle adds to the score of its triangles, by its length from 1. Longer cycles take the
+/// last entry. These were fitted, by Poisson regression, to how many good insertions the beam's
+/// skeletons turned out to have.
+const UNTWISTED_CYCLE: [Score; 8] = [0, -14, -24, -5, -11, -4, -7, -4];
+const TWISTED_CYCLE: [Score; 8] = [22, 3, -10, -2, -6, -4, -2, -3];
 
 #[inline]
-pub(super) fn score(state: &Triangles) -> i32 {
-    state
-        .cycles()
-        .map(|(length, is_twisted)| {
-            UNIT * length as i32 + CYCLES[length.min(CYCLES.len()) - 1][usize::from(is_twisted)]
-        })
-        .sum()
+pub(super) fn score(residue: &TriangleEffect) -> Score {
+    const CORRECTIONS: [[Score; 8]; 2] = [UNTWISTED_CYCLE, TWISTED_CYCLE];
+
+    let mut score = 0;
+    for cycle in residue.cycles() {
+        let corrections = &CORRECTIONS[usize::from(cycle.is_twisted)];
+        score += SCORE_PER_TRIANGLE * cycle.length as Score;
+        score += corrections[cycle.length.min(corrections.len()) - 1];
+    }
+    score
 }

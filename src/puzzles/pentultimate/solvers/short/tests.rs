@@ -2,18 +2,20 @@
 
 use rand::Rng as _;
 
-use super::group::{GROUP, STEPS, SYMMETRIES, Step};
+use super::group::{GROUP, all_symmetries};
 use super::loop_files::{finder, shipped};
-use super::skeletons::Skeletons;
-use super::triangles::Triangles;
-use super::{Short, loops};
+use super::triangles::TriangleEffect;
+use super::{Short, counters, loops, pentagon_table};
 use crate::model::{Puzzle, Recipe, seeded};
-use crate::puzzles::pentultimate::{PENTAGONS, Pentultimate, TRIANGLES};
+use crate::puzzles::pentultimate::Pentultimate;
+use crate::puzzles::pentultimate::geometry::{Address, PENTAGONS, TRIANGLES};
+use crate::puzzles::pentultimate::sequence::Sequence;
+use crate::puzzles::pentultimate::turn_code::{self, TurnCode};
 use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::solver::trial::{CACHE, Trial};
 use crate::solver::{Halt, Limits, Outcome, Proof};
 
-const SMALL: Short = Short { width: 12, loop_length: 10, widens: true, uses_vectors: true };
+const SMALL: Short = Short { width: 12, max_loop_turns: 10, widens: true, uses_vectors: true };
 
 fn both() -> [Pentultimate; 2] {
     [Pentultimate::new(), Pentultimate::plain()]
@@ -32,57 +34,76 @@ fn length(outcome: &Outcome) -> u32 {
     outcome.best.as_ref().unwrap_or_else(|| panic!("{:?}", outcome.end)).length
 }
 
+fn is_home(state: &Pattern, piece: usize) -> bool {
+    usize::from(state.places[piece]) == piece && state.twists[piece] == 0
+}
+
 #[test]
-fn a_words_image_has_the_image_of_its_effect() {
-    for word in shipped(true).iter().step_by(97) {
-        let effect = loops::effect(word);
-        for symmetry in 0..SYMMETRIES {
-            let image: Vec<Step> = GROUP.image(symmetry as u8, word.iter().copied()).collect();
-            let names = &GROUP.symmetries[symmetry].triangles;
-            assert_eq!(
-                loops::effect(&image),
-                effect.renamed(effect.disturbed(), |corner| names[usize::from(corner)]).0
-            );
+fn a_loops_image_has_the_image_of_its_effect() {
+    for turns in shipped(true).iter().step_by(97) {
+        let effect = loops::effect(turns);
+        for symmetry in all_symmetries() {
+            let image: Vec<TurnCode> = GROUP.image(symmetry, turns.iter().copied()).collect();
+            let map = &GROUP.symmetry(symmetry).triangles;
+            let (expected, _) = effect.conjugated(effect.disturbed(), |corner| map[usize::from(corner)]);
+            assert_eq!(loops::effect(&image), expected);
         }
     }
-    assert_eq!((GROUP.openings().len(), super::context::standard_forms().len()), (8, 2));
+}
+
+#[test]
+fn there_are_eight_pairs_of_turns_and_two_junctions_up_to_symmetry() {
+    let mut pairs: Vec<[TurnCode; 2]> =
+        GROUP.canonical_prefixes().iter().map(|prefix| [prefix[0], prefix[1]]).collect();
+    pairs.dedup();
+    assert_eq!(pairs.len(), 8);
+
+    let [one_fifth, two_fifths] = super::junction::standard_forms();
+    let amount = |turn| turn_code::decode(turn).signed_fifths().abs();
+    assert_eq!([amount(one_fifth.turn_after), amount(two_fifths.turn_after)], [1, 2]);
 }
 
 #[test]
 fn triangle_effects_form_a_group() {
     let mut rng = seeded(1);
     for _ in 0..100 {
-        let [a, b] = [(); 2].map(|()| [(); 9].map(|()| rng.random_range(0..STEPS as Step)));
-        let (first, second) = (Triangles::SOLVED.after(a), Triangles::SOLVED.after(b));
-        assert_eq!(first.then(&second), first.after(b));
-        assert_eq!(first.then(&first.inverse()), Triangles::SOLVED);
-        assert_eq!(first.cycles().map(|(length, _)| length).sum::<usize>(), first.wrong());
+        let turns: Vec<TurnCode> = (0..18).map(|_| rng.random_range(turn_code::all())).collect();
+        let first = TriangleEffect::of_turns(&turns[..9]);
+        let second = TriangleEffect::of_turns(&turns[9..]);
+
+        assert_eq!(first.then(&second), TriangleEffect::of_turns(&turns));
+        assert_eq!(first.then(&first.inverse()), TriangleEffect::SOLVED);
+        assert_eq!(first.cycles().map(|cycle| cycle.length).sum::<usize>(), first.disturbed_count());
     }
 }
 
 #[test]
-fn shipped_loops_restore_the_pentagons_and_the_short_ones_are_found_again() {
+fn shipped_loops_restore_the_pentagons() {
     for puzzle in both() {
-        let mut words = shipped(puzzle.is_plain());
-        for word in words.iter().step_by(7) {
-            let moves: Vec<_> = word.iter().map(|step| GROUP.turns[usize::from(*step)].to_move()).collect();
-            let end = puzzle.after(&puzzle.initial(), &moves).unwrap();
-            let rotations = crate::puzzles::pentultimate::Address::all()
-                .map(|held| puzzle.orbits().transformed(&end, held.effect()));
-            let is_home = |state: &Pattern, piece: usize| {
-                (usize::from(state.places[piece]), state.twists[piece]) == (piece, 0)
-            };
-            let upright =
-                { rotations }.find(|state| { PENTAGONS }.all(|piece| is_home(state, piece))).unwrap();
-            assert_eq!(
-                TRIANGLES.filter(|piece| !is_home(&upright, *piece)).count(),
-                loops::effect(word).wrong()
-            );
+        for turns in shipped(puzzle.is_plain()).iter().step_by(7) {
+            let end = puzzle.after(&puzzle.initial(), &Sequence::of_codes(turns).moves()).unwrap();
+            let upright = Address::all()
+                .map(|rotation| puzzle.orbits().transformed(&end, rotation.effect()))
+                .find(|state| PENTAGONS.into_iter().all(|piece| is_home(state, piece)))
+                .unwrap();
+
+            let unsolved = TRIANGLES.filter(|piece| !is_home(&upright, *piece)).count();
+            assert_eq!(unsolved, loops::effect(turns).disturbed_count());
         }
-        words.retain(|word| word.len() <= 10);
-        let found = Trial::default()
-            .with_probe(|probe| finder::find(&*Skeletons::shared(&puzzle, &CACHE, probe)?, 10, probe));
-        assert_eq!(found.unwrap(), words);
+    }
+}
+
+#[test]
+fn the_short_shipped_loops_are_found_again() {
+    for puzzle in both() {
+        let mut expected = shipped(puzzle.is_plain());
+        expected.retain(|turns| turns.len() <= 10);
+
+        let found = Trial::default().with_probe(|probe| {
+            let pentagons = pentagon_table::open(&puzzle, &CACHE, probe)?;
+            finder::find(&pentagons, 10, probe)
+        });
+        assert_eq!(found.unwrap(), expected);
     }
 }
 
@@ -95,8 +116,8 @@ fn uniform_states_get_short_solutions_however_they_are_held() {
             let outcome = Trial::default().run(&SMALL, puzzle, &start);
             assert!(length(&outcome) <= most && !outcome.is_optimal(), "{}", length(&outcome));
             assert!(outcome.statistics.improvements.len() > 1);
-            assert_eq!(outcome.statistics.cut_causes[super::CUT_FILTER], "pentagon filter");
-            assert_eq!(outcome.statistics.counters[super::FILTER_PROBES].0, "filter look-ups");
+            assert_eq!(outcome.statistics.cut_causes[counters::CUT_BY_FILTER], "pentagon filter");
+            assert_eq!(outcome.statistics.counters[counters::FILTER_LOOK_UPS].0, "filter look-ups");
 
             let solution = outcome.best.unwrap().solution;
             assert!(solution.stages.iter().flat_map(|stage| stage.moves.clone()).eq(0..solution.moves.len()));
@@ -106,7 +127,7 @@ fn uniform_states_get_short_solutions_however_they_are_held() {
 }
 
 #[test]
-fn runs_repeat_and_both_kernels_agree() {
+fn runs_repeat_and_the_portable_code_agrees() {
     let puzzle = Pentultimate::new();
     let start = scrambled(&puzzle, Recipe::Uniform, 1);
     let [vector, portable] = [true, false].map(|uses_vectors| {

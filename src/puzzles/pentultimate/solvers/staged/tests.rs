@@ -1,6 +1,9 @@
+//! Tests of `staged`.
+
 use super::*;
 use crate::model::{Recipe, seeded};
-use crate::puzzles::pentultimate::PENTAGONS;
+use crate::puzzles::pentultimate::geometry::{PENTAGONS, PIECES};
+use crate::puzzles::pentultimate::packed::PackedState;
 use crate::solver::Limits;
 use crate::solver::trial::Trial;
 
@@ -25,17 +28,17 @@ fn each_stage_does_what_its_label_says_by_actions() {
     let solution = Trial::default().run(&Staged { width: 1 }, &puzzle, &start).best.unwrap().solution;
     let (actions, stages): (Vec<_>, Vec<_>) = solution.stages.iter().partition(|stage| stage.is_action);
     let goals = [
-        ("Place pentagons", PENTAGONS, Regard::Place),
-        ("Twist pentagons", PENTAGONS, Regard::PlaceAndTwist),
-        ("Place triangles", 0..PIECES, Regard::Place),
-        ("Twist triangles", 0..PIECES, Regard::PlaceAndTwist),
+        ("Place pentagons", PENTAGONS, Criterion::Place),
+        ("Twist pentagons", PENTAGONS, Criterion::PlaceAndTwist),
+        ("Place triangles", 0..PIECES, Criterion::Place),
+        ("Twist triangles", 0..PIECES, Criterion::PlaceAndTwist),
     ];
     assert_eq!(stages.len(), goals.len());
-    for (stage, (label, pieces, regard)) in stages.iter().zip(goals) {
-        let state = Packed::new(
+    for (stage, (label, pieces, criterion)) in stages.iter().zip(goals) {
+        let state = PackedState::new(
             &puzzle.after(&start, &solution.moves[..stage.moves.end]).unwrap().to_transformation(),
         );
-        assert_eq!((&*stage.label, state.differences(&Packed::solved(), pieces, regard)), (label, 0));
+        assert_eq!((&*stage.label, state.wrong_count(pieces, criterion)), (label, 0));
     }
     let in_actions: usize = actions.iter().map(|action| action.moves.len()).sum();
     assert_eq!(stages[0].moves.len() + in_actions, solution.moves.len());

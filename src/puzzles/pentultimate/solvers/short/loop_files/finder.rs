@@ -1,15 +1,18 @@
-//! Finds the loops that ship: they are the skeletons of the solved puzzle.
+//! Finds the loops that ship. A loop is a skeleton of the solved puzzle, so the pentagon search
+//! lists them all. Of each class under symmetry, inverse and cyclic shift, only the first in
+//! dictionary order is kept.
 
 use std::array::from_fn;
-use std::collections::BTreeSet;
 
-use super::super::group::{GROUP, STEPS, Step, axis, inverse};
-use super::super::loops::{doubled, effect};
-use super::super::skeletons::{Skeletons, Visitor};
+use crate::puzzles::pentultimate::pentagon_search::PentagonVisitor;
+use crate::puzzles::pentultimate::solvers::short::group::{GROUP, IDENTITY};
+use crate::puzzles::pentultimate::solvers::short::loops::{effect, shifts_and_inverses, turn_before_first};
+use crate::puzzles::pentultimate::solvers::short::pentagon_table::PentagonTable;
+use crate::puzzles::pentultimate::turn_code::{TURN_CODES, TurnCode, axis, inverse};
 use crate::solver::{Halt, Probe};
 
-/// By length, the most triangles that a loop may disturb and still be of use.
-const MOST_WRONG: [usize; 15] = [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
+/// By its length, the most triangles that a loop may disturb and still be of use.
+const MAX_DISTURBED: [usize; 15] = [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
 
 /// The name and the text of each loop file, found afresh.
 #[cfg(feature = "internals")]
@@ -18,84 +21,95 @@ pub(crate) fn regenerate_loop_files(
     probe: &mut Probe,
 ) -> Result<Vec<(&'static str, String)>, Halt> {
     use crate::puzzles::pentultimate::Pentultimate;
+    use crate::puzzles::pentultimate::solvers::short::pentagon_table;
 
-    let letters = GROUP.turns.iter().zip('a'..).map(|(turn, letter)| format!(" {letter}={turn}"));
-    let heading = format!(
-        "# Words that restore the pentagons, one of each class. Generated: see docs/solvers/short.md.\n#{}\n",
-        letters.collect::<String>()
-    );
     let mut files = Vec::new();
-    for (name, puzzle, longest) in [
-        ("loops.txt", Pentultimate::new(), MOST_WRONG.len() - 1),
-        ("loops-plain.txt", Pentultimate::plain(), super::LONGEST_PLAIN),
+    for (name, puzzle, max_turns) in [
+        ("loops.txt", Pentultimate::new(), MAX_DISTURBED.len() - 1),
+        ("loops-plain.txt", Pentultimate::plain(), super::MAX_PLAIN_TURNS),
     ] {
-        let (skeletons, mut text) = (Skeletons::shared(&puzzle, cache, probe)?, heading.clone());
-        for word in find(&skeletons, longest, probe)? {
-            text.extend(word.iter().map(|step| char::from(b'a' + step)).chain(['\n']));
-        }
-        files.push((name, text));
+        let pentagons = pentagon_table::open(&puzzle, cache, probe)?;
+        files.push((name, file_text(&find(&pentagons, max_turns, probe)?)));
     }
     Ok(files)
 }
 
-/// The least word of each class of useful loops of up to `longest` turns.
-pub(in super::super) fn find(
-    skeletons: &Skeletons,
-    longest: usize,
-    probe: &mut Probe,
-) -> Result<Vec<Vec<Step>>, Halt> {
-    let opening = |pair: [Step; 2]| {
-        let mut image = GROUP.image(GROUP.to_opening(pair[0], pair[1])[0], pair);
-        from_fn(|_| image.next().unwrap_or(0))
-    };
-    let openings = from_fn(|first| from_fn(|second| opening([first as Step, second as Step])));
-    let mut finder = Finder { openings, loops: BTreeSet::new(), probe };
-    let solved = skeletons.pentagons_of(&GROUP.symmetries[0]);
-    for stem in GROUP.stems() {
-        if finder.allows(&stem[..2], stem[2]) {
-            (stem.len()..=longest)
-                .try_for_each(|length| skeletons.list(solved, &stem, length, &mut finder))?;
-        }
+#[cfg(feature = "internals")]
+fn file_text(loops: &[Vec<TurnCode>]) -> String {
+    use crate::puzzles::pentultimate::turn_code;
+
+    let mut text =
+        "# Words that restore the pentagons, one of each class. Generated: see docs/solvers/short.md.\n#"
+            .to_owned();
+    for turn in turn_code::all() {
+        text.push_str(&format!(" {}={}", char::from(super::FIRST_LETTER + turn), turn_code::decode(turn)));
     }
-    Ok(finder.loops.into_iter().map(|(_, word)| word).collect())
+    text.push('\n');
+
+    for turns in loops {
+        text.extend(turns.iter().map(|turn| char::from(super::FIRST_LETTER + turn)));
+        text.push('\n');
+    }
+    text
 }
 
-struct Finder<'a, 'run> {
-    /// The least image of each two turns.
-    openings: [[[Step; 2]; STEPS]; STEPS],
-    loops: BTreeSet<(usize, Vec<Step>)>,
+/// The first loop of each useful class of up to `max_turns` turns, by length and then in order.
+pub(crate) fn find(
+    pentagons: &PentagonTable,
+    max_turns: usize,
+    probe: &mut Probe,
+) -> Result<Vec<Vec<TurnCode>>, Halt> {
+    let canonical_pairs =
+        from_fn(|first| from_fn(|second| GROUP.canonical_pair(first as TurnCode, second as TurnCode)));
+    let mut collector = LoopCollector { canonical_pairs, loops: Vec::new(), probe };
+    let solved = pentagons.hash.pentagons_of(GROUP.symmetry(IDENTITY));
+
+    for prefix in GROUP.canonical_prefixes() {
+        if collector.allows(&prefix[..2], prefix[2]) {
+            for length in prefix.len()..=max_turns {
+                pentagons.list(&solved, &prefix, length, &mut collector)?;
+            }
+        }
+    }
+
+    // Each length was listed in order, and this sort is stable.
+    collector.loops.sort_by_key(Vec::len);
+    Ok(collector.loops)
+}
+
+struct LoopCollector<'a, 'run> {
+    /// The canonical image of every two turns.
+    canonical_pairs: [[[TurnCode; 2]; TURN_CODES]; TURN_CODES],
+    loops: Vec<Vec<TurnCode>>,
     probe: &'a mut Probe<'run>,
 }
 
-impl Visitor for Finder<'_, '_> {
-    fn expand(&mut self, word: &[Step], _probed: u32, _refused: u32) -> Result<(), Halt> {
-        self.probe.expand(word.len(), Vec::new)
+impl PentagonVisitor for LoopCollector<'_, '_> {
+    fn expand(&mut self, path: &[TurnCode], _looked_up: u32, _refused: u32) -> Result<(), Halt> {
+        self.probe.expand(path.len(), Vec::new)
     }
 
-    /// A class's least word begins with the least of its pairs of turns, read either way.
-    fn allows(&self, word: &[Step], next: Step) -> bool {
-        let opening = |first: Step, second: Step| self.openings[usize::from(first)][usize::from(second)];
-        let last = word[word.len() - 1];
-        opening(last, next).min(opening(inverse(next), inverse(last))) >= [word[0], word[1]]
+    /// A shift can bring any two neighbouring turns to the front, and the inverse has them
+    /// backwards. So the first loop of a class holds no pair that comes before its opening pair.
+    fn allows(&self, path: &[TurnCode], next: TurnCode) -> bool {
+        let last = path[path.len() - 1];
+        let forwards = self.canonical_pairs[usize::from(last)][usize::from(next)];
+        let backwards = self.canonical_pairs[usize::from(inverse(next))][usize::from(inverse(last))];
+        forwards.min(backwards) >= [path[0], path[1]]
     }
 
-    fn found(&mut self, word: &[Step]) -> Result<(), Halt> {
-        let length = word.len();
-        if effect(word).wrong() > MOST_WRONG[length] {
-            return Ok(());
-        }
-        let doubled = doubled(word);
-        let is_no_less = |shifted: &[Step]| {
-            let image = |symmetry| GROUP.image(symmetry, shifted.iter().copied());
-            GROUP
-                .to_opening(shifted[0], shifted[1])
-                .into_iter()
-                .all(|symmetry| image(symmetry).ge(word.iter().copied()))
-        };
-        let is_conjugate = axis(doubled[0][length - 1]) == axis(doubled[0][length]);
-        if !is_conjugate && doubled.iter().flat_map(|twice| twice.windows(length)).all(is_no_less) {
-            self.loops.insert((length, word.to_vec()));
+    fn found(&mut self, turns: &[TurnCode]) -> Result<(), Halt> {
+        let is_useful = effect(turns).disturbed_count() <= MAX_DISTURBED[turns.len()];
+        // The index makes conjugates for itself, from the shorter loop inside them.
+        let is_conjugate = axis(turn_before_first(turns)) == axis(turns[0]);
+
+        if is_useful && !is_conjugate && is_first_of_its_class(turns) {
+            self.loops.push(turns.to_vec());
         }
         Ok(())
     }
+}
+
+fn is_first_of_its_class(turns: &[TurnCode]) -> bool {
+    shifts_and_inverses(turns).iter().all(|other| GROUP.canonical_image(other).as_slice() >= turns)
 }

@@ -1,26 +1,30 @@
-//! The loops that ship with the program: one a line, with a letter from `a` for each step.
+//! The loops that ship with the program. A file has one on each line, with a letter for each turn.
 
 #[cfg(any(test, feature = "internals"))]
 pub(super) mod finder;
 
-use super::group::Step;
+use crate::puzzles::pentultimate::turn_code::TurnCode;
 
-const SUPER: &str = include_str!("../../../../../../resources/pentultimate/loops.txt");
-const PLAIN: &str = include_str!("../../../../../../resources/pentultimate/loops-plain.txt");
+const SUPER_LOOPS: &str = include_str!("../../../../../../resources/pentultimate/loops.txt");
+const PLAIN_LOOPS: &str = include_str!("../../../../../../resources/pentultimate/loops-plain.txt");
+
+/// The letter of turn code 0.
+const FIRST_LETTER: u8 = b'a';
 
 /// The plain puzzle has too many longer loops to search, so past this it borrows the super puzzle's.
-const LONGEST_PLAIN: usize = 12;
+const MAX_PLAIN_TURNS: usize = 12;
 
-/// One loop of each class under symmetry, inverse and cyclic shift, shortest first.
-pub(super) fn shipped(is_plain: bool) -> Vec<Vec<Step>> {
+/// One loop of each class under symmetry, inverse and cyclic shift, the shortest first.
+pub(super) fn shipped(is_plain: bool) -> Vec<Vec<TurnCode>> {
     if is_plain {
-        parse(PLAIN).chain(parse(SUPER).filter(|word| word.len() > LONGEST_PLAIN)).collect()
+        let borrowed = parse(SUPER_LOOPS).filter(|turns| turns.len() > MAX_PLAIN_TURNS);
+        parse(PLAIN_LOOPS).chain(borrowed).collect()
     } else {
-        parse(SUPER).collect()
+        parse(SUPER_LOOPS).collect()
     }
 }
 
-fn parse(text: &str) -> impl Iterator<Item = Vec<Step>> {
+fn parse(text: &str) -> impl Iterator<Item = Vec<TurnCode>> {
     let lines = text.lines().filter(|line| !line.starts_with('#'));
-    lines.map(|line| line.bytes().map(|letter| letter - b'a').collect())
+    lines.map(|line| line.bytes().map(|letter| letter - FIRST_LETTER).collect())
 }
