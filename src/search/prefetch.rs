@@ -1,11 +1,14 @@
 //! Hints that bring memory into the cache before a search reads it.
 
+/// One hint fetches this much.
+pub(crate) const CACHE_LINE_BYTES: usize = 64;
+
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
     hint(value);
 }
 
-/// Asks for `items[index]`. Only a hint, so any index will do.
+/// Asks for `items[index]`. It is only a hint, so any index will do.
 #[inline(always)]
 pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
     hint(items.as_ptr().wrapping_add(index));

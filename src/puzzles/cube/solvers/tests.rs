@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::coordinates::{FLIP, NOTHING, SLICE, TWIST};
-use super::cubies::{Cubies, TURNS};
-use super::grid::{CoordinatePair, Grid};
-use super::lanes::Lanes;
-use super::symmetry::{AXIS_KEEPING, SYMMETRIES, UPRIGHT};
-use super::turns::{ALL, Turn, TurnSet, each, followers};
+use super::breadth_first::fill_distances;
+use super::coordinates::{CONSTANT, FLIP, SLICE, TWIST};
+use super::cubies::Cubies;
+use super::symmetry::{ALL_AXES_SYMMETRIES, SYMMETRIES, UD_SYMMETRIES};
+use super::table_layout::{CoordinatePair, TableLayout};
+use super::turns::{ALL_TURNS, FaceTurn, TurnSet, may_follow, turns_in};
 use super::{Optimal, Thistlethwaite, TwoPhase};
 use crate::model::{Move, Puzzle, Recipe, seeded};
 use crate::puzzles::cube::Cube;
@@ -18,44 +18,46 @@ use crate::settings::Settings;
 use crate::solver::trial::Trial;
 use crate::solver::{Goal, Halt, Limits, Outcome, Proof};
 
-static CUBE: LazyLock<Cube> = LazyLock::new(Cube::new);
+pub(super) static CUBE: LazyLock<Cube> = LazyLock::new(Cube::new);
 
-const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
+pub(super) const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
 
-fn states(recipe: Recipe, count: usize) -> Vec<Pattern> {
+pub(super) fn states(recipe: Recipe, count: usize) -> Vec<Pattern> {
     let mut rng = seeded(count as u64);
     let positions = (0..count).map(|_| CUBE.random_position(recipe, &mut rng));
     positions.map(|position| CUBE.after(&position.start, &position.moves).unwrap()).collect()
 }
 
-fn state(text: &str) -> Pattern {
+pub(super) fn state(text: &str) -> Pattern {
     CUBE.state_of(text).unwrap()
 }
 
-fn with<S: Settings + Default>(settings: &[(&str, &str)]) -> S {
+pub(super) fn with<S: Settings + Default>(settings: &[(&str, &str)]) -> S {
     let mut solver = S::default();
-    settings.iter().for_each(|(key, value)| solver.assign(key, value).unwrap());
+    for (key, value) in settings {
+        solver.assign(key, value).unwrap();
+    }
     solver
 }
 
-fn tiny_optimal() -> Optimal {
+pub(super) fn tiny_optimal() -> Optimal {
     with(&[("tables", "tiny")])
 }
 
-fn within(length: u32) -> Trial {
+pub(super) fn within(length: u32) -> Trial {
     Trial { limits: Limits { length: Some(length), ..Limits::default() }, ..Trial::default() }
 }
 
-fn length(outcome: &Outcome) -> u32 {
+pub(super) fn length(outcome: &Outcome) -> u32 {
     outcome.best.as_ref().unwrap_or_else(|| panic!("{:?}", outcome.end)).length
 }
 
 /// How many sequences of `left` turns solve `cube`, with commuting turns in one order only.
 fn brute_force(cube: &Cubies, left: u32, open: TurnSet) -> usize {
-    if left == 0 || u32::from(cube.turns_for_edges()) > left {
+    if left == 0 || u32::from(cube.bound_from_edges()) > left {
         return usize::from(*cube == Cubies::SOLVED);
     }
-    each(open).map(|turn| brute_force(&cube.turned(turn), left - 1, followers(turn))).sum()
+    turns_in(open).map(|turn| brute_force(&cube.turned(turn), left - 1, may_follow(turn))).sum()
 }
 
 #[test]
@@ -63,57 +65,63 @@ fn cubies_turn_and_invert_as_the_model_does() {
     for (index, start) in states(Recipe::Uniform, 54).iter().enumerate() {
         let (cube, turn) = (Cubies::from_pattern(start), index % 18);
         let end = CUBE.after(start, &[Move(turn as u32)]).unwrap();
-        assert_eq!(cube.turned(turn as Turn), Cubies::from_pattern(&end));
+        assert_eq!(cube.turned(turn as FaceTurn), Cubies::from_pattern(&end));
         let inverse = CUBE.orbits().inverse(&start.to_transformation());
         assert_eq!(cube.inverse(), Cubies::from_pattern(&CUBE.orbits().pattern_of(&inverse)));
     }
 }
 
 #[test]
-fn vector_lanes_agree_with_portable_ones() {
-    let Some(vector) = Avx2::detect() else { return };
+fn vector_code_agrees_with_portable_code() {
+    let Some(avx2) = Avx2::detect() else { return };
     let cubes: Vec<Cubies> = states(Recipe::Uniform, 200).iter().map(Cubies::from_pattern).collect();
     for [a, b] in cubes.array_windows() {
-        assert_eq!(vector.compose(a, b), Portable.compose(a, b));
+        assert_eq!(a.compose(b, avx2), a.compose(b, Portable));
         for bit in 0..6 {
-            assert_eq!(vector.plane(a, bit) << 8, Portable.plane(a, bit) << 8);
+            assert_eq!(a.bit_plane(bit, avx2) << 8, a.bit_plane(bit, Portable) << 8);
         }
     }
 }
 
 #[test]
-fn a_symmetry_sees_a_turned_cube_as_its_view_turned() {
+fn conjugating_a_turned_cube_is_turning_its_conjugate() {
     let cube = Cubies::from_pattern(&states(Recipe::Uniform, 1)[0]);
-    for symmetry in SYMMETRIES.upright.iter().chain(&SYMMETRIES.axes) {
-        for turn in each(ALL) {
-            let seen = &TURNS[usize::from(symmetry.seen[usize::from(turn)])];
-            assert_eq!(symmetry.view(&cube.turned(turn)), symmetry.view(&cube).then(seen));
+    for symmetry in SYMMETRIES.ud.iter().chain(&SYMMETRIES.axis_rotations) {
+        for turn in turns_in(ALL_TURNS) {
+            assert_eq!(
+                symmetry.conjugate(&cube.turned(turn)),
+                symmetry.conjugate(&cube).turned(symmetry.image(turn))
+            );
         }
     }
 }
 
 #[test]
-fn reduced_grids_hold_the_distances_of_a_plain_search() {
-    let patterns = [
-        CoordinatePair { rows: FLIP, columns: NOTHING, symmetries: AXIS_KEEPING },
-        CoordinatePair { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
+fn symmetry_reduced_tables_hold_the_distances_of_a_plain_search() {
+    let pairs = [
+        CoordinatePair { rows: FLIP, columns: CONSTANT, symmetry_count: ALL_AXES_SYMMETRIES },
+        CoordinatePair { rows: TWIST, columns: SLICE, symmetry_count: UD_SYMMETRIES },
     ];
-    for (pattern, classes) in patterns.into_iter().zip([336, 168]) {
-        let grid = Trial::default().with_probe(|probe| Grid::new(pattern, ALL, probe)).unwrap();
-        assert_eq!(grid.rows.count(), classes);
-        let mut cells = vec![[0]; grid.cell_count()];
-        grid.measure(&mut cells, 20, |_| Ok(())).unwrap();
-        let mut seen = vec![false; pattern.rows.size * pattern.columns.size];
+    for (pair, classes) in pairs.into_iter().zip([336, 168]) {
+        let layout = Trial::default().with_probe(|probe| TableLayout::new(pair, ALL_TURNS, probe)).unwrap();
+        assert_eq!(layout.rows.count(), classes);
+        let mut entries = vec![[0]; layout.entry_count()];
+        fill_distances(&layout, &mut entries, 20, |_| Ok(())).unwrap();
+
+        let mut seen = vec![false; pair.rows.size * pair.columns.size];
         let mut is_new = |cube: &Cubies| {
-            let index = (pattern.rows.read)(cube) * pattern.columns.size + (pattern.columns.read)(cube);
+            let index = (pair.rows.read)(cube) * pair.columns.size + (pair.columns.read)(cube);
             !std::mem::replace(&mut seen[index], true)
         };
         let mut frontier = vec![Cubies::SOLVED];
         for mark in 1..=7 {
             frontier.retain(&mut is_new);
-            assert!(frontier.iter().all(|cube| cells[grid.cell(grid.locate(cube))] == [mark]));
+            assert!(frontier.iter().all(|cube| entries[layout.entry_index(layout.locate(cube))] == [mark]));
             if mark < 7 {
-                frontier = frontier.iter().flat_map(|cube| each(ALL).map(|turn| cube.turned(turn))).collect();
+                frontier = frontier
+                    .iter()
+                    .flat_map(|cube| turns_in(ALL_TURNS).map(|turn| cube.turned(turn)))
+                    .collect();
             }
         }
     }
@@ -122,7 +130,8 @@ fn reduced_grids_hold_the_distances_of_a_plain_search() {
 #[test]
 fn two_phase_keeps_to_its_bound_and_repeats() {
     for start in states(Recipe::Uniform, 40) {
-        let [first, again] = [(); 2].map(|()| Trial::default().run(&TwoPhase::default(), &*CUBE, &start));
+        let first = Trial::default().run(&TwoPhase::default(), &*CUBE, &start);
+        let again = Trial::default().run(&TwoPhase::default(), &*CUBE, &start);
         assert!(length(&first) <= 21 && !first.is_optimal());
         assert_eq!(first.statistics.nodes, again.statistics.nodes);
         assert_eq!(first.best.unwrap().solution, again.best.unwrap().solution);
@@ -163,10 +172,8 @@ fn improving_ends_by_itself_and_proves_what_it_can() {
     let improving: TwoPhase = with(&[("improve", "true"), ("improve-nodes", "300000")]);
     let mut saved = 0;
     for start in states(Recipe::Uniform, 3) {
-        let (first, best) = (
-            Trial::default().run(&TwoPhase::default(), &*CUBE, &start),
-            Trial::default().run(&improving, &*CUBE, &start),
-        );
+        let first = Trial::default().run(&TwoPhase::default(), &*CUBE, &start);
+        let best = Trial::default().run(&improving, &*CUBE, &start);
         assert_eq!(best.end, Ok(Proof::Nothing));
         saved += length(&first) - length(&best);
     }
@@ -186,14 +193,14 @@ fn optimal_lists_what_brute_force_finds() {
         let (outcome, listed) =
             Trial { goal: Goal::All, ..Trial::default() }.listing(&tiny_optimal(), &*CUBE, &start);
         let (cube, shortest) = (Cubies::from_pattern(&CUBE.reduce(&start).state), length(&outcome));
-        assert!(outcome.is_optimal() && (0..shortest).all(|left| brute_force(&cube, left, ALL) == 0));
+        assert!(outcome.is_optimal() && (0..shortest).all(|left| brute_force(&cube, left, ALL_TURNS) == 0));
         let distinct: HashSet<&Vec<Move>> = listed.iter().map(|solution| &solution.moves).collect();
-        assert_eq!([listed.len(), distinct.len()], [brute_force(&cube, shortest, ALL); 2], "{text}");
+        assert_eq!([listed.len(), distinct.len()], [brute_force(&cube, shortest, ALL_TURNS); 2], "{text}");
     }
 }
 
 #[test]
-fn optimal_makes_one_search_with_any_lanes_and_threads() {
+fn optimal_makes_one_search_with_any_instructions_and_threads() {
     let start = state("R U F' D2 L B' U2 R' F D' L2");
     let all = Trial { goal: Goal::All, ..Trial::default() };
     let portable: Optimal = with(&[("tables", "tiny"), ("vector", "false")]);

@@ -3,83 +3,110 @@
 use crate::search::set_bits::set_bits;
 
 /// `3 * face + quarters - 1`, with the faces in the order U R F D L B.
-pub(super) type Turn = u8;
+pub(super) type FaceTurn = u8;
 
-/// One bit for each turn.
+/// One bit for each turn. Written in octal, each digit is a face, with U on the right.
 pub(super) type TurnSet = u32;
 
+pub(super) const FACE_COUNT: usize = 6;
 pub(super) const TURN_COUNT: usize = 18;
-pub(super) const ALL: TurnSet = 0o777_777;
-pub(super) const HALF_TURNS: TurnSet = 0o222_222;
-pub(super) const CLOCKWISE: TurnSet = 0o111_111;
-/// The turns of U and D, of R and L, and of F and B.
-pub(super) const AXES: [TurnSet; 3] = [0o007_007, 0o070_070, 0o700_700];
-/// The turns that keep twists, flips and the middle layer's edges solved: `U D R2 L2 F2 B2`.
-pub(super) const DOMINO: TurnSet = AXES[0] | HALF_TURNS;
+pub(super) const AXIS_COUNT: usize = 3;
 
-pub(super) const fn face(turn: Turn) -> usize {
+pub(super) const ALL_TURNS: TurnSet = 0o777_777;
+pub(super) const HALF_TURNS: TurnSet = 0o222_222;
+pub(super) const CLOCKWISE_TURNS: TurnSet = 0o111_111;
+/// The turns of U and D, of R and L, and of F and B.
+pub(super) const AXIS_TURNS: [TurnSet; AXIS_COUNT] = [0o007_007, 0o070_070, 0o700_700];
+/// `U D R2 L2 F2 B2`, which generate the *domino subgroup*: the cubes with no corner twisted, no
+/// edge flipped, and the four slice edges in the slice between U and D.
+pub(super) const DOMINO_TURNS: TurnSet = AXIS_TURNS[0] | HALF_TURNS;
+
+/// How far a face's bits in a [`TurnSet`] are from its opposite's.
+const TO_OPPOSITE_FACE: u32 = 9;
+
+/// The turn of `face` by 1, 2 or 3 clockwise quarters.
+pub(super) const fn turn_of(face: usize, quarters: u8) -> FaceTurn {
+    3 * face as u8 + quarters - 1
+}
+
+pub(super) const fn face(turn: FaceTurn) -> usize {
     turn as usize / 3
 }
 
-pub(super) const fn axis(turn: Turn) -> usize {
-    face(turn) % 3
+pub(super) const fn quarters(turn: FaceTurn) -> u8 {
+    turn % 3 + 1
 }
 
-pub(super) const fn inverse(turn: Turn) -> Turn {
-    turn + 2 - turn % 3 * 2
+pub(super) const fn axis(turn: FaceTurn) -> usize {
+    face(turn) % AXIS_COUNT
 }
 
-pub(super) const fn half_turn(turn: Turn) -> Turn {
-    turn - turn % 3 + 1
+pub(super) const fn inverse(turn: FaceTurn) -> FaceTurn {
+    turn_of(face(turn), 4 - quarters(turn))
 }
 
-pub(super) const fn same_face(turn: Turn) -> TurnSet {
-    7 << (3 * face(turn))
+pub(super) const fn face_turns(face: usize) -> TurnSet {
+    0o7 << (3 * face)
 }
 
-/// What may follow `turn`: no face turns twice running, and U, R and F precede their opposites.
-pub(super) const fn followers(turn: Turn) -> TurnSet {
-    let face = same_face(turn);
-    ALL & !(face | face >> 9)
+/// What may come next in a *canonical sequence*. In one, no face turns twice running, and of two
+/// opposite faces, whose turns commute, U, R or F comes first. Every cube has a shortest solution
+/// that is canonical, so the searches try no others.
+pub(super) const fn may_follow(turn: FaceTurn) -> TurnSet {
+    let same_face = face_turns(face(turn));
+    ALL_TURNS & !(same_face | same_face >> TO_OPPOSITE_FACE)
 }
 
-/// What may precede `turn`, by the rule of [`followers`].
-pub(super) const fn forerunners(turn: Turn) -> TurnSet {
-    let face = same_face(turn);
-    ALL & !(face | face << 9)
+/// What may come before `turn` in a canonical sequence.
+pub(super) const fn may_precede(turn: FaceTurn) -> TurnSet {
+    let same_face = face_turns(face(turn));
+    ALL_TURNS & !(same_face | same_face << TO_OPPOSITE_FACE)
 }
 
 #[inline(always)]
-pub(super) fn each(set: TurnSet) -> impl Iterator<Item = Turn> {
-    set_bits(set).map(|turn| turn as Turn)
+pub(super) fn contains(set: TurnSet, turn: FaceTurn) -> bool {
+    set >> turn & 1 == 1
 }
 
-/// Up to 25 turns: five bits each, under a leading 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Path(u128);
+#[inline(always)]
+pub(super) fn turns_in(set: TurnSet) -> impl Iterator<Item = FaceTurn> {
+    set_bits(set).map(|turn| turn as FaceTurn)
+}
 
-impl Path {
+/// Up to 25 turns in one word, so that a node can carry its path with no allocation.
+/// A leading 1 marks the length, and the last turn is in the lowest bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TurnPath(u128);
+
+impl TurnPath {
     pub const EMPTY: Self = Self(1);
+    const BITS_PER_TURN: usize = 5;
+    const TURN_MASK: FaceTurn = (1 << Self::BITS_PER_TURN) - 1;
 
     #[inline(always)]
-    pub fn then(self, turn: Turn) -> Self {
-        Self(self.0 << 5 | u128::from(turn))
+    pub fn then(self, turn: FaceTurn) -> Self {
+        Self(self.0 << Self::BITS_PER_TURN | u128::from(turn))
     }
 
     #[inline(always)]
     pub fn len(self) -> usize {
-        self.0.ilog2() as usize / 5
+        self.0.ilog2() as usize / Self::BITS_PER_TURN
     }
 
     #[inline(always)]
-    pub fn last(self) -> Option<Turn> {
-        (self != Self::EMPTY).then_some(self.0 as Turn & 31)
+    pub fn last(self) -> Option<FaceTurn> {
+        if self == Self::EMPTY { None } else { Some(self.turn_from_end(0)) }
     }
 
-    /// The first turn first.
+    /// From first to last.
     #[inline(always)]
-    pub fn turns(self) -> impl DoubleEndedIterator<Item = Turn> {
-        (0..self.len()).rev().map(move |from_end| (self.0 >> (5 * from_end)) as Turn & 31)
+    pub fn turns(self) -> impl DoubleEndedIterator<Item = FaceTurn> {
+        (0..self.len()).rev().map(move |from_end| self.turn_from_end(from_end))
+    }
+
+    #[inline(always)]
+    fn turn_from_end(self, from_end: usize) -> FaceTurn {
+        (self.0 >> (Self::BITS_PER_TURN * from_end)) as FaceTurn & Self::TURN_MASK
     }
 }
 
@@ -89,15 +116,22 @@ mod tests {
 
     #[test]
     fn both_order_rules_allow_the_same_243_pairs() {
-        let pairs = each(ALL).flat_map(|first| each(followers(first)).map(move |second| (first, second)));
-        assert_eq!(pairs.filter(|(first, second)| forerunners(*second) >> first & 1 == 1).count(), 243);
-        assert_eq!(each(ALL).map(|turn| forerunners(turn).count_ones()).sum::<u32>(), 243);
+        let mut pairs = 0;
+        for first in turns_in(ALL_TURNS) {
+            for second in turns_in(ALL_TURNS) {
+                let is_canonical = contains(may_follow(first), second);
+                assert_eq!(contains(may_precede(second), first), is_canonical);
+                pairs += usize::from(is_canonical);
+            }
+        }
+        assert_eq!(pairs, 243);
     }
 
     #[test]
     fn a_path_holds_25_turns() {
-        let turns: Vec<Turn> = (0..25).map(|index| index * 7 % 18).collect();
-        let path = turns.iter().fold(Path::EMPTY, |path, turn| path.then(*turn));
-        assert_eq!((path.turns().collect::<Vec<_>>(), path.last()), (turns.clone(), turns.last().copied()));
+        let turns: Vec<FaceTurn> = (0..25).map(|index| index * 7 % 18).collect();
+        let path = turns.iter().fold(TurnPath::EMPTY, |path, turn| path.then(*turn));
+        assert_eq!(path.turns().collect::<Vec<_>>(), turns);
+        assert_eq!(path.last(), turns.last().copied());
     }
 }

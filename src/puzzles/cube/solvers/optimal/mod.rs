@@ -1,40 +1,60 @@
-//! Shortest solutions by IDA* on one large table, after Rokicki's nxopt.
+//! Shortest solutions by IDA* on one large pruning table, after Rokicki's nxopt.
+//!
+//! The solver tries each length from 1 up, and searches every canonical sequence of that length
+//! that the table does not rule out. The first solution is therefore a shortest one.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `size` | The four sizes of table, and which edges' flips each of them knows. |
+//! | `build` | Fills the table. |
+//! | `table` | Looks a cube up in it. |
+//! | `node` | What the search knows about a node, and what a look-up adds to that. |
+//! | `search` | One iteration: the search for solutions of one length. |
 
 mod build;
+mod node;
 mod search;
+mod size;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
-use super::answer::Start;
 use super::cubies::Cubies;
-use super::lanes::Lanes;
+use super::task::CubeTask;
 use super::two_phase;
 use crate::model::Solution;
 use crate::puzzles::cube::Cube;
-use crate::search::vector::{Avx2, Portable};
+use crate::search::vector::{Avx2, InstructionSet, Portable};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
-use table::{Distances, Size};
+use search::OptimalIteration;
+use size::TableSize;
+use table::OptimalTable;
 
-/// No position needs more turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
+/// No state needs more turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
 const GODS_NUMBER: u8 = 20;
+/// The shortcut looks only for solutions with at least this many turns in phase 2. Many shortest
+/// solutions have that many in a row within one axis's domino subgroup, and looking for those
+/// alone costs a few per cent of the full search.
+const SHORTCUT_PHASE_2_LENGTH: u8 = 5;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Optimal {
-    size: Size,
-    vector: bool,
-    shortcut: bool,
+    size: TableSize,
+    uses_vectors: bool,
+    uses_shortcut: bool,
 }
 
 impl Default for Optimal {
     fn default() -> Self {
-        Self { size: Size::MEDIUM, vector: true, shortcut: true }
+        Self { size: TableSize::MEDIUM, uses_vectors: true, uses_shortcut: true }
     }
 }
 
-pub(crate) struct Tables {
-    distances: Arc<Distances>,
+pub(crate) struct OptimalTables {
+    pruning: Arc<OptimalTable>,
     shortcut: Option<Arc<two_phase::SmallTables>>,
 }
 
@@ -44,23 +64,23 @@ impl Settings for Optimal {
             "tables",
             "The table's size: 8 MB, 26 MB, 321 MB or 2.5 GB. Search time falls about in proportion.",
             &mut self.size,
-            &Size::ALL.map(|size| (size.name, size)),
+            &TableSize::ALL.map(|size| (size.name, size)),
         );
         form.flag(
             "vector",
             "Use AVX2 where the processor has it. The portable code makes the same search, more slowly.",
-            &mut self.vector,
+            &mut self.uses_vectors,
         );
         form.flag(
             "shortcut",
             "Once all shorter lengths are ruled out, let two-phase try briefly for the next before searching it in full.",
-            &mut self.shortcut,
+            &mut self.uses_shortcut,
         );
     }
 }
 
 impl Solver<Cube> for Optimal {
-    type Tables = Tables;
+    type Tables = OptimalTables;
 
     fn info(&self) -> SolverInfo {
         SolverInfo {
@@ -76,50 +96,61 @@ impl Solver<Cube> for Optimal {
         }
     }
 
-    fn prepare(&self, _puzzle: &Cube, cache: &TableCache, probe: &mut Probe) -> Result<Tables, Halt> {
-        let shortcut = self.shortcut.then(|| two_phase::small_tables(cache, probe)).transpose()?;
-        Ok(Tables { distances: Distances::open(self.size, cache, probe)?, shortcut })
+    fn prepare(&self, _puzzle: &Cube, cache: &TableCache, probe: &mut Probe) -> Result<OptimalTables, Halt> {
+        let shortcut =
+            if self.uses_shortcut { Some(two_phase::SmallTables::open(cache, probe)?) } else { None };
+        let pruning = OptimalTable::open(self.size, cache, probe)?;
+        Ok(OptimalTables { pruning, shortcut })
     }
 
-    fn solve(&self, task: &Task<'_, Cube>, tables: &Tables, probe: &mut Probe) -> Result<Proof, Halt> {
-        let end = match Avx2::detect_if(self.vector) {
-            Some(lanes) => deepen(task, tables, lanes, probe),
+    fn solve(&self, task: &Task<'_, Cube>, tables: &OptimalTables, probe: &mut Probe) -> Result<Proof, Halt> {
+        let end = match Avx2::detect_if(self.uses_vectors) {
+            Some(avx2) => deepen(task, tables, avx2, probe),
             None => deepen(task, tables, Portable, probe),
         };
-        // Any solution is found only after all shorter lengths are ruled out.
-        if end == Err(Halt::Enough) { Ok(Proof::Optimal) } else { end }
+        match end {
+            // A solution is looked for only once all shorter lengths are ruled out.
+            Err(Halt::Enough) => Ok(Proof::Optimal),
+            other => other,
+        }
     }
 }
 
+/// Tries each length in turn. The first solution ends it with [`Halt::Enough`], unless all are wanted.
 fn deepen(
     task: &Task<'_, Cube>,
-    tables: &Tables,
-    lanes: impl Lanes,
+    tables: &OptimalTables,
+    instructions: impl InstructionSet,
     probe: &mut Probe,
 ) -> Result<Proof, Halt> {
-    let start = Start::of(task);
-    let lists = task.goal == Goal::All;
-    if start.cube == Cubies::SOLVED {
+    let cube_task = CubeTask::new(task);
+    let lists_all = task.goal == Goal::All;
+    if cube_task.cube == Cubies::SOLVED {
         probe.found(Solution::default())?;
-        return Ok(if lists { Proof::Exhausted } else { Proof::Optimal });
+        return Ok(if lists_all { Proof::Exhausted } else { Proof::Optimal });
     }
-    let bound = task.limits.length.map_or(GODS_NUMBER, |limit| limit.min(GODS_NUMBER.into()) as u8);
+
+    let max_length = match task.limits.length {
+        Some(limit) => limit.min(GODS_NUMBER.into()) as u8,
+        None => GODS_NUMBER,
+    };
     probe.lower_bound(1);
-    for length in 1..=bound {
-        if let Some(small) =
-            tables.shortcut.as_ref().filter(|_| length > tables.distances.instant_length() && !lists)
+    for length in 1..=max_length {
+        if let Some(small_tables) = &tables.shortcut
+            && !lists_all
+            && length > tables.pruning.longest_quick_search()
         {
-            // Most solutions have five turns in a row that keep to one axis's domino subgroup.
-            // Looking for those alone costs a few percent of the full search.
-            two_phase::try_for(small, lanes, &start, (length, length - 5), probe)?;
+            let longest_phase1 = length - SHORTCUT_PHASE_2_LENGTH;
+            two_phase::try_briefly(small_tables, &cube_task, length, longest_phase1, instructions, probe)?;
         }
+
         probe.phase(&format!("length {length}"));
-        if (search::Iteration { tables: &tables.distances, start: &start, length, lists })
-            .run(lanes, probe)?
-        {
+        let iteration = OptimalIteration { table: &tables.pruning, task: &cube_task, length, lists_all };
+        let has_solution = iteration.run(instructions, probe)?;
+        if has_solution {
             return Ok(Proof::Exhausted);
         }
         probe.lower_bound(u32::from(length) + 1);
     }
-    Ok(Proof::NoneWithin(bound.into()))
+    Ok(Proof::NoneWithin(max_length.into()))
 }

@@ -1,154 +1,109 @@
-//! The optimal solver's table: a lower bound in two bits for each class of corner twists and
-//! layers, each placing of the middle edges, and the flips of some of the edges.
+//! The optimal solver's pruning table, and the four steps of a look-up in it.
+//!
+//! The code [`NEAR`] says little, and near the end of a solution the search needs more. So a second,
+//! much smaller *fallback* table holds the exact distance of the same coordinates without any flips.
 
 use std::sync::Arc;
 
 use super::build;
-use crate::puzzles::cube::solvers::coordinates::{self, SLICE, TWIST_AND_SPLIT};
+use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, NEAR, ROW_COUNT, TableSize};
+use crate::puzzles::cube::solvers::breadth_first::{ANY_DISTANCE, fill_distances};
+use crate::puzzles::cube::solvers::coordinates::{self, CORNER_LAYERS_AND_TWIST, SLICE};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::grid::{CoordinatePair, Grid, Values};
-use crate::puzzles::cube::solvers::lanes::Lanes;
-use crate::puzzles::cube::solvers::symmetry::UPRIGHT;
-use crate::puzzles::cube::solvers::table_key;
-use crate::puzzles::cube::solvers::turns::ALL;
+use crate::puzzles::cube::solvers::symmetry::UD_SYMMETRIES;
+use crate::puzzles::cube::solvers::table_layout::{CoordinatePair, TableLayout, table_key};
+use crate::puzzles::cube::solvers::turns::ALL_TURNS;
 use crate::search::prefetch::prefetch_at;
-use crate::search::vector::Portable;
+use crate::search::vector::InstructionSet;
 use crate::solver::{Halt, Probe, Table, TableCache};
 
-pub(super) const CORNER_CLASSES: usize = 9930;
-/// For the corner classes and their moves.
-const OVERHEAD_BYTES: usize = 1_500_000;
+/// For the corners' symmetry classes and their move table.
+const LAYOUT_BYTES: u64 = 1_500_000;
 
-/// The code of a distance of `base` or less. The codes below it count up from there, and 0 also
-/// stands for every greater distance.
-pub(super) const NEAR: u8 = 3;
+const FALLBACK_COORDINATES: CoordinatePair =
+    CoordinatePair { rows: CORNER_LAYERS_AND_TWIST, columns: SLICE, symmetry_count: UD_SYMMETRIES };
 
-/// A table's size follows from whose flips it knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Size {
-    pub name: &'static str,
-    /// The places whose flips count while an edge of the middle layer is in them, and while another is.
-    counted: [usize; 2],
-    pub flip_bits: usize,
-    /// Chosen so that nearly all distances are one of the three above it.
-    pub base: u8,
-}
-
-impl Size {
-    pub const MEDIUM: Self = Self { name: "medium", counted: [0, 0xfff], flip_bits: 8, base: 8 };
-    pub const ALL: [Self; 4] = [
-        Self { name: "tiny", counted: [0, 0], flip_bits: 0, base: 6 },
-        Self { name: "small", counted: [0xfff, 0], flip_bits: 4, base: 7 },
-        Self::MEDIUM,
-        Self { name: "large", counted: [0x7ff, 0x7ff], flip_bits: 11, base: 9 },
-    ];
-
-    /// Rows are whole words long.
-    pub fn row_bytes(&self) -> usize {
-        (SLICE.size << self.flip_bits).div_ceil(32) * 8
-    }
-
-    /// The middle edges' places in the high bits, and the flips that count in the low ones.
-    #[inline(always)]
-    fn column(&self, lanes: impl Lanes, cube: &Cubies) -> usize {
-        let (middle, flips) = (coordinates::slice_places(lanes, cube), coordinates::flips(lanes, cube));
-        let counted = middle & self.counted[0] | !middle & self.counted[1];
-        coordinates::slice(middle) << self.flip_bits | pack(flips, counted)
-    }
-
-    pub fn columns(&self, probe: &mut Probe) -> Result<Values<u32>, Halt> {
-        Values::new(SLICE.size << self.flip_bits, |cube| self.column(Portable, cube), UPRIGHT, ALL, probe)
-    }
-}
-
-/// Those of 12 `bits` that `chosen` marks, side by side. The instruction for this is very slow on
-/// some processors that have it.
-#[inline(always)]
-fn pack(bits: usize, chosen: usize) -> usize {
-    static PACKED: [[u8; 64]; 64] = {
-        let (mut packed, mut index) = ([[0; 64]; 64], 64);
-        while index < 64 * 64 {
-            let (chosen, bits) = (index / 64, index % 64);
-            packed[chosen][bits] = packed[chosen / 2][bits / 2] << (chosen % 2) | (chosen & bits & 1) as u8;
-            index += 1;
-        }
-        packed
-    };
-    let (low, high) = (PACKED[chosen & 63][bits & 63], PACKED[chosen >> 6 & 63][bits >> 6 & 63]);
-    usize::from(low) | usize::from(high) << (chosen & 63).count_ones()
-}
-
-/// The two-bit codes, then one byte for each cell of `coarse`: its exact distance plus one.
-pub(crate) struct Distances {
-    size: Size,
+pub(super) struct OptimalTable {
+    size: TableSize,
     row_bytes: usize,
-    /// The same coordinates without any flips, which tell apart the distances that are [`NEAR`].
-    coarse: Grid,
-    table: Table,
+    /// The fallback table's layout. The main table has the same rows.
+    layout: TableLayout,
+    /// The main table's codes, then a byte for each entry of the fallback table: its distance plus one.
+    storage: Table,
 }
 
-impl Distances {
-    pub(super) fn open(size: Size, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
-        let (name, row_bytes) = (format!("optimal-{}", size.name), size.row_bytes());
-        let bytes = CORNER_CLASSES.saturating_mul(row_bytes + SLICE.size);
-        cache.shared(&format!("the table {name}"), bytes as u64 + OVERHEAD_BYTES as u64, probe, |probe| {
-            let pattern = CoordinatePair { rows: TWIST_AND_SPLIT, columns: SLICE, symmetries: UPRIGHT };
-            let coarse = Grid::new(pattern, ALL, probe)?;
-            let table = cache.stored(&table_key(&name), bytes, probe, |bytes, probe| {
+impl OptimalTable {
+    pub fn open(size: TableSize, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
+        let name = format!("optimal-{}", size.name);
+        let row_bytes = size.row_bytes();
+        let bytes = ROW_COUNT.saturating_mul(row_bytes + SLICE.size);
+
+        cache.shared(&format!("the table {name}"), bytes as u64 + LAYOUT_BYTES, probe, |probe| {
+            let layout = TableLayout::new(FALLBACK_COORDINATES, ALL_TURNS, probe)?;
+            let storage = cache.stored(&table_key(&name), bytes, probe, |storage, probe| {
                 let label = format!("Building table {name}");
-                let (codes, cells) = bytes.split_at_mut(CORNER_CLASSES * row_bytes);
-                coarse.measure::<1>(cells.as_chunks_mut().0, u8::MAX - 1, |_| probe.progress(&label, 0.0))?;
-                build::fill(size, &coarse, codes, &label, probe)
+                let (codes, fallback) = storage.split_at_mut(ROW_COUNT * row_bytes);
+                let (fallback, _) = fallback.as_chunks_mut::<1>();
+                fill_distances(&layout, fallback, ANY_DISTANCE, |_| probe.progress(&label, 0.0))?;
+                build::fill(size, &layout.rows, codes, &label, probe)
             })?;
-            Ok(Self { size, row_bytes, coarse, table })
+            Ok(Self { size, row_bytes, layout, storage })
         })
     }
 
     /// The greatest length that is searched in about a millisecond.
-    pub(super) fn instant_length(&self) -> u8 {
+    pub fn longest_quick_search(&self) -> u8 {
         self.size.base + 5
     }
 
-    /// The first step of a look-up. The steps are apart so that each can ask for the next one's memory.
+    /// Step 1 of a look-up: the corners' coordinate. The steps are apart so that a search can take
+    /// each of them for many cubes, while the memory for the next is on its way.
     #[inline(always)]
-    pub(super) fn corners(&self, lanes: impl Lanes, cube: &Cubies) -> usize {
-        let corners = coordinates::twist_and_split(lanes, cube);
-        prefetch_at(&self.coarse.rows.members, corners);
+    pub fn corner_coordinate(&self, cube: &Cubies, instructions: impl InstructionSet) -> usize {
+        let corners = coordinates::corner_layers_and_twist(cube, instructions);
+        prefetch_at(&self.layout.rows.of_value, corners);
         corners
     }
 
-    /// The second step: the number of the cube's entry.
+    /// Step 2: the index of the cube's entry. The corners give the row and a symmetry, and the edges
+    /// of the conjugate by that symmetry give the column.
     #[inline(always)]
-    pub(super) fn entry(&self, lanes: impl Lanes, cube: &Cubies, corners: usize) -> u64 {
-        let member = self.coarse.rows.members[corners];
-        let seen = self.coarse.symmetries.upright[member.symmetry()].quick_view(lanes, cube);
-        (member.class() * self.row_bytes) as u64 * 4 + self.size.column(lanes, &seen) as u64
+    pub fn entry_index(&self, cube: &Cubies, corners: usize, instructions: impl InstructionSet) -> u64 {
+        let row = self.layout.rows.of_value[corners];
+        let conjugate = self.layout.symmetries.ud[row.symmetry()].quick_conjugate(cube, instructions);
+        let first_entry = (row.class() * self.row_bytes) as u64 * CODES_PER_BYTE as u64;
+        first_entry + self.size.column(&conjugate, instructions) as u64
     }
 
-    /// The third step. Most entries miss the address cache too, and the processor resolves such
-    /// misses side by side only if they come back to back.
+    /// Step 3: asks for the entries. Most of them miss the processor's cache of page addresses too,
+    /// and it resolves such misses side by side only if they come back to back.
     #[inline(always)]
-    pub(super) fn prefetch(&self, entries: &[u64]) {
-        for entry in entries {
-            prefetch_at(&self.table, (entry / 4) as usize);
+    pub fn prefetch(&self, entry_indices: &[u64]) {
+        for index in entry_indices {
+            prefetch_at(&self.storage, (index / CODES_PER_BYTE as u64) as usize);
         }
     }
 
-    /// The last step: a lower bound, as good as any that could be compared with `left`.
+    /// Step 4: a lower bound on the turns that the cube needs. The fallback table is read only if
+    /// its answer could be as much as `turns_left`.
     #[inline(always)]
-    pub(super) fn bound(&self, entry: u64, left: u8) -> u8 {
-        let code = self.table[(entry / 4) as usize] >> (entry % 4 * 2) & 3;
-        if left <= self.size.base && code == NEAR {
-            return self.coarse_distance(entry);
+    pub fn lower_bound(&self, entry_index: u64, turns_left: u8) -> u8 {
+        let byte = self.storage[(entry_index / CODES_PER_BYTE as u64) as usize];
+        let code = byte >> (entry_index % CODES_PER_BYTE as u64 * CODE_BITS as u64) & CODE_MASK;
+        if turns_left <= self.size.base && code == NEAR {
+            return self.fallback_distance(entry_index);
         }
+        // A product gives 0 for `NEAR` with no branch.
         u8::from(code != NEAR) * (self.size.base + NEAR - code)
     }
 
     #[cold]
-    fn coarse_distance(&self, entry: u64) -> u8 {
-        let row_entries = self.row_bytes as u64 * 4;
-        let (class, column) = ((entry / row_entries) as usize, (entry % row_entries) as usize);
-        let cell = class * SLICE.size + (column >> self.size.flip_bits);
-        self.table[CORNER_CLASSES * self.row_bytes + cell] - 1
+    fn fallback_distance(&self, entry_index: u64) -> u8 {
+        let row_length = (self.row_bytes * CODES_PER_BYTE) as u64;
+        let row = (entry_index / row_length) as usize;
+        let slice = (entry_index % row_length) as usize >> self.size.flip_bits;
+
+        let fallback = &self.storage[ROW_COUNT * self.row_bytes..];
+        fallback[row * SLICE.size + slice] - 1
     }
 }

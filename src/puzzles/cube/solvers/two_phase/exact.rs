@@ -1,34 +1,46 @@
-//! IDA* on phase 1's tables, along all three axes at once. It misses nothing, so it can prove.
+//! The exact search: IDA* on phase 1's tables, along all three axes at once.
+//!
+//! A solved cube is in the domino subgroup of every axis, so the distance to each of them is a lower
+//! bound. The search misses nothing, so it can prove that there is no solution of a length.
 
-use super::tables::Tables;
-use super::{LOOK_UPS, Run, take_batch};
+use std::array::from_fn;
+
+use super::run::{LOOK_UPS, TwoPhaseRun, take_batch};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::grid::Cursor;
-use crate::puzzles::cube::solvers::guide::Guide;
-use crate::puzzles::cube::solvers::symmetry::{SYMMETRIES, Symmetry};
-use crate::puzzles::cube::solvers::turns::{ALL, Path, Turn, TurnSet, each, followers};
+use crate::puzzles::cube::solvers::pruning_tables::PruningTables;
+use crate::puzzles::cube::solvers::symmetry::{CubeSymmetry, SYMMETRIES};
+use crate::puzzles::cube::solvers::table_layout::TableLocation;
+use crate::puzzles::cube::solvers::turns::{
+    ALL_TURNS, AXIS_COUNT, FaceTurn, TurnPath, TurnSet, may_follow, turns_in,
+};
 use crate::solver::Halt;
 
 #[derive(Clone, Copy)]
-struct Node<const N: usize> {
+struct ExactNode<const N: usize> {
     cube: Cubies,
-    path: Path,
-    axes: [[Cursor; N]; 3],
+    path: TurnPath,
+    /// For each axis, the locations of the cube with that axis rotated to U-D.
+    locations: [[TableLocation; N]; AXIS_COUNT],
 }
 
-pub(super) struct Search<'a, const N: usize> {
-    guide: &'a Guide<N>,
-    rotations: &'static [Symmetry; 3],
-    root: Node<N>,
+pub(super) struct ExactSearch<'a, const N: usize> {
+    pruning: &'a PruningTables<N>,
+    rotations: &'static [CubeSymmetry; AXIS_COUNT],
+    root: ExactNode<N>,
     lower_bound: u8,
 }
 
-impl<'a, const N: usize> Search<'a, N> {
-    pub fn new(tables: &'a Tables<N>, cube: &Cubies) -> Self {
-        let (guide, rotations) = (&tables.phase1, &SYMMETRIES.axes);
-        let axes = rotations.each_ref().map(|rotation| guide.locate(&rotation.view(cube)));
-        let lower_bound = axes.iter().map(|axis| guide.distance(axis)).fold(cube.turns_for_edges(), u8::max);
-        Self { guide, rotations, root: Node { cube: *cube, path: Path::EMPTY, axes }, lower_bound }
+impl<'a, const N: usize> ExactSearch<'a, N> {
+    pub fn new(pruning: &'a PruningTables<N>, cube: &Cubies) -> Self {
+        let rotations = &SYMMETRIES.axis_rotations;
+        let locations = from_fn(|axis| pruning.locate(&rotations[axis].conjugate(cube)));
+        let root = ExactNode { cube: *cube, path: TurnPath::EMPTY, locations };
+
+        let mut lower_bound = cube.bound_from_edges();
+        for on_axis in &root.locations {
+            lower_bound = lower_bound.max(pruning.distance(on_axis));
+        }
+        Self { pruning, rotations, root, lower_bound }
     }
 
     /// No solution is shorter than this.
@@ -36,14 +48,15 @@ impl<'a, const N: usize> Search<'a, N> {
         self.lower_bound
     }
 
-    /// Tries each length up to `reach` that is not ruled out yet.
-    pub fn deepen(&mut self, reach: u8, run: &mut Run) -> Result<Option<Vec<Turn>>, Halt> {
+    /// Tries each length up to `max_length` that is not ruled out yet. A solution is a shortest one.
+    pub fn deepen(&mut self, max_length: u8, run: &mut TwoPhaseRun) -> Result<Option<Vec<FaceTurn>>, Halt> {
         if self.root.cube == Cubies::SOLVED {
             return Ok(Some(Vec::new()));
         }
         self.lower_bound = self.lower_bound.max(1);
         run.probe.lower_bound(self.lower_bound.into());
-        while self.lower_bound <= reach {
+
+        while self.lower_bound <= max_length {
             run.probe.phase(&format!("exact search, length {}", self.lower_bound));
             if let Some(path) = self.iterate(self.lower_bound, run)? {
                 return Ok(Some(path.turns().collect()));
@@ -54,66 +67,91 @@ impl<'a, const N: usize> Search<'a, N> {
         Ok(None)
     }
 
-    fn iterate(&self, length: u8, run: &mut Run) -> Result<Option<Path>, Halt> {
-        let (mut stack, mut batch) = (vec![self.root], Vec::new());
+    /// Searches for a solution of `length` turns.
+    fn iterate(&self, length: u8, run: &mut TwoPhaseRun) -> Result<Option<TurnPath>, Halt> {
+        let mut stack = vec![self.root];
+        let mut batch = Vec::new();
         while !stack.is_empty() {
             take_batch(&mut stack, &mut batch);
             run.spend(batch.len())?;
             for node in &batch {
-                let depth = node.path.len();
-                let left = length - depth as u8;
-                run.probe.expand(depth, || run.start.moves(node.path.turns()))?;
-                run.probe.count(LOOK_UPS, 3 * N as u64);
-                let in_order = node.path.last().map_or(ALL, followers);
-                let mut kept = 0;
-                for turn in each(self.promising(node, in_order, left)) {
-                    let (cube, path) = (node.cube.turned(turn), node.path.then(turn));
-                    if cube == Cubies::SOLVED {
-                        return Ok(Some(path));
-                    }
-                    // The tables say nothing about cubes that half turns alone have mixed.
-                    if left > 1 && cube.turns_for_edges() < left {
-                        kept |= 1 << turn;
-                        stack.push(Node { cube, path, axes: self.step(node, turn) });
-                    }
+                if let Some(solution) = self.expand(node, length, &mut stack, run)? {
+                    return Ok(Some(solution));
                 }
-                run.count_cuts(depth, ALL, in_order, kept);
             }
         }
         Ok(None)
     }
 
-    /// Those of `turns` that could begin a solution of `left` turns.
+    /// Stacks the children that could lead to a solution, or returns the path of one that is solved.
     #[inline(always)]
-    fn promising(&self, node: &Node<N>, turns: TurnSet, left: u8) -> TurnSet {
-        let (mut on_every_axis, mut early_on_one) = (turns, if left == 1 { ALL } else { 0 });
-        for (axis, cursors) in node.axes.iter().enumerate() {
-            on_every_axis &= actual_set(axis, self.guide.turns_within(cursors, left));
-            if on_every_axis == 0 {
+    fn expand(
+        &self,
+        node: &ExactNode<N>,
+        length: u8,
+        stack: &mut Vec<ExactNode<N>>,
+        run: &mut TwoPhaseRun,
+    ) -> Result<Option<TurnPath>, Halt> {
+        let depth = node.path.len();
+        let turns_left = length - depth as u8;
+        run.probe.expand(depth, || run.task.moves(node.path.turns()))?;
+        run.probe.count(LOOK_UPS, (AXIS_COUNT * N) as u64);
+
+        let canonical = node.path.last().map_or(ALL_TURNS, may_follow);
+        let mut kept = 0;
+        for turn in turns_in(self.promising_turns(node, canonical, turns_left)) {
+            let cube = node.cube.turned(turn);
+            let path = node.path.then(turn);
+            if cube == Cubies::SOLVED {
+                return Ok(Some(path));
+            }
+
+            // The tables say nothing about cubes that half turns alone have mixed, but the edges do.
+            if turns_left > 1 && cube.bound_from_edges() < turns_left {
+                kept |= 1 << turn;
+                stack.push(ExactNode { cube, path, locations: self.locations_after(node, turn) });
+            }
+        }
+        run.count_cuts(depth, ALL_TURNS, canonical, kept);
+        Ok(None)
+    }
+
+    /// Those of `turns` that could begin a solution of `turns_left` turns. Every axis's subgroup must
+    /// stay within reach. And the last turn is in its own axis's subgroup, so unless this is the last
+    /// turn, one of the three must be reached a turn early.
+    #[inline(always)]
+    fn promising_turns(&self, node: &ExactNode<N>, turns: TurnSet, turns_left: u8) -> TurnSet {
+        let mut in_time_on_all = turns;
+        let mut early_on_one = if turns_left == 1 { ALL_TURNS } else { 0 };
+        for (axis, locations) in node.locations.iter().enumerate() {
+            in_time_on_all &= unrotate(axis, self.pruning.turns_within(locations, turns_left));
+            if in_time_on_all == 0 {
                 return 0;
             }
-            // The last turn stays within its own axis's subgroup, which is so reached a turn early.
-            early_on_one |= actual_set(axis, self.guide.turns_within(cursors, left - 1));
+            early_on_one |= unrotate(axis, self.pruning.turns_within(locations, turns_left - 1));
         }
-        on_every_axis & early_on_one
+        in_time_on_all & early_on_one
     }
 
     #[inline(always)]
-    fn step(&self, node: &Node<N>, turn: Turn) -> [[Cursor; N]; 3] {
-        let mut axes = node.axes;
-        for (cursors, rotation) in axes.iter_mut().zip(self.rotations) {
-            *cursors = self.guide.step(cursors, rotation.seen[usize::from(turn)]);
-            self.guide.prefetch(cursors);
+    fn locations_after(&self, node: &ExactNode<N>, turn: FaceTurn) -> [[TableLocation; N]; AXIS_COUNT] {
+        let mut locations = node.locations;
+        for (on_axis, rotation) in locations.iter_mut().zip(self.rotations) {
+            *on_axis = self.pruning.after_turn(on_axis, rotation.image(turn));
+            self.pruning.prefetch(on_axis);
         }
-        axes
+        locations
     }
 }
 
-/// The turns that look like `seen` when `axis` is rotated to U-D. Those rotations cycle U, R and F.
+/// The preimages of a set of turns under the rotation of `axis` to U-D. Those rotations cycle U, R
+/// and F, and D, L and B. So each face's bits move on by `axis` faces, and the last wrap round.
 #[inline(always)]
-fn actual_set(axis: usize, seen: TurnSet) -> TurnSet {
-    const WRAPPING: [TurnSet; 3] = [0, 0o700_700, 0o770_770];
-    (seen & !WRAPPING[axis]) << (3 * axis) | (seen & WRAPPING[axis]) >> (9 - 3 * axis)
+fn unrotate(axis: usize, set: TurnSet) -> TurnSet {
+    const WRAPPING: [TurnSet; AXIS_COUNT] = [0, 0o700_700, 0o770_770];
+    let moved_on = (set & !WRAPPING[axis]) << (3 * axis);
+    let wrapped = (set & WRAPPING[axis]) >> (3 * (AXIS_COUNT - axis));
+    moved_on | wrapped
 }
 
 #[cfg(test)]
@@ -122,9 +160,9 @@ mod tests {
 
     #[test]
     fn sets_of_turns_rotate_as_single_turns_do() {
-        for (axis, rotation) in SYMMETRIES.axes.iter().enumerate() {
-            for seen in each(ALL) {
-                assert_eq!(actual_set(axis, 1 << seen), 1 << rotation.actual[usize::from(seen)]);
+        for (axis, rotation) in SYMMETRIES.axis_rotations.iter().enumerate() {
+            for turn in turns_in(ALL_TURNS) {
+                assert_eq!(unrotate(axis, 1 << turn), 1 << rotation.preimage(turn));
             }
         }
     }

@@ -1,222 +1,286 @@
 //! Phase 1: every way into the domino subgroup in a given number of turns.
 //!
-//! If `B·cube·A·h` is solved then so is `cube·A·h·B`. So turns `B` may be made *before* the
-//! scramble ("pre-moves") and put at the solution's end. That gives about three times as many
-//! endings for the same number of turns outside phase 2.
+//! If turns `B`, then the scramble, then turns `A` make the solved cube, so do the scramble, `A` and
+//! `B`. So some turns may be made *before* the scramble, as *pre-moves*, and be put at the solution's
+//! end. They count towards phase 1's length, and give about three times as many endings at each length.
+//!
+//! The search follows only the cube's locations in the pruning tables. The whole cube is worked out
+//! at an ending, where phase 2 needs it.
 
-use super::phase2::{self, Ending};
-use super::tables::Tables;
-use super::{BATCH, LOOK_UPS, Run, take_batch};
-use crate::model::Move;
-use crate::puzzles::cube::solvers::answer::Start;
-use crate::puzzles::cube::solvers::cubies::{Cubies, TURNS};
-use crate::puzzles::cube::solvers::grid::Cursor;
-use crate::puzzles::cube::solvers::lanes::Lanes;
-use crate::puzzles::cube::solvers::symmetry::{SYMMETRIES, Symmetry};
+use super::phase2::{self, Phase1Ending};
+use super::run::{BATCH_SIZE, LOOK_UPS, TwoPhaseRun, take_batch};
+use super::tables::TwoPhaseTables;
+use super::view::CubeView;
+use crate::puzzles::cube::solvers::cubies::Cubies;
+use crate::puzzles::cube::solvers::table_layout::TableLocation;
 use crate::puzzles::cube::solvers::turns::{
-    self, ALL, AXES, CLOCKWISE, DOMINO, HALF_TURNS, Path, Turn, TurnSet, each, followers, forerunners,
+    self, ALL_TURNS, AXIS_TURNS, CLOCKWISE_TURNS, DOMINO_TURNS, HALF_TURNS, TurnPath, TurnSet, may_follow,
+    may_precede, turns_in,
 };
+use crate::search::vector::InstructionSet;
 use crate::solver::Halt;
 
 /// The fewest turns that leave the domino subgroup and return to it.
 const SHORTEST_DETOUR: u8 = 5;
 
-/// The cube or its inverse, with one axis rotated to U-D.
-pub(super) struct View {
+/// A view's cube with pre-moves made, which the search starts from.
+struct Phase1Root {
     cube: Cubies,
-    pub rotation: &'static Symmetry,
-    pub is_inverse: bool,
-}
-
-impl View {
-    pub fn moves(&self, start: &Start, turns: impl Iterator<Item = Turn>) -> Vec<Move> {
-        start.moves(turns.map(|turn| self.rotation.actual[usize::from(turn)]))
-    }
+    /// From last to first, since each new one goes before the others.
+    premoves: TurnPath,
 }
 
 #[derive(Clone, Copy)]
-struct Node<const N: usize> {
-    /// The pre-moves from last to first, then phase 1 so far.
-    path: Path,
-    cursors: [Cursor; N],
-    in_order: TurnSet,
-    left: u8,
-    premoves: u8,
+struct Phase1Node<const N: usize> {
+    /// The pre-moves from last to first, then the turns since the root.
+    path: TurnPath,
+    locations: [TableLocation; N],
+    /// The turns that may come next in a canonical sequence.
+    canonical: TurnSet,
+    turns_left: u8,
+    premove_count: u8,
 }
 
-pub(super) struct Search<'a, const N: usize, L> {
-    tables: &'a Tables<N>,
-    lanes: L,
-    views: Vec<View>,
-    /// The view being searched.
-    view: usize,
-    /// This round's number of turns outside phase 2.
-    outside: u8,
-    /// Cubes after pre-moves, not yet looked up.
-    roots: Vec<(Cubies, Path)>,
-    stack: Vec<Node<N>>,
-    batch: Vec<Node<N>>,
-    endings: Vec<Ending>,
+pub(super) struct Phase1Search<'a, const N: usize, I> {
+    tables: &'a TwoPhaseTables<N>,
+    instructions: I,
+    views: Vec<CubeView>,
+    /// The index of the view being searched.
+    view_index: usize,
+    /// This round's number of turns, with the pre-moves.
+    length: u8,
+    /// Roots that have not been looked up yet.
+    roots: Vec<Phase1Root>,
+    stack: Vec<Phase1Node<N>>,
+    batch: Vec<Phase1Node<N>>,
+    /// The current batch's endings that are worth a phase 2.
+    endings: Vec<Phase1Ending>,
 }
 
-impl<'a, const N: usize, L: Lanes> Search<'a, N, L> {
-    pub fn new(tables: &'a Tables<N>, lanes: L, cube: &Cubies) -> Self {
-        let mut views: Vec<View> = Vec::new();
-        for (is_inverse, cube) in [(false, *cube), (true, cube.inverse())] {
-            for rotation in &SYMMETRIES.axes {
-                let cube = rotation.view(&cube);
-                if views.iter().all(|view| view.cube != cube) {
-                    views.push(View { cube, rotation, is_inverse });
-                }
-            }
+impl<'a, const N: usize, I: InstructionSet> Phase1Search<'a, N, I> {
+    pub fn new(tables: &'a TwoPhaseTables<N>, cube: &Cubies, instructions: I) -> Self {
+        Self {
+            tables,
+            instructions,
+            views: CubeView::all_of(cube),
+            view_index: 0,
+            length: 0,
+            roots: Vec::new(),
+            stack: Vec::new(),
+            batch: Vec::new(),
+            endings: Vec::new(),
         }
-        let (roots, stack, batch, endings) = Default::default();
-        Self { tables, lanes, views, view: 0, outside: 0, roots, stack, batch, endings }
     }
 
-    /// Earlier rounds would find nothing.
+    /// The length of the first round that could find an ending: the least distance of any view, or
+    /// else the first length that has pre-moves.
     pub fn first_round(&self) -> u8 {
-        let guide = &self.tables.phase1;
-        let distances = self.views.iter().map(|view| guide.distance(&guide.locate(&view.cube)));
-        distances.fold(self.tables.shortest_after_premoves + 1, u8::min)
+        let pruning = &self.tables.phase1;
+        let mut length = self.tables.shortest_after_premoves + 1;
+        for view in &self.views {
+            length = length.min(pruning.distance(&pruning.locate(&view.cube)));
+        }
+        length
     }
 
-    pub fn round(&mut self, outside: u8, run: &mut Run) -> Result<(), Halt> {
-        self.outside = outside;
-        for view in 0..self.views.len() {
-            let is_inverse = self.views[view].is_inverse;
-            if view == 0 || is_inverse != self.views[view - 1].is_inverse {
+    /// Offers phase 2 every ending of `length` turns, in every view.
+    pub fn round(&mut self, length: u8, run: &mut TwoPhaseRun) -> Result<(), Halt> {
+        self.length = length;
+        for index in 0..self.views.len() {
+            let CubeView { cube, is_inverse, .. } = self.views[index];
+            if index == 0 || is_inverse != self.views[index - 1].is_inverse {
                 let side = if is_inverse { " on the inverse" } else { "" };
-                run.probe.phase(&format!("phase 1{side}, length {outside}"));
+                run.probe.phase(&format!("phase 1{side}, length {length}"));
             }
-            self.view = view;
-            let cube = self.views[view].cube;
-            self.roots.push((cube, Path::EMPTY));
-            self.add_premoves(&cube, Path::EMPTY, run)?;
-            self.work_down_to(0, run)?;
+
+            self.view_index = index;
+            self.roots.push(Phase1Root { cube, premoves: TurnPath::EMPTY });
+            self.add_premoves(&cube, TurnPath::EMPTY, run)?;
+            self.search_roots(0, run)?;
         }
         Ok(())
     }
 
-    /// Makes a root of each sequence of pre-moves that ends in `path` reversed.
-    fn add_premoves(&mut self, cube: &Cubies, path: Path, run: &mut Run) -> Result<(), Halt> {
-        // A first pre-move within the subgroup would belong to phase 2. `R'` is `R2 R`, and phase 2
-        // tries that half turn too.
-        const FIRST: TurnSet = CLOCKWISE & !DOMINO;
-        let room = usize::from(self.outside.saturating_sub(self.tables.shortest_after_premoves));
-        if path.len() >= room || run.is_settled_exactly(self.outside) {
+    /// Makes a root for each way to put more pre-moves before `premoves`, which made `cube`.
+    fn add_premoves(&mut self, cube: &Cubies, premoves: TurnPath, run: &mut TwoPhaseRun) -> Result<(), Halt> {
+        let most_premoves = usize::from(self.length.saturating_sub(self.tables.shortest_after_premoves));
+        if premoves.len() >= most_premoves || run.is_left_to_exact_search(self.length) {
             return Ok(());
         }
-        run.probe.expand(path.len(), || self.views[self.view].moves(run.start, path.turns()))?;
-        let in_order = path.last().map_or(ALL, forerunners);
-        // In `R L2` the half turn commutes into phase 2.
-        let half_turn = path.last().filter(|turn| HALF_TURNS >> turn & 1 == 1);
-        let first = FIRST & !half_turn.map_or(0, |turn| AXES[turns::axis(turn)]);
-        let is_last = path.len() + 1 == room;
-        for turn in each(if is_last { in_order & first } else { in_order }) {
-            let (cube, path) = (TURNS[usize::from(turn)].then(cube), path.then(turn));
-            if first >> turn & 1 == 1 {
-                self.roots.push((cube, path));
+        run.probe.expand(premoves.len(), || self.views[self.view_index].moves(run.task, premoves.turns()))?;
+
+        let may_be_first = first_premoves(premoves);
+        let has_room_for_more = premoves.len() + 1 < most_premoves;
+        let mut candidates = premoves.last().map_or(ALL_TURNS, may_precede);
+        if !has_room_for_more {
+            candidates &= may_be_first;
+        }
+
+        for turn in turns_in(candidates) {
+            let cube = Cubies::of_turn(turn).then(cube);
+            let premoves = premoves.then(turn);
+            if turns::contains(may_be_first, turn) {
+                self.roots.push(Phase1Root { cube, premoves });
             }
-            if !is_last {
-                self.add_premoves(&cube, path, run)?;
+            if has_room_for_more {
+                self.add_premoves(&cube, premoves, run)?;
             }
         }
-        if self.roots.len() >= BATCH { self.work_down_to(BATCH, run) } else { Ok(()) }
+
+        // A batch of nodes stays on the stack, so that their entries arrive while more roots are made.
+        if self.roots.len() >= BATCH_SIZE {
+            self.search_roots(BATCH_SIZE, run)?;
+        }
+        Ok(())
     }
 
-    /// Searches from the roots until at most `waiting` nodes are left.
-    fn work_down_to(&mut self, waiting: usize, run: &mut Run) -> Result<(), Halt> {
-        let guide = &self.tables.phase1;
-        self.roots.iter().for_each(|(cube, _)| guide.prefetch_locating(cube));
-        for (cube, path) in self.roots.drain(..) {
-            let (cursors, premoves) = (guide.locate(&cube), path.len() as u8);
-            guide.prefetch(&cursors);
-            self.stack.push(Node { path, cursors, in_order: ALL, left: self.outside - premoves, premoves });
-        }
+    /// Searches from the roots, until no more than `nodes_to_leave` are on the stack.
+    fn search_roots(&mut self, nodes_to_leave: usize, run: &mut TwoPhaseRun) -> Result<(), Halt> {
+        self.stack_roots();
+
         let mut batch = std::mem::take(&mut self.batch);
-        while self.stack.len() > waiting {
-            if run.is_settled_exactly(self.outside) {
+        while self.stack.len() > nodes_to_leave {
+            // A solution in mid-round may have left no room for the rest of it.
+            if run.is_left_to_exact_search(self.length) {
                 self.stack.clear();
             }
+
             take_batch(&mut self.stack, &mut batch);
             run.spend(batch.len())?;
-            self.lanes.run(
+            self.instructions.run(
                 #[inline(always)]
                 || self.expand(&batch, run),
             )?;
+
             for ending in self.endings.drain(..) {
-                phase2::finish(self.tables, &self.views[self.view], &ending, run)?;
+                phase2::solve(self.tables, &self.views[self.view_index], &ending, run)?;
             }
         }
         self.batch = batch;
         Ok(())
     }
 
+    fn stack_roots(&mut self) {
+        let pruning = &self.tables.phase1;
+        for root in &self.roots {
+            pruning.prefetch_locate(&root.cube);
+        }
+
+        for root in self.roots.drain(..) {
+            let locations = pruning.locate(&root.cube);
+            pruning.prefetch(&locations);
+            let premove_count = root.premoves.len() as u8;
+            self.stack.push(Phase1Node {
+                path: root.premoves,
+                locations,
+                canonical: ALL_TURNS,
+                turns_left: self.length - premove_count,
+                premove_count,
+            });
+        }
+    }
+
+    /// Stacks the children that can still reach the subgroup in time, and collects the endings.
     #[inline(always)]
-    fn expand(&mut self, batch: &[Node<N>], run: &mut Run) -> Result<(), Halt> {
-        let guide = &self.tables.phase1;
+    fn expand(&mut self, batch: &[Phase1Node<N>], run: &mut TwoPhaseRun) -> Result<(), Halt> {
+        let pruning = &self.tables.phase1;
         run.probe.count(LOOK_UPS, (batch.len() * N) as u64);
         for node in batch {
-            let (distance, left) = (guide.distance(&node.cursors), node.left);
-            let depth = usize::from(self.outside - left);
-            run.probe.expand(depth, || self.views[self.view].moves(run.start, node.path.turns()))?;
-            // So near the end, a detour only repeats a shorter ending with turns of phase 2.
-            let is_detour = distance < left && distance + left < SHORTEST_DETOUR;
-            let kept = if is_detour { 0 } else { node.in_order & guide.turns_within(&node.cursors, left) };
-            run.count_cuts(depth, ALL, node.in_order, kept);
-            if left <= 1 {
-                if distance == left {
-                    self.end(node, kept, run);
+            let distance = pruning.distance(&node.locations);
+            let turns_left = node.turns_left;
+            let depth = usize::from(self.length - turns_left);
+            run.probe.expand(depth, || self.views[self.view_index].moves(run.task, node.path.turns()))?;
+
+            // With turns to spare but too few for a real detour, every ending would be a shorter one
+            // followed by turns of phase 2. An earlier round has tried that.
+            let only_repeats = distance < turns_left && distance + turns_left < SHORTEST_DETOUR;
+            let kept = if only_repeats {
+                0
+            } else {
+                node.canonical & pruning.turns_within(&node.locations, turns_left)
+            };
+            run.count_cuts(depth, ALL_TURNS, node.canonical, kept);
+
+            if turns_left <= 1 {
+                if distance == turns_left {
+                    self.collect_endings(node, kept, run);
                 }
                 continue;
             }
-            for turn in each(kept) {
-                let cursors = guide.step(&node.cursors, turn);
-                guide.prefetch(&cursors);
-                let (path, in_order) = (node.path.then(turn), followers(turn));
-                self.stack.push(Node { path, cursors, in_order, left: left - 1, premoves: node.premoves });
+
+            for turn in turns_in(kept) {
+                let locations = pruning.after_turn(&node.locations, turn);
+                pruning.prefetch(&locations);
+                self.stack.push(Phase1Node {
+                    path: node.path.then(turn),
+                    locations,
+                    canonical: may_follow(turn),
+                    turns_left: turns_left - 1,
+                    premove_count: node.premove_count,
+                });
             }
         }
         Ok(())
     }
 
-    /// Offers phase 2 the cubes that `last_turns` lead to. Only here is the whole cube worked out.
+    /// Collects the endings that `last_turns` make from `node`.
     #[inline(always)]
-    fn end(&mut self, node: &Node<N>, last_turns: TurnSet, run: &mut Run) {
-        let (lanes, premoves) = (self.lanes, node.premoves);
-        let mut cube = self.views[self.view].cube;
-        if node.left == 0 {
-            let ending = Ending::new(cube, node.path, 0, false);
-            self.endings.extend(ending.screened(self.tables, self.outside, run));
+    fn collect_endings(&mut self, node: &Phase1Node<N>, last_turns: TurnSet, run: &mut TwoPhaseRun) {
+        let instructions = self.instructions;
+        let mut cube = self.views[self.view_index].cube;
+
+        // In the round of length 0, the view itself is in the subgroup.
+        if node.turns_left == 0 {
+            self.offer(Phase1Ending::new(cube, node.path, 0), run);
         }
         if last_turns == 0 {
             return;
         }
-        let mut turns = node.path.turns();
+
+        let mut path = node.path.turns();
         let mut first_premove = None;
-        for turn in turns.by_ref().take(premoves.into()) {
-            cube = lanes.compose(&TURNS[usize::from(turn)], &cube);
+        for turn in path.by_ref().take(node.premove_count.into()) {
+            cube = Cubies::of_turn(turn).compose(&cube, instructions);
             first_premove = Some(turn);
         }
-        for turn in turns {
-            cube = lanes.compose(&cube, &TURNS[usize::from(turn)]);
+        for turn in path {
+            cube = cube.compose(Cubies::of_turn(turn), instructions);
         }
-        for turn in each(last_turns) {
-            let (cube, path) = (lanes.compose(&cube, &TURNS[usize::from(turn)]), node.path.then(turn));
-            self.endings.extend(Ending::new(cube, path, premoves, false).screened(
-                self.tables,
-                self.outside,
-                run,
-            ));
+
+        for turn in turns_in(last_turns) {
+            let cube = cube.compose(Cubies::of_turn(turn), instructions);
+            let path = node.path.then(turn);
+            self.offer(Phase1Ending::new(cube, path, node.premove_count), run);
+
+            // The first pre-move is clockwise. The other way differs by a half turn, which is in the
+            // subgroup, so that is an ending too.
             if let Some(first) = first_premove {
-                let cube = lanes.compose(&TURNS[usize::from(turns::half_turn(first))], &cube);
-                self.endings.extend(Ending::new(cube, path, premoves, true).screened(
-                    self.tables,
-                    self.outside,
+                let half_turn = turns::turn_of(turns::face(first), 2);
+                let cube = Cubies::of_turn(half_turn).compose(&cube, instructions);
+                self.offer(
+                    Phase1Ending::new(cube, path, node.premove_count).with_first_premove_reversed(),
                     run,
-                ));
+                );
             }
         }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, mut ending: Phase1Ending, run: &mut TwoPhaseRun) {
+        if ending.passes_first_look(self.tables, self.length, run) {
+            self.endings.push(ending);
+        }
+    }
+}
+
+/// The turns that may be the first pre-move, before the `later` ones. In the solution it comes right
+/// after phase 2, so a turn of the subgroup would belong to phase 2. And only clockwise turns are
+/// needed, because each ending is tried with its first pre-move both ways.
+fn first_premoves(later: TurnPath) -> TurnSet {
+    let outside_subgroup = CLOCKWISE_TURNS & !DOMINO_TURNS;
+    match later.last() {
+        // In `R L2`, the half turn commutes into phase 2.
+        Some(next) if turns::contains(HALF_TURNS, next) => outside_subgroup & !AXIS_TURNS[turns::axis(next)],
+        _ => outside_subgroup,
     }
 }

@@ -1,149 +1,201 @@
-//! Phase 2: from an ending of phase 1 to solved, within the domino subgroup.
+//! Phase 2: from an ending of phase 1 to solved, by IDA* within the domino subgroup.
+//!
+//! Most endings are too far from solved, so each meets ever more costly tests: the first small
+//! table, the large table if there is one, both small tables, and only then a search.
 
-use super::phase1::View;
-use super::tables::Tables;
-use super::{ENDINGS, LONGEST_PHASE_2, LOOK_UPS, PHASE_2_SEARCHES, Run};
+use super::run::{ENDINGS, LOOK_UPS, PHASE_2_SEARCHES, TwoPhaseRun};
+use super::tables::{LONGEST_PHASE_2, LargePhase2Table, PHASE_2_TABLES, TwoPhaseTables};
+use super::view::CubeView;
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::grid::Cursor;
-use crate::puzzles::cube::solvers::turns::{self, ALL, DOMINO, Path, Turn, TurnSet, each, followers};
+use crate::puzzles::cube::solvers::pruning_tables::PruningTables;
+use crate::puzzles::cube::solvers::table_layout::TableLocation;
+use crate::puzzles::cube::solvers::task::StageTurns;
+use crate::puzzles::cube::solvers::turns::{
+    self, ALL_TURNS, DOMINO_TURNS, FaceTurn, TurnPath, TurnSet, may_follow, turns_in,
+};
 use crate::solver::Halt;
 
 /// A cube in the subgroup, and how phase 1 got there.
-pub(super) struct Ending {
+pub(super) struct Phase1Ending {
     cube: Cubies,
-    /// The pre-moves from last to first, then phase 1.
-    path: Path,
-    premoves: u8,
+    /// The pre-moves from last to first, then the rest of phase 1.
+    path: TurnPath,
+    premove_count: u8,
     /// Whether the first pre-move goes the other way than `path` says.
-    reverses_premove: bool,
-    /// Its cell in the large table, if there is one.
-    orders: Option<Cursor>,
+    reverses_first_premove: bool,
+    /// Its location in the large table, if there is one.
+    large_location: Option<TableLocation>,
 }
 
-impl Ending {
+impl Phase1Ending {
     #[inline(always)]
-    pub fn new(cube: Cubies, path: Path, premoves: u8, reverses_premove: bool) -> Self {
-        Self { cube, path, premoves, reverses_premove, orders: None }
+    pub fn new(cube: Cubies, path: TurnPath, premove_count: u8) -> Self {
+        Self { cube, path, premove_count, reverses_first_premove: false, large_location: None }
     }
 
-    /// Drops most endings by the smallest table, and asks for the largest one's entry for the rest.
     #[inline(always)]
-    pub fn screened<const N: usize>(
-        mut self,
-        tables: &Tables<N>,
-        outside: u8,
-        run: &mut Run,
-    ) -> Option<Self> {
+    pub fn with_first_premove_reversed(self) -> Self {
+        Self { reverses_first_premove: true, ..self }
+    }
+
+    /// Whether the first small table leaves hope of a solution that is short enough. If so, this asks
+    /// for the large table's entry, which arrives while the rest of the batch is expanded.
+    #[inline(always)]
+    pub fn passes_first_look<const N: usize>(
+        &mut self,
+        tables: &TwoPhaseTables<N>,
+        phase1_length: u8,
+        run: &mut TwoPhaseRun,
+    ) -> bool {
         run.probe.count(ENDINGS, 1);
         run.probe.count(LOOK_UPS, 1);
-        if outside + tables.phase2.first_distance(&self.cube) >= run.too_long {
-            return None;
+        if phase1_length + tables.phase2.first_distance(&self.cube) >= run.length_to_beat {
+            return false;
         }
-        if let Some(orders) = &tables.orders {
-            orders.prefetch(*self.orders.insert(orders.grid.locate(&self.cube)));
+
+        if let Some(large) = &tables.large_phase2 {
+            let location = large.layout.locate(&self.cube);
+            large.prefetch(location);
+            self.large_location = Some(location);
         }
-        Some(self)
+        true
     }
 
-    /// The solution's parts, as turns of the cube itself and in the order in which they are made.
-    fn stages(&self, view: &View, phase2: Path) -> [(&'static str, Vec<Turn>); 3] {
-        let mut premoves: Vec<Turn> = self.path.turns().collect();
-        let phase1 = premoves.split_off(self.premoves.into());
+    /// The whole solution, given the turns of phase 2.
+    fn stages(&self, view: &CubeView, phase2: TurnPath) -> [StageTurns; 3] {
+        let mut premoves: Vec<FaceTurn> = self.path.turns().collect();
+        let phase1 = premoves.split_off(self.premove_count.into());
         premoves.reverse();
-        if self.reverses_premove {
+        if self.reverses_first_premove {
             premoves[0] = turns::inverse(premoves[0]);
         }
-        let mut parts = [phase1, phase2.turns().collect(), premoves];
-        parts.iter_mut().flatten().for_each(|turn| *turn = view.rotation.actual[usize::from(*turn)]);
-        if view.is_inverse {
-            let [phase1, phase2, premoves] =
-                parts.map(|part| part.into_iter().rev().map(turns::inverse).collect());
-            [("Pre-moves, inverted", premoves), ("Phase 2, inverted", phase2), ("Phase 1, inverted", phase1)]
-        } else {
-            let [phase1, phase2, premoves] = parts;
-            [("Phase 1", phase1), ("Phase 2", phase2), ("Pre-moves", premoves)]
-        }
+
+        let phase2: Vec<FaceTurn> = phase2.turns().collect();
+        view.stages(&phase1, &phase2, &premoves)
     }
 }
 
 /// Hands in the ending's shortest completion, if that is short enough.
 #[inline]
-pub(super) fn finish<const N: usize>(
-    tables: &Tables<N>,
-    view: &View,
-    ending: &Ending,
-    run: &mut Run,
+pub(super) fn solve<const N: usize>(
+    tables: &TwoPhaseTables<N>,
+    view: &CubeView,
+    ending: &Phase1Ending,
+    run: &mut TwoPhaseRun,
 ) -> Result<(), Halt> {
-    let outside = ending.path.len();
-    let too_long = run.too_long.saturating_sub(outside as u8).min(LONGEST_PHASE_2 + 1);
-    let large_distance =
-        tables.orders.as_ref().zip(ending.orders).map(|(orders, cursor)| orders.distance(cursor));
-    run.probe.count(LOOK_UPS, large_distance.is_some().into());
-    if large_distance >= Some(too_long) {
-        return Ok(());
+    let phase1_length = ending.path.len();
+    let length_to_beat = run.length_to_beat.saturating_sub(phase1_length as u8).min(LONGEST_PHASE_2 + 1);
+
+    let mut lower_bound = 0;
+    if let (Some(large), Some(location)) = (&tables.large_phase2, ending.large_location) {
+        run.probe.count(LOOK_UPS, 1);
+        lower_bound = large.distance(location);
+        if lower_bound >= length_to_beat {
+            return Ok(());
+        }
     }
-    let cursors = tables.phase2.locate(&ending.cube);
-    let shortest = tables.phase2.distance(&cursors).max(large_distance.unwrap_or(0));
-    run.probe.count(LOOK_UPS, 2);
-    run.probe.count(PHASE_2_SEARCHES, (shortest < too_long).into());
-    // Phase 1 offers the other quarter turn of its last face as an ending of its own.
-    let in_order = ending.path.last().map_or(ALL, |turn| !turns::same_face(turn));
-    let mut search = Search { tables, view, ending, outside, run };
-    for length in shortest..too_long {
-        if let Some(path) = search.descend(&cursors, ending.orders, Path::EMPTY, in_order, length)? {
+
+    let locations = tables.phase2.locate(&ending.cube);
+    lower_bound = lower_bound.max(tables.phase2.distance(&locations));
+    run.probe.count(LOOK_UPS, PHASE_2_TABLES as u64);
+    run.probe.count(PHASE_2_SEARCHES, (lower_bound < length_to_beat).into());
+
+    // A half turn of phase 1's last face would make its other quarter turn, which phase 1 offers
+    // as an ending of its own.
+    let first_turns = match ending.path.last() {
+        Some(last) => !turns::face_turns(turns::face(last)),
+        None => ALL_TURNS,
+    };
+    let mut search = Phase2Search {
+        small: &tables.phase2,
+        large: tables.large_phase2.as_ref(),
+        view,
+        ending,
+        phase1_length,
+        run,
+    };
+    for length in lower_bound..length_to_beat {
+        if let Some(path) =
+            search.descend(&locations, ending.large_location, TurnPath::EMPTY, first_turns, length)?
+        {
             return run.found(&ending.stages(view, path));
         }
     }
     Ok(())
 }
 
-struct Search<'a, 'r, 'p, const N: usize> {
-    tables: &'a Tables<N>,
-    view: &'a View,
-    ending: &'a Ending,
-    outside: usize,
-    run: &'a mut Run<'r, 'p>,
+struct Phase2Search<'a, 'r, 'p> {
+    small: &'a PruningTables<PHASE_2_TABLES>,
+    large: Option<&'a LargePhase2Table>,
+    view: &'a CubeView,
+    ending: &'a Phase1Ending,
+    phase1_length: usize,
+    run: &'a mut TwoPhaseRun<'r, 'p>,
 }
 
-impl<const N: usize> Search<'_, '_, '_, N> {
+impl Phase2Search<'_, '_, '_> {
+    /// Extends `path` to a solution with exactly `turns_left` more turns, the first of them `canonical`.
     fn descend(
         &mut self,
-        cursors: &[Cursor; 2],
-        large: Option<Cursor>,
-        path: Path,
-        in_order: TurnSet,
-        left: u8,
-    ) -> Result<Option<Path>, Halt> {
-        if left == 0 {
+        locations: &[TableLocation; PHASE_2_TABLES],
+        large_location: Option<TableLocation>,
+        path: TurnPath,
+        canonical: TurnSet,
+        turns_left: u8,
+    ) -> Result<Option<TurnPath>, Halt> {
+        // The small tables let a node get here only at distance 0, and they cover every piece.
+        if turns_left == 0 {
             return Ok(Some(path));
         }
-        let (guide, depth) = (&self.tables.phase2, self.outside + path.len());
+
+        let depth = self.phase1_length + path.len();
         self.run.spend(1)?;
-        self.run.probe.expand(depth, || {
-            self.view.moves(self.run.start, self.ending.path.turns().chain(path.turns()))
-        })?;
-        self.run.probe.count(LOOK_UPS, 2);
-        let mut kept = in_order & guide.turns_within(cursors, left);
-        let large = self.tables.orders.as_ref().zip(large);
-        if let Some((orders, cursor)) = large {
+        self.run
+            .probe
+            .expand(depth, || self.view.moves(self.run.task, self.ending.path.turns().chain(path.turns())))?;
+
+        self.run.probe.count(LOOK_UPS, PHASE_2_TABLES as u64);
+        let mut kept = canonical & self.small.turns_within(locations, turns_left);
+        if let (Some(large), Some(location)) = (self.large, large_location) {
             self.run.probe.count(LOOK_UPS, kept.count_ones().into());
-            each(kept).for_each(|turn| orders.prefetch(orders.grid.step(cursor, turn)));
-            for turn in each(kept) {
-                kept ^= TurnSet::from(orders.distance(orders.grid.step(cursor, turn)) >= left) << turn;
-            }
+            kept = keep_within(large, location, kept, turns_left);
         }
-        self.run.count_cuts(depth, DOMINO, in_order, kept);
-        let mut children = [*cursors; DOMINO.count_ones() as usize];
-        for (child, turn) in children.iter_mut().zip(each(kept)) {
-            *child = guide.step(cursors, turn);
-            guide.prefetch(child);
+        self.run.count_cuts(depth, DOMINO_TURNS, canonical, kept);
+
+        // All the children's entries are asked for before the first is searched.
+        let mut children = [*locations; DOMINO_TURNS.count_ones() as usize];
+        for (child, turn) in children.iter_mut().zip(turns_in(kept)) {
+            *child = self.small.after_turn(locations, turn);
+            self.small.prefetch(child);
         }
-        for (child, turn) in children.iter().zip(each(kept)) {
-            let large = large.map(|(orders, at)| orders.grid.step(at, turn));
-            if let Some(path) = self.descend(child, large, path.then(turn), followers(turn), left - 1)? {
-                return Ok(Some(path));
+
+        for (child, turn) in children.iter().zip(turns_in(kept)) {
+            let large_child = match (self.large, large_location) {
+                (Some(large), Some(location)) => Some(large.layout.after_turn(location, turn)),
+                _ => None,
+            };
+            let solution =
+                self.descend(child, large_child, path.then(turn), may_follow(turn), turns_left - 1)?;
+            if solution.is_some() {
+                return Ok(solution);
             }
         }
         Ok(None)
     }
+}
+
+/// Those of `turns` after which the large table's distance is less than `turns_left`. That table
+/// names no turns, so each child is looked up.
+#[inline(always)]
+fn keep_within(large: &LargePhase2Table, from: TableLocation, turns: TurnSet, turns_left: u8) -> TurnSet {
+    for turn in turns_in(turns) {
+        large.prefetch(large.layout.after_turn(from, turn));
+    }
+
+    let mut kept = 0;
+    for turn in turns_in(turns) {
+        let is_within = large.distance(large.layout.after_turn(from, turn)) < turns_left;
+        kept |= TurnSet::from(is_within) << turn;
+    }
+    kept
 }

@@ -1,108 +1,146 @@
-//! The two tiers of tables.
+//! The pruning tables of both phases, in two sizes.
 
 use std::sync::Arc;
 
-use super::LONGEST_PHASE_2;
+use crate::puzzles::cube::solvers::breadth_first::fill_distances;
 use crate::puzzles::cube::solvers::coordinates::{
-    CORNER_ORDER, EDGE_ORDER, FLIP, FLIP_AND_SLICE, SLICE, SLICE_ORDER, SPLIT_AND_PARITY, TWIST,
+    CORNER_LAYERS_AND_PARITY, CORNER_PERMUTATION, FLIP, FLIP_SLICE, SLICE, SLICE_PERMUTATION, TWIST,
+    UD_EDGE_PERMUTATION,
 };
-use crate::puzzles::cube::solvers::grid::{CoordinatePair, Cursor, Grid};
-use crate::puzzles::cube::solvers::guide::Guide;
-use crate::puzzles::cube::solvers::symmetry::{AXIS_KEEPING, UPRIGHT};
-use crate::puzzles::cube::solvers::table_key;
-use crate::puzzles::cube::solvers::turns::{ALL, DOMINO};
+use crate::puzzles::cube::solvers::pruning_tables::PruningTables;
+use crate::puzzles::cube::solvers::symmetry::{ALL_AXES_SYMMETRIES, UD_SYMMETRIES};
+use crate::puzzles::cube::solvers::table_layout::{CoordinatePair, TableLayout, TableLocation, table_key};
+use crate::puzzles::cube::solvers::turns::{ALL_TURNS, DOMINO_TURNS};
 use crate::search::prefetch::prefetch_at;
 use crate::solver::{Halt, Probe, Table, TableCache};
+
+/// A longer phase 2 costs more to find than further endings of phase 1 do.
+pub(super) const LONGEST_PHASE_2: u8 = 12;
 
 const SMALL_BYTES: u64 = 10_000_000;
 const LARGE_BYTES: u64 = 640_000_000;
 
-pub(crate) type Small = Tables<3>;
-pub(crate) type Large = Tables<1>;
+/// Phase 1 has to solve twist, flip and slice. The small tables hold each pair of them.
+const SMALL_PHASE_1: [CoordinatePair; 3] = [
+    CoordinatePair { rows: TWIST, columns: FLIP, symmetry_count: ALL_AXES_SYMMETRIES },
+    CoordinatePair { rows: TWIST, columns: SLICE, symmetry_count: UD_SYMMETRIES },
+    CoordinatePair { rows: FLIP, columns: SLICE, symmetry_count: ALL_AXES_SYMMETRIES },
+];
 
-/// Phase 1 is guided by `N` grids, which between them hold twists, flips and the middle edges.
-pub(crate) struct Tables<const N: usize> {
-    pub(super) phase1: Guide<N>,
-    pub(super) phase2: Guide<2>,
-    pub(super) orders: Option<Orders>,
-    /// With fewer turns after the pre-moves, too few choices of them lead anywhere.
+/// The large table holds all three, so its distance is exact.
+pub(super) const LARGE_PHASE_1: [CoordinatePair; 1] =
+    [CoordinatePair { rows: FLIP_SLICE, columns: TWIST, symmetry_count: UD_SYMMETRIES }];
+
+/// Phase 2 has to solve three permutations. Both sizes use these tables for it.
+const PHASE_2: [CoordinatePair; PHASE_2_TABLES] = [
+    CoordinatePair { rows: CORNER_PERMUTATION, columns: SLICE_PERMUTATION, symmetry_count: UD_SYMMETRIES },
+    CoordinatePair {
+        rows: UD_EDGE_PERMUTATION,
+        columns: CORNER_LAYERS_AND_PARITY,
+        symmetry_count: UD_SYMMETRIES,
+    },
+];
+pub(super) const PHASE_2_TABLES: usize = 2;
+
+/// The large size adds a third, of the two larger permutations together.
+pub(super) const LARGE_PHASE_2: CoordinatePair =
+    CoordinatePair { rows: CORNER_PERMUTATION, columns: UD_EDGE_PERMUTATION, symmetry_count: UD_SYMMETRIES };
+
+pub(crate) type SmallTables = TwoPhaseTables<3>;
+pub(crate) type LargeTables = TwoPhaseTables<1>;
+
+/// `N` is the number of tables for phase 1.
+pub(crate) struct TwoPhaseTables<const N: usize> {
+    pub(super) phase1: PruningTables<N>,
+    pub(super) phase2: PruningTables<PHASE_2_TABLES>,
+    pub(super) large_phase2: Option<LargePhase2Table>,
+    /// With fewer turns than this after the pre-moves, too few choices of them lead anywhere.
     pub(super) shortest_after_premoves: u8,
 }
 
-pub(crate) fn small(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Small>, Halt> {
-    cache.shared("the small two-phase tables", SMALL_BYTES, probe, |probe| {
-        let patterns = [
-            CoordinatePair { rows: TWIST, columns: FLIP, symmetries: AXIS_KEEPING },
-            CoordinatePair { rows: TWIST, columns: SLICE, symmetries: UPRIGHT },
-            CoordinatePair { rows: FLIP, columns: SLICE, symmetries: AXIS_KEEPING },
-        ];
-        Ok(Tables {
-            phase1: Guide::open("two-phase-small-1", patterns, ALL, cache, probe)?,
-            phase2: phase2_guide(cache, probe)?,
-            orders: None,
-            shortest_after_premoves: 7,
+impl SmallTables {
+    pub fn open(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
+        cache.shared("the small two-phase tables", SMALL_BYTES, probe, |probe| {
+            Ok(Self {
+                phase1: PruningTables::open("two-phase-small-1", SMALL_PHASE_1, ALL_TURNS, cache, probe)?,
+                phase2: open_phase2(cache, probe)?,
+                large_phase2: None,
+                shortest_after_premoves: 7,
+            })
         })
-    })
+    }
 }
 
-pub(super) fn large(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Large>, Halt> {
-    cache.shared("the large two-phase tables", LARGE_BYTES, probe, |probe| {
-        // First, so that the room it is built in is free again for phase 1.
-        let orders = Some(Orders::open(cache, probe)?);
-        let pattern = CoordinatePair { rows: FLIP_AND_SLICE, columns: TWIST, symmetries: UPRIGHT };
-        Ok(Tables {
-            phase1: Guide::open("two-phase-large-1", [pattern], ALL, cache, probe)?,
-            phase2: phase2_guide(cache, probe)?,
-            orders,
-            shortest_after_premoves: 8,
+impl LargeTables {
+    pub fn open(cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
+        cache.shared("the large two-phase tables", LARGE_BYTES, probe, |probe| {
+            // This one comes first, so that the memory that its build needs is free again for phase 1.
+            let large_phase2 = LargePhase2Table::open(cache, probe)?;
+            Ok(Self {
+                phase1: PruningTables::open("two-phase-large-1", LARGE_PHASE_1, ALL_TURNS, cache, probe)?,
+                phase2: open_phase2(cache, probe)?,
+                large_phase2: Some(large_phase2),
+                shortest_after_premoves: 8,
+            })
         })
-    })
+    }
 }
 
-fn phase2_guide(cache: &TableCache, probe: &mut Probe) -> Result<Guide<2>, Halt> {
-    let patterns = [
-        CoordinatePair { rows: CORNER_ORDER, columns: SLICE_ORDER, symmetries: UPRIGHT },
-        CoordinatePair { rows: EDGE_ORDER, columns: SPLIT_AND_PARITY, symmetries: UPRIGHT },
-    ];
-    Guide::open("two-phase-small-2", patterns, DOMINO, cache, probe)
+fn open_phase2(cache: &TableCache, probe: &mut Probe) -> Result<PruningTables<PHASE_2_TABLES>, Halt> {
+    PruningTables::open("two-phase-small-2", PHASE_2, DOMINO_TURNS, cache, probe)
 }
 
-/// Phase 2's distance for the corners and the U and D edges together, in half a byte.
+/// Phase 2's distance for the corners and the U and D edges together, in half a byte an entry.
 /// Distances beyond [`LONGEST_PHASE_2`] are all stored as one more than it.
-pub(super) struct Orders {
-    pub grid: Grid,
-    table: Table,
+pub(super) struct LargePhase2Table {
+    pub layout: TableLayout,
+    storage: Table,
 }
 
-impl Orders {
+impl LargePhase2Table {
+    const NAME: &str = "two-phase-large-2";
+
     fn open(cache: &TableCache, probe: &mut Probe) -> Result<Self, Halt> {
-        const NAME: &str = "two-phase-large-2";
-        let pattern = CoordinatePair { rows: CORNER_ORDER, columns: EDGE_ORDER, symmetries: UPRIGHT };
-        let grid = Grid::new(pattern, DOMINO, probe)?;
-        let table = cache.stored(&table_key(NAME), grid.cell_count() / 2, probe, |bytes, probe| {
-            let label = format!("Building table {NAME}");
-            let mut marks = Table::zeroed(grid.cell_count())?;
-            grid.measure::<1>(marks.as_chunks_mut().0, LONGEST_PHASE_2, |done| probe.progress(&label, done))?;
-            let distance = |mark: u8| mark.wrapping_sub(1).min(LONGEST_PHASE_2 + 1);
-            for (bytes, marks) in bytes.chunks_mut(1 << 16).zip(marks.chunks(1 << 17)) {
-                for (byte, [low, high]) in bytes.iter_mut().zip(marks.as_chunks().0) {
-                    *byte = distance(*low) | distance(*high) << 4;
-                }
-                probe.poll()?;
-            }
-            Ok(())
+        let layout = TableLayout::new(LARGE_PHASE_2, DOMINO_TURNS, probe)?;
+        let bytes = layout.entry_count() / 2;
+        let storage = cache
+            .stored(&table_key(Self::NAME), bytes, probe, |bytes, probe| Self::fill(&layout, bytes, probe))?;
+        Ok(Self { layout, storage })
+    }
+
+    /// Searches with a whole byte for each entry, and then packs them in pairs.
+    fn fill(layout: &TableLayout, packed: &mut [u8], probe: &mut Probe) -> Result<(), Halt> {
+        const BYTES_PER_POLL: usize = 1 << 16;
+
+        let label = format!("Building table {}", Self::NAME);
+        let mut marks = Table::zeroed(layout.entry_count())?;
+        fill_distances(layout, marks.as_chunks_mut::<1>().0, LONGEST_PHASE_2, |done| {
+            probe.progress(&label, done)
         })?;
-        Ok(Self { grid, table })
+
+        let (pairs, _) = marks.as_chunks::<2>();
+        for (bytes, pairs) in packed.chunks_mut(BYTES_PER_POLL).zip(pairs.chunks(BYTES_PER_POLL)) {
+            for (byte, [low, high]) in bytes.iter_mut().zip(pairs) {
+                *byte = Self::distance_of_mark(*low) | Self::distance_of_mark(*high) << 4;
+            }
+            probe.poll()?;
+        }
+        Ok(())
+    }
+
+    /// A mark is the distance plus one, or 0 if the search did not get that far.
+    fn distance_of_mark(mark: u8) -> u8 {
+        if mark == 0 { LONGEST_PHASE_2 + 1 } else { mark - 1 }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, cursor: Cursor) {
-        prefetch_at(&self.table, self.grid.cell(cursor) / 2);
+    pub fn prefetch(&self, location: TableLocation) {
+        prefetch_at(&self.storage, self.layout.entry_index(location) / 2);
     }
 
     #[inline(always)]
-    pub fn distance(&self, cursor: Cursor) -> u8 {
-        let cell = self.grid.cell(cursor);
-        self.table[cell / 2] >> (cell % 2 * 4) & 15
+    pub fn distance(&self, location: TableLocation) -> u8 {
+        let index = self.layout.entry_index(location);
+        self.storage[index / 2] >> (index % 2 * 4) & 0xf
     }
 }
