@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::capabilities::Generator;
 use crate::lab::experiment::Experiment;
 use crate::lab::position_list::PositionList;
 use crate::lab::{AnyPuzzle, Catalog, RunSpec, Save, SaveFormat, Status, Trace};
-use crate::model::{Generator, Recipe, derive_seed, seeded};
+use crate::model::{Recipe, derive_seed, seeded};
 use crate::prefs::Preferences;
 use crate::puzzles::packing::solvers::reduced::reduced_cases;
 use crate::puzzles::pentultimate::solvers::regenerate_loop_files;

@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 
 use rand::SeedableRng;
 
+use crate::capabilities::ErrorCodes;
 use crate::model::{Puzzle, Recipe, Rng};
 use crate::puzzles::cube::Cube as Model;
 use crate::puzzles::cube::solvers::TwoPhase;
@@ -144,7 +145,7 @@ impl Cube {
         Err(match outcome.end {
             Ok(Proof::NoneWithin(_)) => Error {
                 kind: ErrorKind::NoneWithinLength,
-                code: MODEL.none_within_code(),
+                code: Some(MODEL.none_within_length()),
                 message: format!("no solution has {max_length} turns or fewer"),
             },
             Err(Halt::GaveUp(cause) | Halt::Failed(cause)) => Error::gave_up(cause),

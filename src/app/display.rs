@@ -37,23 +37,27 @@ pub(crate) struct DisplayState {
     /// The `world_from_view` at which the camera will come to rest.
     pub camera_goal: Quat,
     pub resting_views: Vec<Quat>,
+    /// Always true for a puzzle that is not solid.
     pub shows_net: bool,
+    /// Whether the puzzle can be drawn in 3D.
+    pub is_solid: bool,
     pub preview: Option<Preview>,
 }
 
 impl DisplayState {
     pub(super) fn new(puzzle: &AnyPuzzle, preferences: &mut Preferences) -> Self {
-        let designs = puzzle.designs();
+        let designs = puzzle.shape().designs();
         preferences.introduce(&puzzle.info().id, &designs);
         let design = preferences.design(&puzzle.info().id, &designs);
-        let resting_views = puzzle.resting_views();
+        let resting_views = puzzle.shape().resting_views();
         let camera_goal = resting_views.first().copied().unwrap_or(Quat::IDENTITY);
 
         let mut display = Self {
-            meshes: Arc::new(Meshes::new(puzzle.meshes(design))),
+            meshes: Arc::new(Meshes::new(puzzle.shape().meshes(design))),
             look: Look::with_palette(Vec::new()),
             camera: Camera::new(camera_goal),
-            shows_net: false,
+            shows_net: !puzzle.shape().is_solid(),
+            is_solid: puzzle.shape().is_solid(),
             preview: None,
             designs,
             design,
@@ -67,7 +71,9 @@ impl DisplayState {
     /// A puzzle that opens on the same view keeps the camera, as one being edited should.
     pub(super) fn switch(&mut self, puzzle: &AnyPuzzle, preferences: &mut Preferences) {
         let old = std::mem::replace(self, Self::new(puzzle, preferences));
-        self.shows_net = old.shows_net;
+        if old.is_solid && self.is_solid {
+            self.shows_net = old.shows_net;
+        }
         if old.resting_views.first() == self.resting_views.first() {
             self.set_camera(old.camera);
         }
@@ -77,7 +83,7 @@ impl DisplayState {
         let design = preferences.design(&puzzle.info().id, &self.designs);
         if design != self.design {
             self.design = design;
-            self.meshes = Arc::new(Meshes::new(puzzle.meshes(design)));
+            self.meshes = Arc::new(Meshes::new(puzzle.shape().meshes(design)));
         }
 
         let appearance = &preferences.appearance;

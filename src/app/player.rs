@@ -128,7 +128,8 @@ impl Player {
     fn seconds_of_move(&self, index: usize, speed: &Speed) -> f64 {
         let turn_seconds = f64::from(speed.turn) / 1000.0;
         if !speed.one_duration {
-            return turn_seconds * f64::from(self.stack.puzzle().move_duration(self.stack.moves()[index]));
+            return turn_seconds
+                * f64::from(self.stack.puzzle().shape().move_duration(self.stack.moves()[index]));
         }
 
         // The moves of one action share the time of one turn.

@@ -1,8 +1,8 @@
 //! New random positions: a scramble as the preferences describe it, or a uniformly random state.
 
 use super::open_list::SCRAMBLE_LABEL;
+use crate::capabilities::transformations::{Transformations, genera_named};
 use crate::lab::{AnyPuzzle, AnyState, MoveStack};
-use crate::model::transformations::{Transformations, genera_named};
 use crate::model::{Recipe, Solution, fresh_seed, seeded};
 use crate::prefs::{Preferences, RandomizeFrom};
 use crate::store::InputError;
@@ -15,8 +15,8 @@ pub(super) fn scrambled(current: &MoveStack, preferences: &Preferences) -> Resul
     let mut scramble = Solution::default();
     scramble.push_group(SCRAMBLE_LABEL, false, moves);
 
-    // Random placements fit only the empty puzzle that they were drawn for.
-    let goes_on = from == RandomizeFrom::Current && !puzzle.info().starts_empty;
+    // The moves were drawn for the initial state, so only a scramble can go on from another.
+    let goes_on = from == RandomizeFrom::Current && puzzle.info().needs_scramble;
     let mut stack = if goes_on { current.clone() } else { MoveStack::new(puzzle, start) };
     stack.replace_tail(scramble)?;
     stack.seek(usize::MAX);

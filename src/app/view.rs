@@ -57,7 +57,8 @@ impl View<'_> {
             Command::Play => length > 0,
             Command::Cancel => self.runs.is_busy(),
             Command::Solve => !self.plan.ticked(self.puzzle).is_empty(),
-            Command::RandomState => !self.puzzle.info().starts_empty,
+            Command::ToggleNet => self.display.is_solid,
+            Command::RandomState => self.puzzle.info().needs_scramble,
             _ => true,
         }
     }

@@ -135,7 +135,7 @@ impl Workspace {
 
         self.display.preview = None;
         // Someone who leafs through a list of packings wants to see each one whole.
-        if is_browsing && self.puzzle().info().starts_empty {
+        if is_browsing && !self.puzzle().info().path_matters {
             self.player.seek(usize::MAX, false);
         } else {
             self.player.set_playing(plays);

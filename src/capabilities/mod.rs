@@ -6,6 +6,7 @@
 
 mod assembly;
 mod blueprint;
+mod error_codes;
 mod foreign_saves;
 mod generator;
 mod painting;
@@ -16,6 +17,7 @@ mod tray;
 
 pub(crate) use assembly::{Assembly, PieceFacts, Turned};
 pub(crate) use blueprint::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
+pub(crate) use error_codes::ErrorCodes;
 pub(crate) use foreign_saves::{ForeignSaves, ImportedSave};
 pub(crate) use generator::Generator;
 pub(crate) use painting::{PaintFault, Painting};

@@ -1,5 +1,6 @@
 //! The capability to enter a position by painting the stickers of its net.
 
+use crate::model::AnyState;
 use crate::scene::{Net, Slot};
 use crate::store::InputError;
 
@@ -19,11 +20,11 @@ pub(crate) trait Painting: Send + Sync {
     /// Nothing painted but the stickers that no turn moves.
     fn blank(&self) -> Vec<Slot>;
 
-    /// The stickers of a position, given as text.
-    fn stickers(&self, position: &str) -> Result<Vec<Slot>, InputError>;
+    /// The stickers that a state shows.
+    fn stickers(&self, state: &AnyState) -> Vec<Slot>;
 
     fn net(&self, stickers: &[Slot]) -> Net;
 
-    /// The text of the position that shows these stickers.
-    fn position(&self, stickers: &[Slot]) -> Result<String, PaintFault>;
+    /// The state that shows these stickers.
+    fn state(&self, stickers: &[Slot]) -> Result<AnyState, PaintFault>;
 }

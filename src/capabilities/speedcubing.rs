@@ -1,6 +1,6 @@
 //! The capability of puzzles that competitions and cubers' web sites know.
 
-use crate::model::Move;
+use crate::model::{AnyState, Move};
 use crate::store::InputError;
 
 pub(crate) trait Speedcubing: Send + Sync {
@@ -8,5 +8,10 @@ pub(crate) trait Speedcubing: Send + Sync {
     fn has_event(&self, event_id: &str) -> bool;
 
     /// A Twizzle link that plays `solution` from where `scramble` leaves the state `start`.
-    fn twizzle_link(&self, start: &str, scramble: &[Move], solution: &[Move]) -> Result<String, InputError>;
+    fn twizzle_link(
+        &self,
+        start: &AnyState,
+        scramble: &[Move],
+        solution: &[Move],
+    ) -> Result<String, InputError>;
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::PuzzleArguments;
 use super::output::{print, print_json};
 use super::{Context, Exit, Failure, output_file};
-use crate::model::{ModelFormat, ModelSize, Programme};
+use crate::capabilities::{ModelFormat, ModelSize, Programme};
 use crate::store::text::grouped;
 use crate::store::{InputError, excerpt};
 

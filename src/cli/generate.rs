@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::options::PuzzleArguments;
 use super::output::{print, print_json, tell};
 use super::{Context, Exit, Failure, output_file};
-use crate::model::{Generator, fresh_seed};
+use crate::capabilities::Generator;
+use crate::model::fresh_seed;
 use crate::store::{excerpt, json};
 
 /// Writes the file of a random solvable puzzle of the same family, such as a larger pyramid

@@ -17,7 +17,7 @@ pub(super) struct InfoArguments {
 
 pub(super) fn run(context: &Context, arguments: &InfoArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let designs: Vec<&str> = puzzle.designs().iter().map(|design| design.name).collect();
+    let designs: Vec<&str> = puzzle.shape().designs().iter().map(|design| design.name).collect();
     if context.json {
         print_as_json(&puzzle, &designs)?;
     } else {

@@ -81,7 +81,7 @@ fn list_preferences(context: &Context) -> Result<(), Failure> {
     // A puzzle's designs and colours are preferences only once it has been introduced.
     let mut preferences = context.preferences.clone();
     for id in context.catalog.ids() {
-        preferences.introduce(id, &context.catalog.built_in(id)?.designs());
+        preferences.introduce(id, &context.catalog.built_in(id)?.shape().designs());
     }
 
     for entry in &preferences.entries() {

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::output::{self, print, print_json};
 use super::progress::Meter;
 use super::{Context, Exit, Failure};
+use crate::capabilities::Assembly;
 use crate::lab::{Event, RunRecord, RunSpec, Status};
-use crate::model::{Assembly, Move};
+use crate::model::Move;
 use crate::solver::{Checked, Goal};
 use crate::store::InputError;
 use crate::store::text::{counted, duration, grouped};
@@ -154,7 +155,7 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
 
     let mut lengths = counted(length, puzzle.info().length_unit);
     // All solutions of a placement puzzle have the same length.
-    if record.optimal && !puzzle.info().starts_empty {
+    if record.optimal && puzzle.info().path_matters {
         lengths += ", optimal";
     }
     for (unit, length) in puzzle.other_lengths(&solution.moves) {

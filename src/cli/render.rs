@@ -87,7 +87,13 @@ pub(super) fn run(context: &Context, arguments: &RenderArguments) -> Result<Exit
     }
 
     let puzzle = arguments.puzzle.open(context)?;
-    let designs = puzzle.designs();
+    if is_for_3d && !puzzle.shape().is_solid() {
+        return Err(Failure::because(
+            "--move, --explode and --orbit are for the 3D view, which this puzzle lacks",
+        ));
+    }
+
+    let designs = puzzle.shape().designs();
     let design = match &arguments.design {
         Some(name) => design_named(&designs, name)?,
         None => context.preferences.design(&puzzle.info().id, &designs),
@@ -130,18 +136,18 @@ fn draw(
         light: preferences.into(),
         explode: arguments.explode.unwrap_or(0.0),
         labels: arguments.labels || preferences.appearance.labels,
-        ..Look::with_palette(preferences.palette(&puzzle.designs()[design]))
+        ..Look::with_palette(preferences.palette(&puzzle.shape().designs()[design]))
     };
-    if arguments.view == PictureView::Net {
-        return picture::of_net(&puzzle.net(design, state), &look, arguments.size, format);
+    if arguments.view == PictureView::Net || !puzzle.shape().is_solid() {
+        return picture::of_net(&puzzle.shape().net(design, state), &look, arguments.size, format);
     }
 
-    let opening_view = puzzle.resting_views().first().copied().unwrap_or_default();
+    let opening_view = puzzle.shape().resting_views().first().copied().unwrap_or_default();
     let mut camera = Camera { lens: preferences.into(), ..Camera::new(opening_view) };
     camera.orbit(arguments.orbit.unwrap_or_default());
 
-    let pose = puzzle.pose(design, state, motion(arguments, puzzle, state)?);
-    let meshes = Meshes::new(puzzle.meshes(design));
+    let pose = puzzle.shape().pose(design, state, motion(arguments, puzzle, state)?);
+    let meshes = Meshes::new(puzzle.shape().meshes(design));
     picture::of_stage(&Stage::new(&meshes, &pose, &look), &camera, arguments.size, format)
 }
 

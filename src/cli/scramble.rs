@@ -29,8 +29,11 @@ pub(super) struct ScrambleArguments {
 
 pub(super) fn run(context: &Context, arguments: &ScrambleArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    if puzzle.info().starts_empty && arguments.turns.is_none() {
-        return Err(Failure::because("this puzzle starts empty; give --turns N to place N pieces at random"));
+    if !puzzle.info().needs_scramble && arguments.turns.is_none() {
+        let (start, unit) = (puzzle.info().wording.initial_state, puzzle.info().length_unit);
+        return Err(Failure::because(format!(
+            "this puzzle starts {start}; give --turns N to make N random {unit}"
+        )));
     }
 
     let seed = arguments.seed.unwrap_or_else(fresh_seed);

@@ -103,7 +103,7 @@ fn given_positions(
 
     let text = match &arguments.position {
         Some(position) => position.clone(),
-        None if puzzle.info().starts_empty => String::new(),
+        None if !puzzle.info().needs_scramble => String::new(),
         None => return Err(Failure::because("give a position to solve, or --file with a list of them")),
     };
     Ok(vec![GivenPosition { text, line: None }])

@@ -55,7 +55,7 @@ fn run_spec(context: &Context, arguments: &Arguments) -> Result<RunSpec, Failure
     spec.threads = arguments.search.limits.threads.unwrap_or(1);
     spec.input = match &arguments.position {
         Some(position) => position.clone(),
-        None if puzzle.info().starts_empty => String::new(),
+        None if !puzzle.info().needs_scramble => String::new(),
         None => return Err(Failure::because("give a position to solve")),
     };
     Ok(spec)

@@ -45,13 +45,14 @@ fn every_design_draws_with_its_own_meshes_and_palette() {
     for puzzle in puzzles() {
         let position = puzzle.random_position(Recipe::Walk(2), &mut seeded(3));
         let motion = Motion { mv: position.moves[0], progress: 0.5 };
-        assert!(!puzzle.resting_views().is_empty());
-        for (index, design) in puzzle.designs().iter().enumerate() {
-            let (meshes, pose) = (puzzle.meshes(index), puzzle.pose(index, &position.start, Some(motion)));
+        assert!(!puzzle.shape().resting_views().is_empty());
+        for (index, design) in puzzle.shape().designs().iter().enumerate() {
+            let (meshes, pose) =
+                (puzzle.shape().meshes(index), puzzle.shape().pose(index, &position.start, Some(motion)));
             assert!(!pose.instances.is_empty());
             assert!(pose.instances.iter().all(|instance| instance.mesh < meshes.len()));
             let vertices = meshes.iter().flat_map(|mesh| mesh.triangles.as_flattened());
-            let net = puzzle.net(index, &position.start);
+            let net = puzzle.shape().net(index, &position.start);
             let mut slots =
                 vertices.map(|vertex| vertex.slot).chain(net.polygons.iter().map(|polygon| polygon.slot));
             assert!(slots.all(|slot| usize::from(slot.0) < design.palette.len()), "{}", design.name);

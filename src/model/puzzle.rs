@@ -86,11 +86,6 @@ pub(crate) trait Puzzle: Sized + Send + Sync + 'static {
         Map::new()
     }
 
-    /// The `error.code` of a record that proves there is no solution within the length asked.
-    fn none_within_code(&self) -> Option<u8> {
-        None
-    }
-
     /// The line that an outside solver reads.
     fn external_request(&self, state: &Self::State) -> String {
         self.format_state(state)

@@ -15,7 +15,7 @@ fn designs() -> Vec<Design> {
         colour_blind: Colour::hex(rgb + 1),
     };
     let palette = vec![swatch("body", 0), swatch("U", 0x10), swatch("R", 0x20)];
-    ["Flat", "Round"].map(|name| Design { name, palette_name: "toy", palette: palette.clone() }).into()
+    ["Flat", "Round"].map(|name| Design::new(name, "toy", palette.clone())).into()
 }
 
 fn home_with(contents: impl AsRef<[u8]>) -> (tempfile::TempDir, Folders, std::path::PathBuf) {

@@ -7,6 +7,7 @@ mod mesh;
 mod net;
 mod shape;
 pub(crate) mod solid;
+mod text;
 
 pub(crate) use mesh::{Mesh, Slot, Vertex};
 pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon, box_round};

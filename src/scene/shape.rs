@@ -25,6 +25,12 @@ pub(crate) struct Design {
     pub palette: Vec<Swatch>,
 }
 
+impl Design {
+    pub fn new(name: &'static str, palette_name: &'static str, palette: Vec<Swatch>) -> Self {
+        Self { name, palette_name, palette }
+    }
+}
+
 /// One mesh, placed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Instance {

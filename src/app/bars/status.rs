@@ -51,7 +51,12 @@ fn activity(ui: &mut Ui, view: &View, has_file_work: bool) {
 
 fn hints(ui: &mut Ui, view: &View) {
     let help = view.preferences.keys.shortcut(Command::KeyHelp);
-    let click = if view.puzzle.info().starts_empty { "" } else { "Click a face to turn it  ·  " };
-    let hints = format!("{click}Drag to orbit  ·  Wheel to roll  ·  Ctrl+wheel to zoom  ·  {help} for keys");
-    ui.add(Label::new(RichText::new(hints).weak()).truncate());
+    let keys = format!("{help} for keys");
+
+    let mut hints = Vec::from_iter(view.puzzle.info().wording.click_hint);
+    if view.display.is_solid {
+        hints.extend(["Drag to orbit", "Wheel to roll", "Ctrl+wheel to zoom"]);
+    }
+    hints.push(&keys);
+    ui.add(Label::new(RichText::new(hints.join("  ·  ")).weak()).truncate());
 }

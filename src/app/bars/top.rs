@@ -64,11 +64,11 @@ fn tools(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let info = view.puzzle.info();
     let solve_or_cancel = if view.runs.is_busy() { Command::Cancel } else { Command::Solve };
     let needs_scramble =
-        !info.starts_empty && view.stack.moves().is_empty() && view.puzzle.is_solved(view.stack.state());
+        info.needs_scramble && view.stack.moves().is_empty() && view.puzzle.is_solved(view.stack.state());
     let next = if needs_scramble { Command::Randomize } else { solve_or_cancel };
 
     for command in [Command::Randomize, Command::RandomState, Command::Reset, solve_or_cancel] {
-        if command == Command::RandomState && info.starts_empty {
+        if command == Command::RandomState && !info.needs_scramble {
             continue;
         }
         let button =
@@ -86,8 +86,7 @@ fn tool_help(command: Command, view: &View) -> String {
             format!("Make up to {count} random {}, as set in Preferences.", info.length_unit)
         }
         Command::RandomState => "Draw a state, each as likely as any other.".to_owned(),
-        Command::Reset if info.starts_empty => "Clear the stack, and start from empty.".to_owned(),
-        Command::Reset => "Clear the stack, and start from solved.".to_owned(),
+        Command::Reset => format!("Clear the stack, and start from {}.", info.wording.initial_state),
         Command::Solve => "Start the ticked solvers.".to_owned(),
         Command::Cancel => "Stop every solver.".to_owned(),
         other => unreachable!("{} is not on the top bar", other.title()),

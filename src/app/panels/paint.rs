@@ -41,22 +41,19 @@ impl Panel for Paint {
         }
         let brushes = painting.brushes();
         ui.horizontal_wrapped(|ui| self.brush_buttons(ui, &brushes, view));
-        let position = painting.position(&self.stickers);
+        let position = painting.state(&self.stickers);
         let marked = position.as_ref().map_or_else(|fault| &fault.sites[..], |_| &[]);
         self.canvas(ui, &painting.net(&self.stickers), &brushes, marked, view);
         ui.horizontal_wrapped(|ui| {
             let set = ui.add_enabled(position.is_ok(), primary_button(ui, "Set position"));
             let set = set.on_disabled_hover_text("Paint every sticker of a possible position first.");
-            if let (true, Ok(text)) =
+            if let (true, Ok(state)) =
                 (set.on_hover_text("Start afresh from the painted position.").clicked(), &position)
             {
-                actions.push(Change::Position(text.clone()));
+                actions.push(Change::Position(view.puzzle.format_state(state)));
             }
             if ui.button("From viewport").on_hover_text("Paint the current position, to edit it.").clicked() {
-                match painting.stickers(&view.puzzle.format_state(view.stack.state())) {
-                    Ok(stickers) => self.stickers = stickers,
-                    Err(error) => actions.push(error),
-                }
+                self.stickers = painting.stickers(view.stack.state());
             }
             if ui.button("Clear").on_hover_text("Wipe the paint off.").clicked() {
                 self.stickers = painting.blank();

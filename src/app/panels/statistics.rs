@@ -118,8 +118,8 @@ fn standard_plots(view: &View, is_logarithmic: bool) -> Vec<NamedPlot> {
         NamedPlot { name: "Depths".to_owned(), plot: by_depth },
     ];
 
-    // Every solution of a puzzle that is assembled is as long as any other.
-    if !view.puzzle.info().starts_empty {
+    // Where only the state reached matters, a length says nothing.
+    if view.puzzle.info().path_matters {
         let length = Axis::new(format!("length ({})", view.puzzle.info().length_unit), Scale::Whole);
         let series = series_of_each_run(view, Mark::DottedSteps, best_lengths);
         let plot = Plot::new("Best length against time", time, length, series);

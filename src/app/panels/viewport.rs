@@ -74,7 +74,7 @@ impl Panel for ViewportPanel {
 
         if view.display.shows_net {
             let (state, _motion) = shown(view);
-            let net = view.puzzle.net(view.display.design, &state);
+            let net = view.puzzle.shape().net(view.display.design, &state);
             NetView::fit(&net, rect).paint(ui.painter(), &view.display.look);
         } else if rect.size().min_elem() > 1.0 {
             self.solid(ui, &response, rect, view, actions);
@@ -103,7 +103,7 @@ impl ViewportPanel {
         }
 
         let (state, motion) = shown(view);
-        let pose = view.puzzle.pose(display.design, &state, motion);
+        let pose = view.puzzle.shape().pose(display.design, &state, motion);
         let stage = Stage::new(&display.meshes, &pose, &display.look);
         let labels = stage.screen_labels(&camera, size);
         let frame = gl::Frame {
@@ -187,11 +187,11 @@ fn clicked_move(response: &Response, rect: Rect, camera: &Camera, view: &View) -
 
     // The click means the position at the cursor, wherever the animation has got to.
     let state = view.stack.state();
-    let pose = view.puzzle.pose(display.design, state, None);
+    let pose = view.puzzle.shape().pose(display.design, state, None);
     let hit = Stage::new(&display.meshes, &pose, &display.look).pick(ray)?;
 
     let button = if response.clicked() { 0 } else { 1 };
-    view.puzzle.moves_at(state, hit).get(button).copied()
+    view.puzzle.shape().moves_at(state, hit).get(button).copied()
 }
 
 /// The camera after this frame's drag, wheel and pinch.
@@ -239,12 +239,14 @@ fn controls(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let display = view.display;
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
 
-    let net = Button::new("Net").selected(display.shows_net);
-    command_button(ui, net, Command::ToggleNet, "Show the puzzle flat, or in 3D again.", view, actions);
+    if display.is_solid {
+        let net = Button::new("Net").selected(display.shows_net);
+        command_button(ui, net, Command::ToggleNet, "Show the puzzle flat, or in 3D again.", view, actions);
 
-    let labels = Button::new("Labels").selected(display.look.labels);
-    let help = "Show face letters, and the names of pieces.";
-    command_button(ui, labels, Command::ToggleLabels, help, view, actions);
+        let labels = Button::new("Labels").selected(display.look.labels);
+        let help = "Show face letters, and the names of pieces.";
+        command_button(ui, labels, Command::ToggleLabels, help, view, actions);
+    }
 
     if !display.shows_net {
         let help = "Face the nearest side, upright.";
@@ -309,9 +311,9 @@ fn export(view: &View, actions: &mut Actions) {
     actions.save_file("Export a picture", &name, &["png", "svg"], move |path| {
         let format = picture::Format::of_path(path)?;
         if shows_net {
-            return picture::of_net(&puzzle.net(design, &state), &look, PICTURE_SIZE, format);
+            return picture::of_net(&puzzle.shape().net(design, &state), &look, PICTURE_SIZE, format);
         }
-        let stage = Stage::new(&meshes, &puzzle.pose(design, &state, motion), &look);
+        let stage = Stage::new(&meshes, &puzzle.shape().pose(design, &state, motion), &look);
         picture::of_stage(&stage, &camera, PICTURE_SIZE, format)
     });
 }

@@ -62,7 +62,9 @@ impl Shell {
             Command::Recentre => self.workspace.display.recentre(),
             Command::ZoomIn => self.workspace.display.camera.zoom_by(ZOOM_STEP),
             Command::ZoomOut => self.workspace.display.camera.zoom_by(ZOOM_STEP.recip()),
-            Command::ToggleNet => self.workspace.display.shows_net = !view.display.shows_net,
+            Command::ToggleNet => {
+                self.workspace.display.shows_net = !view.display.shows_net || !view.display.is_solid
+            }
             Command::ToggleLabels => {
                 actions.set_preference("appearance.labels", !preferences.appearance.labels);
             }

@@ -37,7 +37,7 @@ impl Bench {
 
     fn place(&self, name: &str) -> Pos2 {
         let puzzle = self.workspace().puzzle();
-        let net = puzzle.net(0, &puzzle.initial());
+        let net = puzzle.shape().net(0, &puzzle.initial());
         let centre = net.labels.iter().find(|label| label.text == name).unwrap().centre;
         NetView::fit(&net, self.0.get_by_label("The board").rect()).screen_of(centre)
     }

@@ -120,7 +120,11 @@ impl Gatherer<'_> {
         let is_state = match self.puzzle.parse_position(&text) {
             Ok(position) => position.moves.is_empty(),
             // Past the first code, the text has a state's form but the state is impossible.
-            Err(error) => error.code.is_some_and(|code| code > 1),
+            Err(error) => self
+                .puzzle
+                .capabilities()
+                .get::<dyn crate::capabilities::ErrorCodes>()
+                .is_some_and(|codes| codes.is_impossible_state(&error)),
         };
         let is_state_alone = |listed: &Listed| {
             self.puzzle.parse_position(&listed.text).is_ok_and(|position| position.moves.is_empty())

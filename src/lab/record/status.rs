@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::RecordError;
+use crate::capabilities::ErrorCodes;
 use crate::lab::RunSpec;
 use crate::solver::{Goal, Halt, Outcome, Proof};
 
@@ -56,10 +57,8 @@ pub(super) fn earned(spec: &RunSpec, outcome: &Outcome) -> (Status, Option<Recor
         && rules_out(outcome, limit)
     {
         let message = format!("no solution has {limit} {} or fewer", spec.puzzle.info().length_unit);
-        return (
-            Status::NoneWithinLength,
-            Some(RecordError { message, code: spec.puzzle.none_within_code() }),
-        );
+        let code = spec.puzzle.capabilities().get::<dyn ErrorCodes>().map(|codes| codes.none_within_length());
+        return (Status::NoneWithinLength, Some(RecordError { message, code }));
     }
     if outcome.end == Ok(Proof::Exhausted) {
         return (Status::Unsolvable, uncoded("the whole search found no solution".to_owned()));

@@ -3,7 +3,7 @@
 use super::model::SizedCube;
 use super::notation::inverse;
 use crate::capabilities::Speedcubing;
-use crate::model::{Move, Puzzle};
+use crate::model::{AnyState, Move, Puzzle};
 use crate::store::{InputError, excerpt};
 
 pub(super) fn is_link(text: &str) -> bool {
@@ -42,17 +42,22 @@ impl<const N: usize> Speedcubing for SizedCube<N> {
         event_id.starts_with(&N.to_string().repeat(3))
     }
 
-    fn twizzle_link(&self, start: &str, scramble: &[Move], solution: &[Move]) -> Result<String, InputError> {
-        let start = self.state_of(start)?;
+    fn twizzle_link(
+        &self,
+        start: &AnyState,
+        scramble: &[Move],
+        solution: &[Move],
+    ) -> Result<String, InputError> {
+        let start = start.downcast();
         // A link cannot hold stickers, but undoing a whole solution leads to the same position.
-        let (scramble, solution) = if solution.is_empty() && !self.is_solved(&start) {
+        let (scramble, solution) = if solution.is_empty() && !self.is_solved(start) {
             (solution, scramble)
         } else {
             (scramble, solution)
         };
-        let setup: Vec<Move> = if self.is_solved(&start) {
+        let setup: Vec<Move> = if self.is_solved(start) {
             scramble.to_vec()
-        } else if self.is_solved(&self.after(&start, &[scramble, solution].concat())?) {
+        } else if self.is_solved(&self.after(start, &[scramble, solution].concat())?) {
             solution.iter().rev().copied().map(inverse).collect()
         } else {
             return Err(InputError::new("a link needs turns that lead to this position: solve it first"));

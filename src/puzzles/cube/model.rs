@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::layout::{FRAMES, PIECES, face_letter, faces_of, position_of, quarter_turned};
 use super::link;
 use super::notation::{LAYERS, Layer, Letters, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn};
-use crate::capabilities::{Painting, Speedcubing};
+use crate::capabilities::{ErrorCodes, Painting, Speedcubing};
 use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::puzzles::twisty::{self, Orbit, Orbits, Pattern, Reduced, Transformation, Twisty, notation};
 use crate::store::InputError;
@@ -208,12 +208,11 @@ impl<const N: usize> Puzzle for SizedCube<N> {
         vec![("quarter turns", moves.iter().map(quarters).sum())]
     }
 
-    fn none_within_code(&self) -> Option<u8> {
-        Some(8)
-    }
-
     fn capabilities(self: &Arc<Self>) -> Capabilities {
-        twisty::capabilities(&**self).with::<dyn Painting>(self.clone()).with::<dyn Speedcubing>(self.clone())
+        twisty::capabilities(&**self)
+            .with::<dyn Painting>(self.clone())
+            .with::<dyn Speedcubing>(self.clone())
+            .with::<dyn ErrorCodes>(self.clone())
     }
 
     /// Outside solvers expect each centre to bear its own face's letter.
@@ -244,5 +243,17 @@ impl<const N: usize> Twisty for SizedCube<N> {
 
     fn piece_name(&self, piece: usize) -> String {
         PIECES[piece].to_owned()
+    }
+}
+
+/// The codes are those of Kociemba's solver.
+impl<const N: usize> ErrorCodes for SizedCube<N> {
+    fn none_within_length(&self) -> u8 {
+        8
+    }
+
+    fn is_impossible_state(&self, refusal: &InputError) -> bool {
+        // Code 1 says that the stickers are not even the right number of each colour.
+        refusal.code.is_some_and(|code| code > 1)
     }
 }

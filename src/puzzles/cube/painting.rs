@@ -4,7 +4,7 @@ use super::layout::{FACES, face_letter, facelet, faces_of};
 use super::model::SizedCube;
 use super::shape::slot_of;
 use crate::capabilities::{PaintFault, Painting};
-use crate::model::Puzzle;
+use crate::model::AnyState;
 use crate::scene::{Net, Slot};
 use crate::store::InputError;
 
@@ -21,21 +21,21 @@ impl<const N: usize> Painting for SizedCube<N> {
         stickers
     }
 
-    fn stickers(&self, position: &str) -> Result<Vec<Slot>, InputError> {
-        Ok(self.colours(&self.state_of(position)?).into_iter().map(slot_of).collect())
+    fn stickers(&self, state: &AnyState) -> Vec<Slot> {
+        self.colours(state.downcast()).into_iter().map(slot_of).collect()
     }
 
     fn net(&self, stickers: &[Slot]) -> Net {
         Self::net_of(stickers)
     }
 
-    fn position(&self, stickers: &[Slot]) -> Result<String, PaintFault> {
+    fn state(&self, stickers: &[Slot]) -> Result<AnyState, PaintFault> {
         let letter = |slot: &Slot| (0..FACES.len()).find(|colour| slot_of(*colour) == *slot).map(face_letter);
         let letters: Vec<char> = stickers.iter().filter_map(letter).collect();
         if letters.len() < stickers.len() {
             let message = format!("{} of {} stickers are painted", letters.len(), stickers.len());
             return Err(PaintFault { error: InputError::new(message), sites: Vec::new() });
         }
-        Ok(self.format_state(&self.read_facelets(&letters)?))
+        Ok(AnyState::new(self.read_facelets(&letters)?))
     }
 }

@@ -155,7 +155,7 @@ impl<const N: usize> Shape for SizedCube<N> {
             colour: Colour::hex(colour),
             colour_blind: Colour::hex(colour_blind),
         };
-        vec![Design { name: "SpeedCube", palette_name: "cube", palette: PALETTE.map(swatch).into() }]
+        vec![Design::new("SpeedCube", "cube", PALETTE.map(swatch).into())]
     }
 
     /// One for each piece, then the core.

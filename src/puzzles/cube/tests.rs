@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Cube, PocketCube};
 use crate::capabilities::{Painting, Speedcubing};
-use crate::model::{Move, Puzzle, Recipe, seeded};
+use crate::model::{AnyState, Move, Puzzle, Recipe, seeded};
 use crate::puzzles::twisty::Twisty;
 
 fn facelets(text: &str) -> String {
@@ -132,17 +132,24 @@ fn a_twizzle_link_reads_back_as_its_position() {
     let cube = Cube::new();
     let [scramble, solution] = ["R U2 F'", "F U2 R'"].map(|text| cube.parse_moves(text).unwrap());
     let link = "https://alpha.twizzle.net/edit/?setup-alg=R+U2+F%27&alg=F+U2+R%27";
-    assert_eq!(cube.twizzle_link("", &scramble, &solution).unwrap(), link);
-    assert_eq!(cube.twizzle_link(&facelets(link), &[], &solution).unwrap(), link);
-    assert!(cube.twizzle_link(&facelets(link), &[], &solution[..2]).is_err());
+    assert_eq!(cube.twizzle_link(&any_state(""), &scramble, &solution).unwrap(), link);
+    assert_eq!(cube.twizzle_link(&any_state(&facelets(link)), &[], &solution).unwrap(), link);
+    assert!(cube.twizzle_link(&any_state(&facelets(link)), &[], &solution[..2]).is_err());
 }
 
 #[test]
 fn a_painted_fault_is_marked_on_its_stickers() {
     let cube = Cube::new();
-    assert!(cube.position(&cube.blank()).unwrap_err().error.message.contains("6 of 54"));
-    assert_eq!(cube.position(&cube.stickers("R U").unwrap()).unwrap(), facelets("R U"));
-    let mut stickers = cube.stickers("").unwrap();
+    assert!(cube.state(&cube.blank()).err().unwrap().error.message.contains("6 of 54"));
+    assert_eq!(
+        cube.format_state(cube.state(&cube.stickers(&any_state("R U"))).unwrap().downcast()),
+        facelets("R U")
+    );
+    let mut stickers = cube.stickers(&any_state(""));
     stickers.swap(7, 19);
-    assert_eq!(cube.position(&stickers).unwrap_err().sites, [7, 19]);
+    assert_eq!(cube.state(&stickers).err().unwrap().sites, [7, 19]);
+}
+
+fn any_state(position: &str) -> AnyState {
+    AnyState::new(Cube::new().state_of(position).unwrap())
 }

@@ -55,7 +55,7 @@ impl Panel for Layers {
         let Drawn { net, text, .. } = self.drawn.get_or_insert_with(|| Drawn {
             puzzle: puzzle.clone(),
             state: state.clone(),
-            net: puzzle.net(view.display.design, state),
+            net: puzzle.shape().net(view.display.design, state),
             text: assembly.layers(&puzzle.format_state(state)).unwrap_or_else(|error| error.message),
         });
         ui.horizontal_wrapped(|ui| {

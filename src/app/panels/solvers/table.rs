@@ -94,7 +94,7 @@ pub(super) fn show(ui: &mut Ui, view: &View, actions: &mut Actions) {
 }
 
 fn lengths_are_alike(puzzle: &AnyPuzzle) -> bool {
-    puzzle.info().starts_empty
+    !puzzle.info().path_matters
 }
 
 fn room_for_names(ui: &Ui, columns: &[RunColumn]) -> f32 {

@@ -73,7 +73,7 @@ fn copy_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let Some(speedcubing) = view.puzzle.capabilities().get::<dyn Speedcubing>() else { return };
     let button = ui.add_enabled(!moves.is_empty(), Button::new("Copy as Twizzle link"));
     if button.on_hover_text("A link that plays the solution in a web browser.").clicked() {
-        match speedcubing.twizzle_link(&view.puzzle.format_state(view.stack.start()), scramble, solution) {
+        match speedcubing.twizzle_link(view.stack.start(), scramble, solution) {
             Ok(link) => ui.ctx().copy_text(link),
             Err(error) => actions.push(error),
         }

@@ -16,7 +16,7 @@ use rand::seq::IndexedRandom;
 use super::geometry::place_name;
 use super::sequence::Sequence;
 use super::{Address, PIECES, Pentultimate, Turn, macros};
-use crate::model::transformations::{
+use crate::capabilities::transformations::{
     Disturbance, Family, Genus, GenusKind, Modifiers, Transformation, Transformations,
 };
 use crate::model::{Move, Puzzle, Rng, Solution};

@@ -41,7 +41,7 @@ impl DesignStyle {
             SolidKind::Icosahedron => "icosahedron",
             SolidKind::RhombicTriacontahedron => "rhombic-triacontahedron",
         };
-        Design { name, palette_name, palette: self.polyhedron().palette() }
+        Design::new(name, palette_name, self.polyhedron().palette())
     }
 
     pub fn polyhedron(self) -> &'static Polyhedron {

@@ -1,12 +1,18 @@
 //! Any puzzle and any solver behind one type each. Dynamic calls happen per run or frame, never per node.
 
-use std::any::Any;
+mod builder;
+mod shape;
+
 use std::sync::Arc;
 
 use glam::Quat;
 use serde_json::{Map, Value};
 
+pub(crate) use builder::PuzzleBuilder;
+use shape::ErasedShape;
+
 use super::{PuzzleSource, RunSpec};
+pub(crate) use crate::model::AnyState;
 use crate::model::{Capabilities, Figure, Move, Position, PuzzleInfo, Recipe, Rng};
 use crate::scene::{Design, Hit, Mesh, Motion, Net, Pose};
 use crate::settings::Entry;
@@ -16,15 +22,13 @@ use crate::store::InputError;
 pub(crate) type AnyPuzzle = Arc<dyn ErasedPuzzle>;
 pub(crate) type AnySolver = Box<dyn ErasedSolver>;
 
-/// A state of the puzzle that made it, and of no other. Cheap to clone.
-#[derive(Clone)]
-pub(crate) struct AnyState(pub(super) Arc<dyn Any + Send + Sync>);
-
-/// The methods of `Puzzle` and `Shape`, which document them, and the puzzle's solvers.
+/// The methods of `Puzzle`, which documents them, with the puzzle's shape and solvers.
 pub(crate) trait ErasedPuzzle: Send + Sync {
     fn info(&self) -> &PuzzleInfo;
     fn figures(&self) -> Vec<Figure>;
     fn capabilities(&self) -> &Capabilities;
+    /// How it is drawn. A puzzle with no shape of its own is drawn as the text of its state.
+    fn shape(&self) -> &dyn ErasedShape;
     /// What a file stores in order to recreate this puzzle.
     fn source(&self) -> PuzzleSource;
     fn reordered(&self, rng: &mut Rng) -> Option<AnyPuzzle>;
@@ -49,16 +53,41 @@ pub(crate) trait ErasedPuzzle: Send + Sync {
     fn solution_json(&self, moves: &[Move], end: &AnyState) -> Value;
     fn parse_solution(&self, start: &AnyState, solution: &Value) -> Result<Vec<Move>, InputError>;
     fn record_fields(&self, end: &AnyState, counters: &[(String, u64)]) -> Map<String, Value>;
-    fn none_within_code(&self) -> Option<u8>;
 
-    fn designs(&self) -> Vec<Design>;
-    fn meshes(&self, design: usize) -> Vec<Mesh>;
-    fn pose(&self, design: usize, state: &AnyState, motion: Option<Motion>) -> Pose;
-    fn net(&self, design: usize, state: &AnyState) -> Net;
-    fn moves_at(&self, state: &AnyState, hit: Hit) -> Vec<Move>;
-    fn resting_views(&self) -> Vec<Quat>;
-    fn sites_of(&self, mv: Move) -> Vec<u32>;
-    fn move_duration(&self, mv: Move) -> f32;
+    // Old names, until every file asks `shape()`.
+    #[allow(dead_code)]
+    fn designs(&self) -> Vec<Design> {
+        self.shape().designs()
+    }
+    #[allow(dead_code)]
+    fn meshes(&self, design: usize) -> Vec<Mesh> {
+        self.shape().meshes(design)
+    }
+    #[allow(dead_code)]
+    fn pose(&self, design: usize, state: &AnyState, motion: Option<Motion>) -> Pose {
+        self.shape().pose(design, state, motion)
+    }
+    #[allow(dead_code)]
+    fn net(&self, design: usize, state: &AnyState) -> Net {
+        self.shape().net(design, state)
+    }
+    #[allow(dead_code)]
+    fn moves_at(&self, state: &AnyState, hit: Hit) -> Vec<Move> {
+        self.shape().moves_at(state, hit)
+    }
+    #[allow(dead_code)]
+    fn resting_views(&self) -> Vec<Quat> {
+        self.shape().resting_views()
+    }
+    #[allow(dead_code)]
+    fn sites_of(&self, mv: Move) -> Vec<u32> {
+        self.shape().sites_of(mv)
+    }
+    #[allow(dead_code)]
+    fn move_duration(&self, mv: Move) -> f32 {
+        self.shape().move_duration(mv)
+    }
+    // End of old names.
 
     /// The default comes first.
     fn solvers(&self) -> Vec<SolverInfo>;

@@ -1,0 +1,252 @@
+//! Wraps one concrete puzzle and its solvers as an [`AnyPuzzle`].
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::shape::{ErasedShape, OwnShape, TextShape};
+use super::{AnyPuzzle, AnySolver, ErasedPuzzle, ErasedSolver};
+use crate::lab::{PuzzleSource, RunSpec};
+use crate::model::{AnyState, Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
+use crate::scene::Shape;
+use crate::settings::{Entry, SolverName};
+use crate::solver::{self, Halt, Outcome, Probe, RunContext, Solver, SolverInfo, TableCache, Task};
+use crate::store::{InputError, excerpt, suggestion};
+
+/// Makes a solver for a puzzle, with the settings that its name gives.
+type Configure<P> = dyn Fn(&Arc<P>, &SolverName) -> Result<AnySolver, InputError> + Send + Sync;
+type ShapeOf<P> = fn(Arc<P>) -> Box<dyn ErasedShape>;
+
+struct OfferedSolver<P> {
+    info: SolverInfo,
+    configure: Arc<Configure<P>>,
+}
+
+// Deriving this would ask for a puzzle that can be cloned.
+impl<P> Clone for OfferedSolver<P> {
+    fn clone(&self) -> Self {
+        Self { info: self.info.clone(), configure: self.configure.clone() }
+    }
+}
+
+/// Gathers a puzzle's solvers.
+pub(crate) struct PuzzleBuilder<P> {
+    puzzle: P,
+    shape_of: ShapeOf<P>,
+    solvers: Vec<OfferedSolver<P>>,
+}
+
+impl<P: Puzzle> PuzzleBuilder<P> {
+    /// For a puzzle that draws itself.
+    pub fn new(puzzle: P) -> Self
+    where
+        P: Shape,
+    {
+        Self { shape_of: |puzzle| Box::new(OwnShape(puzzle)), ..Self::without_shape(puzzle) }
+    }
+
+    /// For a puzzle that is shown as the text of its state.
+    pub fn without_shape(puzzle: P) -> Self {
+        Self { puzzle, shape_of: |puzzle| Box::new(TextShape(puzzle)), solvers: Vec::new() }
+    }
+
+    /// Adds a solver with its default settings. The first one added is the puzzle's default.
+    pub fn solver(mut self, defaults: impl Solver<P>) -> Self {
+        let info = defaults.info();
+        let configure =
+            Arc::new(move |puzzle: &Arc<P>, name: &SolverName| configured(&defaults, puzzle, name));
+        self.solvers.push(OfferedSolver { info, configure });
+        self
+    }
+
+    /// Every puzzle also gets `external`, as its last solver.
+    pub fn build(self) -> AnyPuzzle {
+        let Self { puzzle, shape_of, solvers } = self.solver(solver::External::default());
+        Arc::new(BuiltPuzzle::new(Arc::new(puzzle), shape_of, solvers))
+    }
+}
+
+fn configured<P: Puzzle>(
+    defaults: &impl Solver<P>,
+    puzzle: &Arc<P>,
+    name: &SolverName,
+) -> Result<AnySolver, InputError> {
+    let mut solver = defaults.clone();
+    for (key, value) in &name.settings {
+        solver
+            .assign(key, value)
+            .map_err(|error| InputError::new(format!("solver `{}`: {error}", name.id)))?;
+    }
+    Ok(Box::new(BoundSolver { puzzle: puzzle.clone(), solver }))
+}
+
+struct BuiltPuzzle<P> {
+    puzzle: Arc<P>,
+    info: PuzzleInfo,
+    capabilities: Capabilities,
+    shape: Box<dyn ErasedShape>,
+    /// Kept in order to draw a reordered copy of the puzzle in the same way.
+    shape_of: ShapeOf<P>,
+    solvers: Vec<OfferedSolver<P>>,
+}
+
+impl<P: Puzzle> BuiltPuzzle<P> {
+    fn new(puzzle: Arc<P>, shape_of: ShapeOf<P>, solvers: Vec<OfferedSolver<P>>) -> Self {
+        Self {
+            info: puzzle.info(),
+            capabilities: puzzle.capabilities(),
+            shape: shape_of(puzzle.clone()),
+            puzzle,
+            shape_of,
+            solvers,
+        }
+    }
+}
+
+fn wrap_position<P: Puzzle>(position: Position<P::State>) -> Position<AnyState> {
+    Position { start: AnyState::new(position.start), moves: position.moves }
+}
+
+impl<P: Puzzle> ErasedPuzzle for BuiltPuzzle<P> {
+    fn info(&self) -> &PuzzleInfo {
+        &self.info
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        self.puzzle.figures()
+    }
+
+    fn capabilities(&self) -> &Capabilities {
+        &self.capabilities
+    }
+
+    fn shape(&self) -> &dyn ErasedShape {
+        &*self.shape
+    }
+
+    fn source(&self) -> PuzzleSource {
+        let definition = self.puzzle.definition().map(|definition| definition.to_string());
+        PuzzleSource { id: self.info.id.clone(), definition }
+    }
+
+    fn reordered(&self, rng: &mut Rng) -> Option<AnyPuzzle> {
+        let puzzle = Arc::new(self.puzzle.reordered(rng)?);
+        Some(Arc::new(Self::new(puzzle, self.shape_of, self.solvers.clone())))
+    }
+
+    fn initial(&self) -> AnyState {
+        AnyState::new(self.puzzle.initial())
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position<AnyState>, InputError> {
+        self.puzzle.parse_position(text).map(wrap_position::<P>)
+    }
+
+    fn state_of(&self, text: &str) -> Result<AnyState, InputError> {
+        self.puzzle.state_of(text).map(AnyState::new)
+    }
+
+    fn format_state(&self, state: &AnyState) -> String {
+        self.puzzle.format_state(state.downcast())
+    }
+
+    fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<AnyState> {
+        wrap_position::<P>(self.puzzle.random_position(recipe, rng))
+    }
+
+    fn format_position(&self, position: &Position<AnyState>) -> Result<String, InputError> {
+        let start: &P::State = position.start.downcast();
+        if *start == self.puzzle.initial() && !position.moves.is_empty() {
+            // Some sequences of moves happen to spell a state, and would read back as that.
+            let text = self.puzzle.format_moves(&position.moves);
+            if self.puzzle.parse_position(&text).is_ok_and(|read| read.moves.len() == position.moves.len()) {
+                return Ok(text);
+            }
+        }
+        Ok(self.puzzle.format_state(&self.puzzle.after(start, &position.moves)?))
+    }
+
+    fn after(&self, start: &AnyState, moves: &[Move]) -> Result<AnyState, InputError> {
+        self.puzzle.after(start.downcast(), moves).map(AnyState::new)
+    }
+
+    fn is_solved(&self, state: &AnyState) -> bool {
+        self.puzzle.is_solved(state.downcast())
+    }
+
+    fn same_state(&self, first: &AnyState, second: &AnyState) -> bool {
+        first.downcast::<P::State>() == second.downcast::<P::State>()
+    }
+
+    fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
+        self.puzzle.parse_moves(text)
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        self.puzzle.move_name(mv)
+    }
+
+    fn format_moves(&self, moves: &[Move]) -> String {
+        self.puzzle.format_moves(moves)
+    }
+
+    fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)> {
+        self.puzzle.other_lengths(moves)
+    }
+
+    fn solution_json(&self, moves: &[Move], end: &AnyState) -> Value {
+        self.puzzle.solution_json(moves, end.downcast())
+    }
+
+    fn parse_solution(&self, start: &AnyState, solution: &Value) -> Result<Vec<Move>, InputError> {
+        self.puzzle.parse_solution(start.downcast(), solution)
+    }
+
+    fn record_fields(&self, end: &AnyState, counters: &[(String, u64)]) -> Map<String, Value> {
+        self.puzzle.record_fields(end.downcast(), counters)
+    }
+
+    fn solvers(&self) -> Vec<SolverInfo> {
+        self.solvers.iter().map(|solver| solver.info.clone()).collect()
+    }
+
+    fn solver(&self, name: &str) -> Result<AnySolver, InputError> {
+        let name: SolverName = name.parse()?;
+        let Some(offered) = self.solvers.iter().find(|solver| solver.info.id == name.id) else {
+            let hint = suggestion(&name.id, self.solvers.iter().map(|solver| solver.info.id));
+            let (puzzle, id) = (excerpt(&self.info.id), excerpt(&name.id));
+            return Err(InputError::new(format!("{puzzle} has no solver `{id}`; {hint}")));
+        };
+        (offered.configure)(&self.puzzle, &name)
+    }
+}
+
+/// A solver with its settings, and the puzzle that it is for.
+struct BoundSolver<P, S> {
+    puzzle: Arc<P>,
+    solver: S,
+}
+
+impl<P: Puzzle, S: Solver<P>> ErasedSolver for BoundSolver<P, S> {
+    fn info(&self) -> SolverInfo {
+        self.solver.info()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        self.solver.clone().entries()
+    }
+
+    fn check_ready(&self) -> Result<(), InputError> {
+        self.solver.check_ready().map_err(InputError::new)
+    }
+
+    fn prepare(&self, cache: &TableCache, probe: &mut Probe) -> Result<(), Halt> {
+        self.solver.prepare(&self.puzzle, cache, probe).map(drop)
+    }
+
+    fn execute(&self, start: &AnyState, spec: &RunSpec, context: &RunContext<'_>) -> Outcome {
+        let (goal, limits, seed) = (spec.goal, spec.limits, spec.seed);
+        let task = Task { puzzle: &*self.puzzle, start: start.downcast(), goal, limits, seed };
+        solver::execute(&self.solver, &task, context)
+    }
+}
