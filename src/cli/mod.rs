@@ -2,7 +2,6 @@
 
 mod apply;
 mod census;
-mod cluster;
 mod compare;
 mod completions;
 mod context;
@@ -75,7 +74,7 @@ enum Command {
     Trace(trace::Arguments),
     Export(export::ExportArguments),
     Render(render::RenderArguments),
-    Compare(Box<compare::Arguments>),
+    Compare(Box<compare::CompareArguments>),
     Report(report::Arguments),
     Convert(convert::ConvertArguments),
     Tables(tables::TablesArguments),

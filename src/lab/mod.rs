@@ -16,9 +16,7 @@ mod save;
 mod stack;
 mod trace;
 
-#[allow(unused_imports)]
-pub(crate) use batch::{Batch, BatchOrder, BatchRun, run_batch};
-pub(crate) use batch::{run_in_order, run_one};
+pub(crate) use batch::{Batch, BatchOrder, BatchRun, run_batch, run_in_order, run_one};
 pub(crate) use catalog::{Catalog, FileReader, PuzzleSource};
 pub(crate) use document::Document;
 pub(crate) use erased::{AnyPuzzle, AnySolver, AnyState};

@@ -1,4 +1,4 @@
-//! `compare` and `report`: records, resuming, slices, and programs that misbehave.
+//! `compare` and `report`: records, resuming, shards, and programs that misbehave.
 
 use serde_json::Value;
 
@@ -23,6 +23,30 @@ pub fn answers(sandbox: &Sandbox, folder: &str) -> Vec<String> {
         .iter()
         .map(|record| fields.map(|field| record[field].to_string()).join(" "))
         .collect()
+}
+
+/// The lines of a file, which has none if it does not exist yet.
+pub fn lines_in(sandbox: &Sandbox, name: &str) -> Vec<String> {
+    std::fs::read_to_string(sandbox.path(name)).unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+/// The deadline only ends a hung test.
+#[cfg(unix)]
+#[track_caller]
+pub fn wait_until(is_done: impl Fn() -> bool) {
+    for _ in 0..12_000 {
+        if is_done() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("waited in vain");
+}
+
+#[cfg(unix)]
+pub fn send_signal(name: &str, process: u32) {
+    let kill = format!("kill -s {name} {process}");
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 #[test]
@@ -83,22 +107,22 @@ fn another_experiments_folder_is_refused_untouched() {
 }
 
 #[test]
-fn slices_merge_to_the_answers_of_one_run() {
+fn shards_merge_to_the_answers_of_one_run() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("{SMALL} --seed 1 --out whole")).exits(0);
-    let slice = |number: u32, rest: &str| format!("{SMALL} --seed 1 --shard {number}/3 {rest}");
+    let shard = |number: u32, rest: &str| format!("{SMALL} --seed 1 --shard {number}/3 {rest}");
 
-    let racing = [1, 2, 3].map(|number| sandbox.command(&slice(number, "--out shared")).spawn().unwrap());
+    let racing = [1, 2, 3].map(|number| sandbox.command(&shard(number, "--out shared")).spawn().unwrap());
     assert!(racing.into_iter().all(|child| child.wait_with_output().unwrap().status.success()));
     assert_eq!(answers(&sandbox, "shared"), answers(&sandbox, "whole"));
 
-    sandbox.run(&slice(1, "--out a --no-merge")).exits(0);
-    sandbox.run(&slice(3, "--out b")).exits(0);
+    sandbox.run(&shard(1, "--out a --no-merge")).exits(0);
+    sandbox.run(&shard(3, "--out b")).exits(0);
     let told = sandbox.run("compare --merge a b --out merged").exits(1).err;
-    assert!(told.contains("of 3 slices, these are missing or unfinished: 2"), "{told}");
-    assert_eq!(sandbox.run(&slice(2, "--out merged --json")).exits(0).records().len(), 6);
+    assert!(told.contains("of 3 shards, these are missing or unfinished: 2"), "{told}");
+    assert_eq!(sandbox.run(&shard(2, "--out merged --json")).exits(0).records().len(), 6);
     assert_eq!(answers(&sandbox, "merged"), answers(&sandbox, "whole"));
-    sandbox.run(&slice(4, "--out a")).refused("I from 1 to N");
+    sandbox.run(&shard(4, "--out a")).refused("I from 1 to N");
 }
 
 #[test]
@@ -152,21 +176,70 @@ fn an_experiment_file_starts_no_program_unasked() {
     assert_eq!(sandbox.path("ran").exists(), cfg!(unix));
 }
 
+#[test]
+fn a_solver_that_cannot_start_is_refused_before_any_run() {
+    let sandbox = Sandbox::new();
+    for solver in ["external:command=./absent.sh", "milp:command=./absent.sh {model} {solution}"] {
+        sandbox.run(&format!("compare soma --solver dlx --solver '{solver}' --out r")).refused("absent.sh");
+        assert!(!sandbox.path("r").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_retry_makes_only_the_failed_runs_again_and_keeps_their_old_records() {
+    let sandbox = Sandbox::new();
+    let call = "compare cube --solver 'external:command=sh solver.sh' --file list.txt --out r";
+    sandbox.write("list.txt", "R\nU\nR\n");
+    sandbox.write("solver.sh", "while read p; do echo \"R'\"; done");
+    assert!(sandbox.run(call).exits(0).err.contains("1 run failed; --retry"));
+    let before = lines_in(&sandbox, "r/runs.jsonl");
+
+    sandbox.run(&format!("{call} --retry")).exits(0);
+    let failed_again = records(&sandbox, "r").remove(1);
+    assert!(failed_again["status"] == "failed" && failed_again["retry"] == 1, "{failed_again}");
+
+    sandbox.write("solver.sh", "while read p; do echo \"U'\"; done");
+    assert!(sandbox.run(call).exits(0).err.contains("1 run failed"), "a resume retries nothing");
+    let told = sandbox.run(&format!("{call} --retry --shard 2/3")).exits(0).err;
+    assert!(told.contains("retrying 1 failed run") && !told.contains("--retry"), "{told}");
+
+    let after = lines_in(&sandbox, "r/runs.jsonl");
+    assert_eq!((after.len(), &after[0], &after[2]), (3, &before[0], &before[2]));
+    assert_eq!(records(&sandbox, "r")[1]["solution"], "U'");
+    assert_eq!(lines_in(&sandbox, "r/retried.jsonl"), [before[1].clone(), failed_again.to_string()]);
+}
+
+#[test]
+fn results_never_overwrite_the_experiment_file() {
+    let sandbox = Sandbox::new();
+    let text =
+        "// Mine.\n{puzzle: 'cube-2x2x2', instances: {count: 1, turns: 1}, solvers: ['bidirectional']}";
+    std::fs::create_dir(sandbox.path("setup")).unwrap();
+    sandbox.write("setup/experiment.json5", text);
+    sandbox.run("compare setup/experiment.json5 --out .").refused("would overwrite");
+    assert_eq!(sandbox.read("setup/experiment.json5"), text);
+
+    // A folder's own copy is already what would be written, so it runs where it lies.
+    sandbox.run("compare setup/experiment.json5 --out r").exits(0);
+    sandbox.write("setup/experiment.json5", sandbox.read("r/setup/experiment.json5"));
+    sandbox.run("compare setup/experiment.json5 --out .").exits(0);
+    assert_eq!(answers(&sandbox, "."), answers(&sandbox, "r"));
+}
+
+#[test]
+fn a_record_names_its_build_by_version_and_sources() {
+    let sandbox = Sandbox::new();
+    let call = "compare cube-2x2x2 --solver bidirectional --count 1 --turns 1 --out r --json";
+    let record = sandbox.run(call).exits(0).record();
+    let (version, hash) = record["build"].as_str().unwrap().split_once('+').unwrap();
+    assert_eq!(version, env!("CARGO_PKG_VERSION"));
+    assert!(hash.len() == 12 && u64::from_str_radix(hash, 16).is_ok(), "{hash}");
+}
+
 #[cfg(target_os = "linux")]
 mod processes {
-    use std::time::Duration;
-
     use super::*;
-
-    /// The deadline only ends a hung test.
-    #[track_caller]
-    fn wait_until(is_done: impl Fn() -> bool) {
-        assert!((0..6000).any(|_| is_done() || (std::thread::sleep(Duration::from_millis(10)), false).1));
-    }
-
-    fn lines_in(sandbox: &Sandbox, name: &str) -> Vec<String> {
-        std::fs::read_to_string(sandbox.path(name)).unwrap_or_default().lines().map(str::to_owned).collect()
-    }
 
     fn have_all_ended(sandbox: &Sandbox) -> bool {
         let stat = |id: &String| std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
@@ -210,8 +283,7 @@ mod processes {
                 lines_in(&sandbox, "ids").len() == 2 && lines_in(&sandbox, "r/runs.jsonl").len() == 3
             });
             sandbox.run(call).refused("another process is running");
-            let kill = format!("kill -s {signal} {}", child.id());
-            assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            send_signal(signal, child.id());
             assert!(!child.wait().unwrap().success());
             wait_until(|| have_all_ended(&sandbox));
 
@@ -224,5 +296,18 @@ mod processes {
                 [0, 1, 2, 3, 4, 5]
             );
         }
+    }
+
+    #[test]
+    fn under_nohup_a_hang_up_is_ignored() {
+        let sandbox = Sandbox::new();
+        sandbox.write("solver.sh", "while read p; do kill -s HUP $PPID; echo; done");
+        let mut command = std::process::Command::new("nohup");
+        command.arg(env!("CARGO_BIN_EXE_puzzlelab"));
+        command.args(["compare", "cube", "--solver", "external:command=sh solver.sh", "--out", "r"]);
+        command.args(["--count", "5", "--turns", "0", "--threads", "1"]);
+        let output = command.current_dir(sandbox.path("")).env("PUZZLELAB_HOME", sandbox.path("")).output();
+        assert!(output.unwrap().status.success());
+        assert_eq!(records(&sandbox, "r").len(), 5);
     }
 }

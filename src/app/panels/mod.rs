@@ -45,7 +45,7 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<inspect::Profile>::default(),
         Box::<inspect::HeatMap>::default(),
         Box::<tiles::Tiles>::default(),
-        Box::<experiment::Setup>::default(),
+        Box::<experiment::ExperimentPanel>::default(),
         Box::<results::ResultsPanel>::default(),
         Box::<puzzle::PuzzlePanel>::default(),
         Box::<inspectors::InspectorsPanel>::default(),

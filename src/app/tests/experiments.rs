@@ -67,3 +67,23 @@ fn a_program_starts_only_once_allowed_and_a_cancel_can_be_resumed() {
     bench.click("Resume");
     bench.wait_for(|bench| bench.shows("mine-1: 2 runs"));
 }
+
+#[cfg(unix)]
+#[test]
+fn failed_runs_can_be_retried_and_the_results_follow() {
+    let home = tempfile::tempdir().unwrap();
+    let mended = home.path().join("mended");
+    let script = format!("[ -e {} ] && sed -u s/.*//", mended.display());
+    let solver = format!("'external:command=sh -c \"{script}\"'");
+    let mut bench = open_experiment(home.path(), &solver, "{count: 2, turns: 0}");
+    bench.click("Run");
+    bench.wait_for(|bench| bench.shows("Run these programs?"));
+    bench.click("Allow and run");
+    bench.wait_for(|bench| bench.shows("Retry 2 failed runs") && bench.shows("crashed"));
+
+    std::fs::write(mended, "").unwrap();
+    bench.click("Retry 2 failed runs");
+    bench.wait_for(|bench| bench.shows("Copy command") && !bench.shows("Retry") && !bench.shows("crashed"));
+    let results = crate::lab::experiment::Results::read(&home.path().join("results/mine-1")).unwrap();
+    assert_eq!((results.done(), results.failed()), (2, 0));
+}

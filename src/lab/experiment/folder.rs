@@ -1,22 +1,38 @@
-//! A results folder: its files, and the locks that keep its writers apart.
+//! A results folder: where its files are, and how it comes to belong to one experiment.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::instances::{FrozenList, Source};
-use super::{Manifest, Plan, Shard};
-use crate::store::{InputError, write_atomic, write_atomic_with};
+use tempfile::TempPath;
+
+use super::instances::InstanceSource;
+use super::lock::{FileLock, LockMode};
+use super::version1::PositionsV1;
+use super::{Manifest, Plan};
+use crate::model::fresh_seed;
+use crate::store::{InputError, build_id, excerpt, write_atomic};
 
 const MANIFEST: &str = "provenance.json";
 const RECORDS: &str = "runs.jsonl";
 const TABLE: &str = "runs.csv";
+const DAMAGED: &str = "damaged.txt";
+const RETRIED: &str = "retried.jsonl";
+const SHARDS: &str = "shards";
 const SETUP: &str = "setup";
+const EXPERIMENT: &str = "experiment.json5";
+const PUZZLE: &str = "puzzle.json";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
+}
+
+/// A file of `setup/`.
+struct SetupFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
 }
 
 impl Folder {
@@ -26,7 +42,10 @@ impl Folder {
 
     /// Takes the folder, or a file in it such as `runs.jsonl`.
     pub fn open(path: &Path) -> Result<Self, InputError> {
-        let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+        let path = match path.parent() {
+            Some(parent) if path.is_file() => parent,
+            _ => path,
+        };
         if !Self::holds_results(path) {
             let cause =
                 if path.exists() { format!("it has no {MANIFEST}") } else { "it does not exist".to_owned() };
@@ -38,60 +57,129 @@ impl Folder {
     /// Sets a folder up for `plan`, or finds that it already is. Any other is refused untouched.
     /// `memory_bytes` serves if neither the plan nor the folder sets a limit.
     pub fn claim(path: &Path, plan: &Plan, memory_bytes: u64) -> Result<Self, InputError> {
-        let refusal =
-            |cause: String| Err(InputError::new(format!("{cause}; choose another folder")).in_file(path));
+        Self::claim_with(path, plan, Manifest::new(plan, memory_bytes))
+    }
+
+    /// As [`Folder::claim`], but a new folder is not made for solvers that cannot start.
+    pub fn claim_for_running(path: &Path, plan: &Plan, memory_bytes: u64) -> Result<Self, InputError> {
+        if !Self::holds_results(path) {
+            plan.check_ready()?;
+        }
+        Self::claim(path, plan, memory_bytes)
+    }
+
+    /// Sets a folder up for the experiment of this one, whose plan is given, to take its records.
+    pub fn claim_copy(&self, path: &Path, plan: &Plan) -> Result<Self, InputError> {
+        Self::claim_with(path, plan, self.manifest.clone())
+    }
+
+    fn claim_with(path: &Path, plan: &Plan, manifest_if_new: Manifest) -> Result<Self, InputError> {
         if path.exists() && !path.is_dir() {
-            return refusal("this is a file".to_owned());
+            return Err(refusal(path, "this is a file"));
         }
-        let has_runs = [RECORDS, TABLE]
-            .iter()
-            .any(|name| fs::metadata(path.join(name)).is_ok_and(|file| file.len() > 0));
-        if has_runs && !Self::holds_results(path) {
-            return refusal(format!("it holds runs of an unknown experiment (there is no {MANIFEST})"));
+
+        if !Self::holds_results(path) {
+            let new = Self { path: path.to_owned(), manifest: manifest_if_new };
+            match new.obstacle(plan)? {
+                None => new.write_manifest_unless_present()?,
+                // A shard that started a moment earlier has claimed the folder, and made those files.
+                Some(_) if Self::holds_results(path) => {}
+                Some(obstacle) => return Err(refusal(path, &obstacle)),
+            }
         }
-        // Shards that start at once must agree on one seed.
-        let _lock = if Self::holds_results(path) { None } else { Some(Lock::wait(path, "files")?) };
-        if Self::holds_results(path) {
-            let stored = Self::open(path)?;
-            let wanted = Manifest::of(plan, Some(&stored.manifest), memory_bytes);
-            return match stored.manifest.difference(&wanted) {
-                Some(difference) => refusal(format!("it holds a different experiment ({difference})")),
-                None => Ok(stored),
-            };
+
+        // Of shards that start at once, one has written its manifest, and all take its seed.
+        let folder = Self::open(path)?;
+        if let Some(difference) = folder.manifest.difference_from_plan(plan) {
+            return Err(refusal(path, &format!("it holds a different experiment ({difference})")));
         }
-        let folder = Self { path: path.to_owned(), manifest: Manifest::of(plan, None, memory_bytes) };
-        folder.write_setup(plan)?;
-        let text = serde_json::to_string_pretty(&folder.manifest)
-            .map_err(|cause| InputError::new(cause.to_string()))?;
-        write_atomic(&path.join(MANIFEST), format!("{text}\n").as_bytes())?;
+        for file in folder.setup_files(plan)? {
+            if !file.path.exists() {
+                write_atomic(&file.path, &file.bytes)?;
+            }
+        }
         Ok(folder)
     }
 
-    /// Copies all that the experiment reads, so that the folder alone can repeat it.
-    fn write_setup(&self, plan: &Plan) -> Result<(), InputError> {
-        let mut experiment = self.manifest.experiment.clone();
-        if let Some(definition) = self.manifest.puzzle.definition.as_ref().filter(|_| !plan.is_built_in) {
-            (experiment.puzzle, experiment.problem) = ("puzzle.json".to_owned(), None);
-            write_atomic(&self.path.join(SETUP).join(&experiment.puzzle), definition.as_bytes())?;
+    /// Makes `plan` run its solvers as this folder's earlier runs did, whatever has changed in
+    /// puzzlelab since. It gives what the user should hear of those changes.
+    pub fn adapt(&self, plan: &mut Plan) -> Result<Vec<String>, InputError> {
+        let mut notes = Vec::new();
+        if self.manifest.build != build_id() {
+            notes.push(format!(
+                "this experiment was begun with build {} of puzzlelab, and this is {}",
+                excerpt(&self.manifest.build),
+                build_id()
+            ));
         }
-        if let Source::File(list) = &plan.source {
-            let name = experiment.instances.file.insert(FrozenList::FILE_NAME.into());
-            write_atomic_with(&self.path.join(SETUP).join(name), |out| {
-                Ok(serde_json::to_writer(out, &FrozenList::of(list))?)
-            })?;
+
+        for (entrant, earlier) in plan.entrants.iter_mut().zip(&self.manifest.solvers) {
+            let changes = entrant.keep_settings_of(earlier, &plan.puzzle);
+            notes.extend(changes.map_err(|error| error.in_file(&self.path))?);
         }
-        write_atomic(&self.experiment_file(), &experiment.to_file()?)
+        Ok(notes)
     }
 
-    /// The experiment with its seed, and with paths that stay inside the folder.
-    pub fn experiment_file(&self) -> PathBuf {
-        self.path.join(SETUP).join("experiment.json5")
+    /// Tells of any file in a new folder that the experiment would overwrite or take as its own.
+    /// It may well be one of the experiment's inputs.
+    fn obstacle(&self, plan: &Plan) -> Result<Option<String>, InputError> {
+        let has_runs = is_filled(&self.records_file()) || is_filled(&self.table_file());
+        if has_runs || !self.shard_journals().is_empty() {
+            return Ok(Some(format!("it holds runs of an unknown experiment (there is no {MANIFEST})")));
+        }
+
+        for file in self.setup_files(plan)? {
+            if fs::read(&file.path).is_ok_and(|bytes| bytes != file.bytes) {
+                return Ok(Some(format!("the results would overwrite {}", file.path.display())));
+            }
+        }
+        Ok(None)
+    }
+
+    fn write_manifest_unless_present(&self) -> Result<(), InputError> {
+        let path = self.path.join(MANIFEST);
+        let draft = self.draft_path();
+        write_atomic(&draft, &self.manifest.to_file()?)?;
+
+        let moved = move_unless_present(&draft, &path);
+        _ = fs::remove_file(&draft);
+        moved.map(drop).map_err(|cause| InputError::io("write", &path, &cause))
+    }
+
+    /// Copies of all that the experiment reads, so that the folder alone can repeat it.
+    fn setup_files(&self, plan: &Plan) -> Result<Vec<SetupFile>, InputError> {
+        let setup = self.path.join(SETUP);
+        let mut experiment = self.manifest.experiment.clone();
+        let mut files = Vec::new();
+
+        if let Some(definition) = &self.manifest.puzzle.definition
+            && !plan.is_built_in
+        {
+            experiment.puzzle = PUZZLE.to_owned();
+            experiment.problem = None;
+            files.push(SetupFile { path: setup.join(PUZZLE), bytes: definition.clone().into_bytes() });
+        }
+        if let InstanceSource::File(list) = &plan.instances {
+            experiment.instances.file = Some(PositionsV1::FILE_NAME.into());
+            files.push(SetupFile {
+                path: setup.join(PositionsV1::FILE_NAME),
+                bytes: PositionsV1::write(list),
+            });
+        }
+
+        files.push(SetupFile { path: self.experiment_file(), bytes: experiment.to_file()? });
+        Ok(files)
     }
 
     /// The last part of its path, to tell it from another.
     pub fn name(&self) -> String {
         let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
-        path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    /// The experiment with its seed, and with paths that stay inside the folder.
+    pub fn experiment_file(&self) -> PathBuf {
+        self.path.join(SETUP).join(EXPERIMENT)
     }
 
     pub fn records_file(&self) -> PathBuf {
@@ -102,77 +190,63 @@ impl Folder {
         self.path.join(TABLE)
     }
 
+    /// Lines that could not be read as records.
+    pub(super) fn damaged_file(&self) -> PathBuf {
+        self.path.join(DAMAGED)
+    }
+
+    /// Failed records whose runs have been made again.
+    pub(super) fn retried_file(&self) -> PathBuf {
+        self.path.join(RETRIED)
+    }
+
     pub(super) fn shards_folder(&self) -> PathBuf {
-        self.path.join("shards")
+        self.path.join(SHARDS)
     }
 
-    pub(super) fn shard_file(&self, shard: Shard) -> PathBuf {
-        self.shards_folder().join(format!("{}-of-{}.jsonl", shard.number, shard.count))
+    /// A fresh name, under which a file is written before it is moved into its place.
+    pub(super) fn draft_path(&self) -> PathBuf {
+        self.path.join(format!(".{}.partial", unique_token()))
     }
 
-    /// The number of slices that a shard's file is one of.
-    pub(super) fn slices_of(path: &Path) -> Option<u32> {
-        let name = path.file_stem()?.to_str()?;
-        let shard: Shard = name.replace("-of-", "/").parse().ok()?;
-        Some(shard.count).filter(|count| *count <= 100_000)
+    pub(super) fn lock_path(&self, name: &str) -> PathBuf {
+        self.path.join(SETUP).join(format!(".{name}.lock"))
     }
 
-    /// Every file of records: the main one, and then the shards that are not merged yet.
-    pub(super) fn journals(&self) -> Vec<PathBuf> {
-        let entries = fs::read_dir(self.shards_folder()).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-        paths.sort();
-        paths.insert(0, self.records_file());
-        paths.retain(|path| path.is_file());
-        paths
+    /// A merge takes this alone, and those who read all the journals share it.
+    pub(super) fn lock_journals(&self, mode: LockMode) -> Result<FileLock, InputError> {
+        FileLock::wait(&self.lock_path("files"), mode)
     }
 
-    /// Held while files of records are created, merged or removed.
-    pub(super) fn lock_files(&self) -> Result<Lock, InputError> {
-        Lock::wait(&self.path, "files")
-    }
-
-    /// Held while runs are added: by a whole experiment alone, or `shared` among shards and merges.
-    pub(super) fn lock_runs(&self, shared: bool) -> Result<Lock, InputError> {
-        self.lock_or_refuse("runs", shared)
-    }
-
-    pub(super) fn lock_or_refuse(&self, name: &str, shared: bool) -> Result<Lock, InputError> {
-        let file = Lock::file(&self.path, name)?;
-        // A writer that was killed a moment ago may not be gone yet.
-        for _ in 0..10 {
-            match if shared { file.try_lock_shared() } else { file.try_lock() } {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-                _ => return Ok(Lock(file)),
-            }
-        }
-        Err(InputError::new("another process is running this experiment").in_file(&self.path))
+    /// A session of the whole experiment takes this alone, and shards and merges share it.
+    pub(super) fn lock_runs(&self, mode: LockMode) -> Result<FileLock, InputError> {
+        let lock = FileLock::try_take(&self.lock_path("runs"), mode)?;
+        lock.ok_or_else(|| InputError::new("another process is running this experiment").in_file(&self.path))
     }
 }
 
-/// An advisory lock, which ends with its process. A file system without locks grants them all.
-pub(super) struct Lock(pub File);
+/// Part of a file name that no other process, on any host, will choose.
+pub(super) fn unique_token() -> String {
+    format!("{}-{}", std::process::id(), fresh_seed())
+}
 
-impl Lock {
-    fn file(folder: &Path, name: &str) -> Result<File, InputError> {
-        let path = folder.join(SETUP).join(format!(".{name}.lock"));
-        let open = |()| File::options().read(true).append(true).create(true).open(&path);
-        fs::create_dir_all(folder.join(SETUP))
-            .and_then(open)
-            .map_err(|cause| InputError::io("write", folder, &cause))
-    }
-
-    fn wait(folder: &Path, name: &str) -> Result<Self, InputError> {
-        let file = Self::file(folder, name)?;
-        _ = file.lock();
-        Ok(Self(file))
+/// Moves a file in one step, and tells whether it did. It does not if `to` exists.
+pub(super) fn move_unless_present(from: &Path, to: &Path) -> io::Result<bool> {
+    let mut movable = TempPath::try_from_path(from)?;
+    movable.disable_cleanup(true);
+    match movable.persist_noclobber(to) {
+        Ok(()) => Ok(true),
+        Err(refused) if refused.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        // A file system with no hard links may have no such move either.
+        Err(_) if to.exists() => Ok(false),
+        Err(_) => fs::rename(from, to).map(|()| true),
     }
 }
 
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that is being started still shares the file.
-        _ = self.0.unlock();
-    }
+fn is_filled(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
+fn refusal(path: &Path, cause: &str) -> InputError {
+    InputError::new(format!("{cause}; choose another folder")).in_file(path)
 }

@@ -1,11 +1,11 @@
-//! An experiment's instances, each made from its number and the master seed alone.
+//! An experiment's instances. Each is made from its number and the master seed alone, so any
+//! session can make any of them.
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::Instances;
-use crate::lab::position_list::{Listed, PositionList};
+use super::definition::{Instances, Turns};
+use super::version1::{IdentityV1, PositionsV1};
+use crate::lab::position_list::PositionList;
 use crate::lab::{AnyPuzzle, Catalog, Document};
 use crate::model::{Recipe, derive_seed, seeded};
 use crate::store::InputError;
@@ -13,27 +13,30 @@ use crate::store::text::{MEGABYTE, grouped, read_text};
 
 const MAX_TURNS: u32 = 100_000;
 const MAX_LIST_BYTES: u64 = 1_000 * MEGABYTE;
-/// Keeps the pieces' order apart from the seeds of an instance's repeats.
+/// Keeps the seed of the pieces' order apart from the seeds of an instance's repeats.
 const ORDER_STREAM: u64 = u64::MAX;
 
-pub(super) enum Source {
-    /// Uniform where there are no `turns`. Otherwise the depths take turns, so that a part of
-    /// the experiment already covers them all.
+pub(super) enum InstanceSource {
+    /// With no `walk_lengths`, the states are uniform. Otherwise the instances cycle through the
+    /// lengths, so that a part of the experiment already covers them all.
     Random {
         count: u64,
-        turns: Vec<u32>,
+        walk_lengths: Vec<u32>,
     },
     File(PositionList),
 }
 
-pub(super) struct Instance {
+/// What the runs on one instance start from.
+pub(super) struct InstanceStart {
+    /// It differs between instances where the pieces are shuffled.
     pub puzzle: AnyPuzzle,
     pub input: String,
+    /// The position's line in its file.
     pub line: Option<usize>,
-    pub turns: Option<u32>,
+    pub walk_length: Option<u32>,
 }
 
-impl Source {
+impl InstanceSource {
     pub fn new(instances: &Instances, puzzle: &AnyPuzzle, catalog: &Catalog) -> Result<Self, InputError> {
         if let Some(path) = &instances.file {
             if instances.count.is_some() || instances.turns.is_some() {
@@ -41,27 +44,19 @@ impl Source {
                     "positions come from a file or from a count and turns, not both",
                 ));
             }
-            let list =
-                FrozenList::read(path).map_or_else(|| Document::positions(catalog, path, puzzle), Ok)?;
-            if list.positions.is_empty() {
-                return Err(InputError::new("there is no position in it").in_file(path));
-            }
-            return Ok(Self::File(list));
+            return read_list(path, puzzle, catalog).map(Self::File);
         }
-        let turns: Vec<u32> = match instances.turns.map(|turns| turns.bounds()) {
+
+        let walk_lengths = match instances.turns {
+            Some(turns) => walk_lengths(turns)?,
             None => Vec::new(),
-            Some([_, to, _]) if to > MAX_TURNS => {
-                return Err(InputError::new(format!("a walk has at most {} turns", grouped(MAX_TURNS))));
-            }
-            Some([from, to, step]) if from > to || step == 0 => {
-                return Err(InputError::new("a range of turns must rise, by a step of at least 1"));
-            }
-            Some([from, to, step]) => (from..=to).step_by(step as usize).collect(),
         };
-        match instances.count.unwrap_or(Instances::DEFAULT_COUNT) {
-            0 => Err(InputError::new("the count of instances must be at least 1")),
-            each => Ok(Self::Random { count: u64::from(each) * turns.len().max(1) as u64, turns }),
+        let count_of_each = instances.count.unwrap_or(Instances::DEFAULT_COUNT);
+        if count_of_each == 0 {
+            return Err(InputError::new("the count of instances must be at least 1"));
         }
+        let count = u64::from(count_of_each) * walk_lengths.len().max(1) as u64;
+        Ok(Self::Random { count, walk_lengths })
     }
 
     pub fn count(&self) -> u64 {
@@ -71,81 +66,111 @@ impl Source {
         }
     }
 
-    pub fn instance(&self, puzzle: &AnyPuzzle, seed: u64, number: u64) -> Result<Instance, InputError> {
+    /// Tells one list of positions from another. Random instances are told by their seed instead.
+    pub fn positions_hash(&self) -> Option<String> {
+        let Self::File(list) = self else { return None };
+        let texts: Vec<&str> = list.positions.iter().map(|listed| listed.text.as_str()).collect();
+        Some(IdentityV1::hash_of(&texts.join("\n")))
+    }
+
+    pub fn start_of(&self, number: u64, puzzle: &AnyPuzzle, seed: u64) -> Result<InstanceStart, InputError> {
         match self {
             Self::File(list) => {
-                let Listed { line, text, .. } = &list.positions[number as usize];
-                Ok(Instance { puzzle: puzzle.clone(), input: text.clone(), line: Some(*line), turns: None })
+                let listed = &list.positions[number as usize];
+                let input = listed.text.clone();
+                Ok(InstanceStart {
+                    puzzle: puzzle.clone(),
+                    input,
+                    line: Some(listed.line),
+                    walk_length: None,
+                })
             }
-            Self::Random { turns, .. } => {
-                let puzzle = reordered(puzzle, seed, number);
-                let turns = (number as usize).checked_rem(turns.len()).map(|index| turns[index]);
-                let recipe = turns.map_or(Recipe::Uniform, |turns| Recipe::Walk(turns as usize));
-                let position = puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[number])));
-                let input = match recipe {
-                    Recipe::Uniform if !puzzle.info().needs_scramble => String::new(),
-                    _ => puzzle.format_position(&position)?,
-                };
-                Ok(Instance { puzzle, input, line: None, turns })
+            Self::Random { walk_lengths, .. } if walk_lengths.is_empty() => {
+                random_start(number, None, puzzle, seed)
+            }
+            Self::Random { walk_lengths, .. } => {
+                random_start(number, Some(walk_lengths[number as usize % walk_lengths.len()]), puzzle, seed)
             }
         }
     }
 
     /// What the instances are, for a reader of the results.
     pub fn describe(&self, puzzle: &AnyPuzzle) -> String {
-        let (count, unit) = (grouped(self.count()), puzzle.info().length_unit);
-        let is_reordered = puzzle.reordered(&mut seeded(0)).is_some();
-        let orders = if is_reordered { ", each with the pieces in a seeded order" } else { "" };
-        match self {
-            Self::File(_) => format!("{count} positions from a file"),
-            Self::Random { turns, .. } => match turns[..] {
-                [] if is_reordered => format!("{count} seeded orders of the pieces"),
-                [] => format!("{count} uniformly random states"),
-                [only] => format!("{count} random walks of {only} {unit}{orders}"),
-                [first, .., last] => format!("{count} random walks of {first} to {last} {unit}{orders}"),
-            },
+        let count = grouped(self.count());
+        let Self::Random { walk_lengths, .. } = self else { return format!("{count} positions from a file") };
+
+        let unit = puzzle.info().length_unit;
+        let is_shuffled = puzzle.reordered(&mut seeded(0)).is_some();
+        let orders = if is_shuffled { ", each with the pieces in a seeded order" } else { "" };
+        match walk_lengths[..] {
+            [] if is_shuffled => format!("{count} seeded orders of the pieces"),
+            [] => format!("{count} uniformly random states"),
+            [only] => format!("{count} random walks of {only} {unit}{orders}"),
+            [first, .., last] => format!("{count} random walks of {first} to {last} {unit}{orders}"),
         }
+    }
+}
+
+impl InstanceStart {
+    /// Equal for the same position of the same puzzle, in whichever experiment.
+    pub fn hash(&self) -> String {
+        let source = self.puzzle.source();
+        let puzzle = source.definition.unwrap_or(source.id);
+        IdentityV1::hash_of(&format!("{puzzle}\n{}", self.input))
     }
 }
 
 /// The puzzle of a random instance: with its pieces shuffled, if it has any to shuffle.
-pub(super) fn reordered(puzzle: &AnyPuzzle, seed: u64, number: u64) -> AnyPuzzle {
-    puzzle
-        .reordered(&mut seeded(derive_seed(seed, &[number, ORDER_STREAM])))
-        .unwrap_or_else(|| puzzle.clone())
+pub(super) fn shuffled_puzzle(number: u64, puzzle: &AnyPuzzle, seed: u64) -> AnyPuzzle {
+    let mut rng = seeded(derive_seed(seed, &[number, ORDER_STREAM]));
+    puzzle.reordered(&mut rng).unwrap_or_else(|| puzzle.clone())
 }
 
-impl Instance {
-    pub fn hash(&self) -> u64 {
-        let source = self.puzzle.source();
-        let identity = source.definition.unwrap_or(source.id) + "\n" + &self.input;
-        xxhash_rust::xxh3::xxh3_64(identity.as_bytes())
-    }
+fn random_start(
+    number: u64,
+    walk_length: Option<u32>,
+    puzzle: &AnyPuzzle,
+    seed: u64,
+) -> Result<InstanceStart, InputError> {
+    let puzzle = shuffled_puzzle(number, puzzle, seed);
+    let recipe = match walk_length {
+        Some(length) => Recipe::Walk(length as usize),
+        None => Recipe::Uniform,
+    };
+
+    // A puzzle that needs no scramble is posed as it is: its instances differ by their pieces' order.
+    let input = if walk_length.is_none() && !puzzle.info().needs_scramble {
+        String::new()
+    } else {
+        let position = puzzle.random_position(recipe, &mut seeded(derive_seed(seed, &[number])));
+        puzzle.format_position(&position)?
+    };
+    Ok(InstanceStart { puzzle, input, line: None, walk_length })
 }
 
-/// A list as it was read, whatever kind of file it came from: each position with its line.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct FrozenList {
-    version: u32,
-    positions: Vec<(usize, String)>,
+fn walk_lengths(Turns { from, to, step }: Turns) -> Result<Vec<u32>, InputError> {
+    if to > MAX_TURNS {
+        return Err(InputError::new(format!("a walk has at most {} turns", grouped(MAX_TURNS))));
+    }
+    if from > to || step == 0 {
+        return Err(InputError::new("a range of turns must rise, by a step of at least 1"));
+    }
+    Ok((from..=to).step_by(step as usize).collect())
 }
 
-impl FrozenList {
-    pub const FILE_NAME: &str = "positions.json";
+/// Reads a results folder's own copy of a list, or any file of positions.
+fn read_list(path: &Path, puzzle: &AnyPuzzle, catalog: &Catalog) -> Result<PositionList, InputError> {
+    let list = if path.ends_with(PositionsV1::FILE_NAME)
+        && let Ok(text) = read_text(path, MAX_LIST_BYTES)
+        && let Some(copy) = PositionsV1::parse(&text)
+    {
+        copy
+    } else {
+        Document::positions(catalog, path, puzzle)?
+    };
 
-    pub fn of(list: &PositionList) -> Self {
-        Self {
-            version: 1,
-            positions: list.positions.iter().map(|listed| (listed.line, listed.text.clone())).collect(),
-        }
+    if list.positions.is_empty() {
+        return Err(InputError::new("there is no position in it").in_file(path));
     }
-
-    /// `None` for any other kind of file.
-    fn read(path: &Path) -> Option<PositionList> {
-        let text = path.ends_with(Self::FILE_NAME).then(|| read_text(path, MAX_LIST_BYTES).ok())??;
-        let frozen = serde_json::from_str::<Self>(&text).ok().filter(|frozen| frozen.version == 1)?;
-        let positions = frozen.positions.into_iter().map(|(line, text)| Listed { line, text }).collect();
-        Some(PositionList { positions, ..PositionList::default() })
-    }
+    Ok(list)
 }

@@ -1,191 +1,189 @@
-//! A file of records, one a line: appended as runs finish, and read back whatever befell it.
+//! A folder's journals: its files of records, one record a line.
+//!
+//! Each session appends to a new journal in `shards/` that no one else ever writes. The journal's
+//! name says which runs its session may still add, so a merge can tell when to remove it.
 
-use std::borrow::Cow;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::ops::{ControlFlow, Range};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use super::folder::unique_token;
+use super::lines::LineReader;
+use super::version1::DigestV1;
+use super::{Folder, Shard};
+use crate::store::InputError;
 
-use super::Manifest;
-use super::folder::Lock;
-use crate::lab::{RunRecord, Status};
-use crate::solver::Improvement;
-use crate::store::text::{MEGABYTE, size};
-use crate::store::{InputError, json};
-
-const MAX_LINE_BYTES: u64 = 64 * MEGABYTE;
 /// At most this much work is lost if the machine itself goes down.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+const EXTENSION: &str = "jsonl";
+const RETRY_PREFIX: &str = "retry-";
+const REPLACED_PREFIX: &str = "replaced-";
 
-/// The small fields of a record.
-#[derive(Deserialize)]
-pub(super) struct Digest<'a> {
-    #[serde(borrow)]
-    solver: Cow<'a, str>,
-    pub instance: u32,
-    pub repeat: u32,
-    pub status: Status,
-    pub length: Option<u32>,
-    pub optimal: bool,
-    pub nodes: u64,
-    pub nodes_reported: Option<bool>,
-    pub error: Option<DigestError>,
-    pub wrong_answer: Option<serde::de::IgnoredAny>,
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub table_seconds: f64,
-    pub turns: Option<u32>,
-    pub mismatches: Option<u32>,
-    pub instance_hash: &'a str,
-    experiment: &'a str,
-    #[serde(borrow)]
-    pub cpu_model: Cow<'a, str>,
-    pub build: &'a str,
-    version: u32,
-    #[serde(default)]
-    pub statistics: History,
+#[derive(Clone)]
+pub(super) struct Journal {
+    pub path: PathBuf,
+    pub kind: JournalKind,
 }
 
-#[derive(Deserialize)]
-pub(super) struct DigestError {
-    pub message: String,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum JournalKind {
+    /// `runs.jsonl`.
+    Merged,
+    /// An earlier `runs.jsonl` that a merge has moved aside: `shards/replaced-TOKEN.jsonl`.
+    Replaced,
+    /// One session's: `shards/2-of-4[.retry-1][.COPY].jsonl`. `retry` is 0 if it retries nothing.
+    Session { shard: Shard, retry: u32 },
 }
 
-#[derive(Default, Deserialize)]
-pub(super) struct History {
-    #[serde(default)]
-    pub improvements: Vec<Improvement>,
-}
-
-pub(super) enum Entry<'a> {
-    /// A record, with its place in the experiment.
-    Run(usize, Digest<'a>),
-    Damaged,
-    /// Blank, or cut off by a kill, or still being written.
-    Nothing,
-}
-
-pub(super) struct Line<'a> {
-    /// Where it lies in the file, with its line break.
-    pub span: Range<u64>,
-    pub bytes: &'a [u8],
-}
-
-/// Visits the lines from byte `start` on. A file that has gone has none.
-pub(super) fn read_lines(
-    path: &Path,
-    start: u64,
-    mut visit: impl FnMut(Line<'_>) -> Result<ControlFlow<()>, InputError>,
-) -> Result<(), InputError> {
-    let unreadable = |cause: io::Error| InputError::io("read", path, &cause);
-    let mut file = match File::open(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
-        file => BufReader::with_capacity(1 << 18, file.map_err(unreadable)?),
-    };
-    let mut offset = file.seek(SeekFrom::Start(start)).map_err(unreadable)?;
-    let mut bytes = Vec::new();
-    for number in 1.. {
-        bytes.clear();
-        let read =
-            file.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).map_err(unreadable)? as u64;
-        let flow = match read {
-            0 => Ok(ControlFlow::Break(())),
-            MAX_LINE_BYTES => Err(InputError::new(format!("longer than the limit of {}", size(read)))),
-            _ => {
-                let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
-                visit(Line { span: offset..offset + read, bytes })
-            }
-        };
-        let locate = |error: InputError| if start == 0 { error.at_line(number) } else { error }.in_file(path);
-        if flow.map_err(locate)?.is_break() {
-            break;
+impl JournalKind {
+    /// A file that someone else has named is taken for a session's that may add any run.
+    fn of_shard_file(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        if name.starts_with(REPLACED_PREFIX) {
+            return Self::Replaced;
         }
-        offset += read;
+
+        let mut shard = Shard::WHOLE;
+        let mut retry = 0;
+        for part in name.split('.') {
+            if let Ok(named) = part.replace("-of-", "/").parse() {
+                shard = named;
+            } else if let Some(Ok(number)) = part.strip_prefix(RETRY_PREFIX).map(str::parse) {
+                retry = number;
+            }
+        }
+        Self::Session { shard, retry }
+    }
+}
+
+impl Folder {
+    /// `runs.jsonl`, whether it exists or not, and then the journals in `shards/`.
+    pub(super) fn journals(&self) -> Vec<Journal> {
+        let mut journals = vec![Journal { path: self.records_file(), kind: JournalKind::Merged }];
+        journals.extend(self.shard_journals());
+        journals
+    }
+
+    pub(super) fn shard_journals(&self) -> Vec<Journal> {
+        let Ok(entries) = fs::read_dir(self.shards_folder()) else { return Vec::new() };
+
+        let mut journals = Vec::new();
+        for entry in entries.flatten() {
+            let path = entry.path();
+            if path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file() {
+                journals.push(Journal { kind: JournalKind::of_shard_file(&path), path });
+            }
+        }
+
+        // By stem, `1-of-2` comes before `1-of-2.2`, which was written after it.
+        journals.sort_by(|a, b| a.path.file_stem().cmp(&b.path.file_stem()));
+        journals
+    }
+
+    /// Moves `runs.jsonl` into `shards/`, where it stays a journal, and tells where it went.
+    pub(super) fn move_records_aside(&self) -> io::Result<Option<PathBuf>> {
+        let records = self.records_file();
+        let aside = self.shards_folder().join(format!("{REPLACED_PREFIX}{}.{EXTENSION}", unique_token()));
+        while records.exists() {
+            fs::create_dir_all(self.shards_folder())?;
+            match fs::rename(&records, &aside) {
+                Ok(()) => return Ok(Some(aside)),
+                // Another merge has taken the file, or has removed the empty `shards/`.
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The one writer of a session's journal.
+pub(super) struct JournalWriter {
+    path: PathBuf,
+    file: File,
+    /// `runs.jsonl`, if each line is to be shown there at once. A merge on another host may replace
+    /// that file at any moment, so it only gets copies.
+    copy: Option<File>,
+    last_sync: Instant,
+}
+
+impl JournalWriter {
+    /// Makes a journal under the first free name.
+    pub fn create(folder: &Folder, shard: Shard, retry: u32) -> Result<Self, InputError> {
+        let mut stem = format!("{}-of-{}", shard.number, shard.count);
+        if retry > 0 {
+            stem += &format!(".{RETRY_PREFIX}{retry}");
+        }
+
+        let shards = folder.shards_folder();
+        let mut path = shards.join(format!("{stem}.{EXTENSION}"));
+        let mut copy_number = 1;
+        loop {
+            fs::create_dir_all(&shards).map_err(|cause| InputError::io("write", &shards, &cause))?;
+            match File::create_new(&path) {
+                Ok(file) => return Ok(Self { path, file, copy: None, last_sync: Instant::now() }),
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                    copy_number += 1;
+                    path = shards.join(format!("{stem}.{copy_number}.{EXTENSION}"));
+                }
+                // A merge has just removed the empty `shards/`.
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+                Err(cause) => return Err(InputError::io("write", &path, &cause)),
+            }
+        }
+    }
+
+    /// From here on, each line is also appended to the file at `path`.
+    pub fn copy_to(&mut self, path: &Path) -> Result<(), InputError> {
+        mend_last_line(path)?;
+        let file = File::options().append(true).create(true).open(path);
+        self.copy = Some(file.map_err(|cause| InputError::io("write", path, &cause))?);
+        Ok(())
+    }
+
+    /// One write a record, so that a kill loses nothing that has been appended.
+    pub fn append(&mut self, record: &impl serde::Serialize) -> Result<(), InputError> {
+        self.write_line(record).map_err(|cause| InputError::io("write", &self.path, &cause))
+    }
+
+    fn write_line(&mut self, record: &impl serde::Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(record)?;
+        line.push(b'\n');
+        self.file.write_all(&line)?;
+
+        if let Some(copy) = &mut self.copy
+            && copy.write_all(&line).is_err()
+        {
+            self.copy = None;
+        }
+
+        if self.last_sync.elapsed() > SYNC_INTERVAL {
+            self.last_sync = Instant::now();
+            self.file.sync_data()?;
+        }
+        Ok(())
+    }
+
+    /// Closes the journal for good, and gives its path.
+    pub fn close(self) -> PathBuf {
+        self.path
+    }
+}
+
+/// Drops a last line that a kill cut off, or ends it if only its line break is missing.
+fn mend_last_line(path: &Path) -> Result<(), InputError> {
+    let mut lines = LineReader::open(path)?;
+    while let Some(line) = lines.next_line()? {
+        if line.is_whole {
+            continue;
+        }
+        let mended = if serde_json::from_slice::<DigestV1<'_>>(line.text).is_ok() {
+            File::options().append(true).open(path).and_then(|mut file| file.write_all(b"\n"))
+        } else {
+            File::options().write(true).open(path).and_then(|file| file.set_len(line.span.start))
+        };
+        mended.map_err(|cause| InputError::io("write", path, &cause))?;
     }
     Ok(())
-}
-
-impl<'a> Line<'a> {
-    pub fn is_whole(&self) -> bool {
-        self.bytes.ends_with(b"\n")
-    }
-
-    /// A sound record of another experiment is an error, since it must be neither used nor dropped.
-    pub fn entry(&self, manifest: &Manifest, fingerprint: &str) -> Result<Entry<'a>, InputError> {
-        let Ok(digest) = serde_json::from_slice::<Digest<'a>>(self.bytes) else {
-            let is_nothing = !self.is_whole() || self.bytes.trim_ascii().is_empty();
-            return Ok(if is_nothing { Entry::Nothing } else { Entry::Damaged });
-        };
-        json::check_version("record", digest.version, RunRecord::VERSION)?;
-        if digest.experiment != fingerprint {
-            return Err(InputError::new(
-                "this record is of a different experiment; move it out of the folder",
-            ));
-        }
-        let improved_at = digest.statistics.improvements.iter().map(|improvement| improvement.seconds);
-        let mut times = improved_at.chain([digest.seconds, digest.cpu_seconds, digest.table_seconds]);
-        let is_sound = times.all(|time| (0.0..1e12).contains(&time));
-        Ok(match manifest.index_of(digest.instance.into(), digest.repeat.into(), &digest.solver) {
-            Some(_) if digest.status == Status::Cancelled => Entry::Nothing,
-            Some(index) if is_sound => Entry::Run(index, digest),
-            _ => Entry::Damaged,
-        })
-    }
-}
-
-/// The one writer of a file of records.
-pub(super) struct Journal {
-    path: PathBuf,
-    file: Lock,
-    synced: Instant,
-}
-
-impl Journal {
-    /// Opens the file to append to, and mends a last line that a kill cut off.
-    pub fn open(path: &Path) -> Result<Self, InputError> {
-        let unwritable = |cause: io::Error| InputError::io("write", path, &cause);
-        path.parent().map(fs::create_dir_all).transpose().map_err(unwritable)?;
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(unwritable)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(InputError::new("another process is running this shard").in_file(path));
-        }
-        let mut torn = None;
-        read_lines(path, 0, |line| {
-            let is_record = || serde_json::from_slice::<Digest<'_>>(line.bytes).is_ok();
-            torn = (!line.is_whole()).then(|| (line.span.start, is_record()));
-            Ok(ControlFlow::Continue(()))
-        })?;
-        if let Some((start, false)) = torn {
-            file.set_len(start).map_err(unwritable)?;
-        }
-        file.seek(SeekFrom::End(0)).map_err(unwritable)?;
-        if let Some((_, true)) = torn {
-            file.write_all(b"\n").map_err(unwritable)?;
-        }
-        Ok(Self { path: path.to_owned(), file: Lock(file), synced: Instant::now() })
-    }
-
-    /// One write a record, so that a kill loses nothing that has finished.
-    pub fn append(&mut self, record: &RunRecord) -> Result<(), InputError> {
-        let mut write = || {
-            let mut line = serde_json::to_vec(record)?;
-            line.push(b'\n');
-            self.file.0.write_all(&line)?;
-            if self.synced.elapsed() > SYNC_INTERVAL {
-                self.synced = Instant::now();
-                self.file.0.sync_data()?;
-            }
-            Ok(())
-        };
-        write().map_err(|cause| InputError::io("write", &self.path, &cause))
-    }
 }

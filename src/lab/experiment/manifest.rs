@@ -1,90 +1,71 @@
-//! What a results folder is of, and where it came from. These structs are its version 1.
+//! What a results folder is of, where it came from, and how its runs are numbered.
+//!
+//! A *round* is every entrant on one repeat of one instance. Rounds are numbered by instance and
+//! then by repeat, and a run's *index* counts through the entrants of each round in turn.
 
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
-use xxhash_rust::xxh3::xxh3_64;
+use jiff::Timestamp;
+use serde_json::Value;
 
-use super::instances::{Source, reordered};
-use super::plan::{MAX_COMPETITORS, MAX_RUNS, SECONDS};
-use super::{Experiment, Plan, Turns};
+use super::definition::Experiment;
+use super::entrants::{MAX_ENTRANTS, PlannedEntrant};
+use super::instances::shuffled_puzzle;
+use super::plan::{MAX_RUNS, Plan, TIME_LIMITS};
+use super::version1::{IdentityV1, ManifestV1, VERSION};
 use crate::lab::{AnyPuzzle, Catalog, PuzzleSource};
 use crate::model::fresh_seed;
 use crate::solver::Limits;
 use crate::store::text::{MEGABYTE, read_text};
-use crate::store::{InputError, json};
+use crate::store::{InputError, build_id, json};
 
-const VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 64 * MEGABYTE;
+/// A made-up title names the entrants only if that takes no more than this.
+const MAX_TITLE_BYTES: usize = 80;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Manifest {
-    pub version: u32,
     /// With its seed and its memory limit settled.
     pub experiment: Experiment,
     pub puzzle: PuzzleSource,
     pub puzzle_title: String,
     pub length_unit: String,
     pub instances: u64,
+    /// What the instances are, in words.
     pub instances_are: String,
     /// Of the positions, if they came from a file.
     pub positions_hash: Option<String>,
-    pub solvers: Vec<Competitor>,
-    /// UTC.
+    pub solvers: Vec<PlannedEntrant>,
+    /// `YYYY-MM-DD hh:mm:ss UTC`.
     pub created: String,
+    /// The build that began the experiment. Each record names its own.
     pub build: String,
     pub platform: String,
 }
 
-/// One solver with one choice of settings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Competitor {
-    /// What its records are called: `solver`, numbered if that runs more than once.
-    pub name: String,
-    pub solver: String,
-    pub label: String,
-    /// Completes "a node is …".
-    pub node: String,
-    /// Every setting, defaults included.
-    pub settings: Map<String, Value>,
-    pub swept: Option<SweptValue>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SweptValue {
-    pub family: String,
-    pub value: String,
-}
-
 impl Manifest {
-    /// What the plan leaves open is taken from `earlier`, or else chosen now.
-    pub(super) fn of(plan: &Plan, earlier: Option<&Self>, memory_bytes: u64) -> Self {
+    /// `memory_bytes` serves if the plan sets no limit.
+    pub(super) fn new(plan: &Plan, memory_bytes: u64) -> Self {
+        Self::settling(plan, fresh_seed(), memory_bytes / MEGABYTE)
+    }
+
+    /// `seed` and `megabytes` serve where the plan leaves them open.
+    fn settling(plan: &Plan, seed: u64, megabytes: u64) -> Self {
         let mut experiment = plan.experiment.clone();
-        let earlier = earlier.map(|earlier| &earlier.experiment);
-        experiment.seed = experiment.seed.or(earlier.and_then(|earlier| earlier.seed)).or(Some(fresh_seed()));
-        let megabytes = experiment.limits.megabytes.or(earlier.and_then(|earlier| earlier.limits.megabytes));
-        experiment.limits.megabytes = megabytes.or(Some(memory_bytes / MEGABYTE));
-        let positions_hash = match &plan.source {
-            Source::Random { .. } => None,
-            Source::File(list) => {
-                let texts: Vec<&str> = list.positions.iter().map(|listed| listed.text.as_str()).collect();
-                Some(format!("{:016x}", xxh3_64(texts.join("\n").as_bytes())))
-            }
-        };
+        experiment.seed.get_or_insert(seed);
+        experiment.limits.megabytes.get_or_insert(megabytes);
+
         Self {
-            version: VERSION,
             experiment,
             puzzle: plan.puzzle.source(),
             puzzle_title: plan.puzzle.info().title.clone(),
             length_unit: plan.puzzle.info().length_unit.to_owned(),
-            instances: plan.source.count(),
-            instances_are: plan.source.describe(&plan.puzzle),
-            positions_hash,
-            solvers: plan.competitors.clone(),
-            created: utc(SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())),
-            build: crate::store::build_id().to_owned(),
+            instances: plan.instances.count(),
+            instances_are: plan.instances.describe(&plan.puzzle),
+            positions_hash: plan.instances.positions_hash(),
+            solvers: plan.entrants.clone(),
+            created: Timestamp::now().strftime("%Y-%m-%d %H:%M:%S UTC").to_string(),
+            build: build_id().to_owned(),
             platform: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         }
     }
@@ -93,57 +74,83 @@ impl Manifest {
         Self::parse(&read_text(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, InputError> {
+    fn parse(text: &str) -> Result<Self, InputError> {
         json::check_version("results folder", json::version_of(text)?.unwrap_or(VERSION), VERSION)?;
-        let manifest: Self = json::from_json5(text)?;
-        let runs = manifest.instances.saturating_mul(manifest.experiment.repeats.into());
-        let runs = runs.saturating_mul(manifest.solvers.len() as u64);
-        let has_sound_limit = manifest.limits().seconds.is_none_or(|seconds| SECONDS.contains(&seconds));
-        if !(1..=MAX_RUNS).contains(&runs) || manifest.solvers.len() > MAX_COMPETITORS || !has_sound_limit {
+        let manifest = Self::from(json::from_json5::<ManifestV1>(text)?);
+
+        let experiment = &manifest.experiment;
+        let rounds = manifest.instances.saturating_mul(experiment.repeats.into());
+        let runs = rounds.saturating_mul(manifest.solvers.len() as u64);
+        let is_sound = (1..=MAX_RUNS).contains(&runs)
+            && manifest.solvers.len() <= MAX_ENTRANTS
+            && experiment.limits.seconds.is_none_or(|seconds| TIME_LIMITS.contains(&seconds));
+        if !is_sound {
             return Err(InputError::new("its numbers are not those of any experiment"));
+        }
+        if experiment.seed.is_none() || experiment.limits.megabytes.is_none() {
+            return Err(InputError::new("it lacks the experiment's seed or its memory limit"));
         }
         Ok(manifest)
     }
 
+    pub(super) fn to_file(&self) -> Result<Vec<u8>, InputError> {
+        let text = serde_json::to_string_pretty(&ManifestV1::from(self.clone()));
+        let text = text.map_err(|cause| InputError::new(cause.to_string()))?;
+        Ok(format!("{text}\n").into_bytes())
+    }
+
+    /// The master seed.
     pub fn seed(&self) -> u64 {
-        self.experiment.seed.unwrap_or(0)
+        self.experiment.seed.expect("a manifest settles the seed")
+    }
+
+    fn megabytes(&self) -> u64 {
+        self.experiment.limits.megabytes.expect("a manifest settles the memory limit")
     }
 
     pub fn limits(&self) -> Limits {
-        let budget = self.experiment.limits;
-        let memory_bytes = budget.megabytes.unwrap_or(0).saturating_mul(MEGABYTE);
+        let limits = self.experiment.limits;
         Limits {
-            seconds: budget.seconds,
-            nodes: budget.nodes,
-            length: budget.length,
+            seconds: limits.seconds,
+            nodes: limits.nodes,
+            length: limits.length,
             solutions: None,
-            memory_bytes,
+            memory_bytes: self.megabytes().saturating_mul(MEGABYTE),
         }
     }
 
     pub fn title(&self) -> String {
-        let labels: Vec<&str> = self.solvers.iter().map(|competitor| competitor.label.as_str()).collect();
-        match labels.join(" against ") {
-            _ if !self.experiment.title.is_empty() => self.experiment.title.clone(),
-            solvers if solvers.len() <= 80 => format!("{}: {solvers}", self.puzzle_title),
-            _ => format!("{}: a comparison of solvers", self.puzzle_title),
+        if !self.experiment.title.is_empty() {
+            return self.experiment.title.clone();
+        }
+
+        let labels: Vec<&str> = self.solvers.iter().map(|entrant| entrant.label.as_str()).collect();
+        let entrants = labels.join(" against ");
+        if entrants.len() <= MAX_TITLE_BYTES {
+            format!("{}: {entrants}", self.puzzle_title)
+        } else {
+            format!("{}: a comparison of solvers", self.puzzle_title)
         }
     }
 
     /// The puzzle as one instance's runs saw it.
     pub fn puzzle_of(&self, instance: u64, catalog: &Catalog) -> Result<AnyPuzzle, InputError> {
         let puzzle = catalog.recreate(&self.puzzle)?;
-        Ok(if self.positions_hash.is_some() { puzzle } else { reordered(&puzzle, self.seed(), instance) })
+        match self.positions_hash {
+            Some(_) => Ok(puzzle),
+            None => Ok(shuffled_puzzle(instance, &puzzle, self.seed())),
+        }
     }
 
     pub fn has_instances_of(&self, other: &Self) -> bool {
-        let draw =
-            |one: &Self| one.positions_hash.is_none().then_some((one.seed(), one.experiment.instances.turns));
-        (self.instances, &self.positions_hash, draw(self))
-            == (other.instances, &other.positions_hash, draw(other))
+        if self.instances != other.instances || self.positions_hash != other.positions_hash {
+            return false;
+        }
+        let are_drawn_alike = self.seed() == other.seed()
+            && self.experiment.instances.turns == other.experiment.instances.turns;
+        self.positions_hash.is_some() || are_drawn_alike
     }
 
-    /// A round is every solver on one repeat of one instance.
     pub(super) fn rounds(&self) -> usize {
         self.instances as usize * self.experiment.repeats as usize
     }
@@ -152,66 +159,68 @@ impl Manifest {
         self.rounds() * self.solvers.len()
     }
 
-    /// A run's place in the order of instance, repeat and solver, if it belongs here.
-    pub(super) fn index_of(&self, instance: u64, repeat: u64, name: &str) -> Option<usize> {
-        let repeats = u64::from(self.experiment.repeats);
-        let solver = self.solvers.iter().position(|competitor| competitor.name == name)?;
-        (instance < self.instances && repeat < repeats)
-            .then(|| (instance * repeats + repeat) as usize * self.solvers.len() + solver)
-    }
-
-    /// All that decides the runs, and nothing that only names or presents them.
-    fn identity(&self) -> [(&'static str, Value); 10] {
-        let experiment = &self.experiment;
-        let definition =
-            self.puzzle.definition.as_ref().map(|text| format!("{:016x}", xxh3_64(text.as_bytes())));
-        let names: Vec<&str> = self.solvers.iter().map(|competitor| competitor.name.as_str()).collect();
-        [
-            ("puzzle", json!(self.puzzle.id)),
-            ("puzzle's hash", json!(definition)),
-            ("solvers", json!(names)),
-            ("number of instances", json!(self.instances)),
-            ("turns", json!(experiment.instances.turns.as_ref().map(Turns::to_string))),
-            ("positions' hash", json!(self.positions_hash)),
-            ("limits", json!(experiment.limits)),
-            ("repeats", json!(experiment.repeats)),
-            ("threads per run", json!(experiment.threads_per_run)),
-            ("seed", json!(experiment.seed)),
-        ]
-    }
-
-    /// Stamped on every record, so that a stray one is noticed.
-    pub fn fingerprint(&self) -> String {
-        let values = Value::from_iter(self.identity().map(|(_, value)| value));
-        format!("{:016x}", xxh3_64(values.to_string().as_bytes()))
-    }
-
-    /// How `wanted` differs from this stored one, if it does.
-    pub(super) fn difference(&self, wanted: &Self) -> Option<String> {
-        let mut pairs = self.identity().into_iter().zip(wanted.identity());
-        let ((what, stored), (_, wanted)) = pairs.find(|(stored, wanted)| stored != wanted)?;
-        let show = |value: Value| if value.is_null() { "none".to_owned() } else { value.to_string() };
-        Some(format!("{what}: {} there, {} here", show(stored), show(wanted)))
-    }
-}
-
-/// `YYYY-MM-DD hh:mm:ss UTC`.
-fn utc(unix_seconds: u64) -> String {
-    let (mut days, mut year, mut month) = (unix_seconds / 86_400, 1970_u64, 1);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1];
-        if days < length {
-            break;
+    /// The index of a run, if it belongs to this experiment.
+    pub(super) fn index_of(&self, instance: u32, repeat: u32, entrant_name: &str) -> Option<usize> {
+        let repeats = self.experiment.repeats;
+        if u64::from(instance) >= self.instances || repeat >= repeats {
+            return None;
         }
-        (days, year, month) = (days - length, year + u64::from(month == 12), month % 12 + 1);
+
+        let round = instance as usize * repeats as usize + repeat as usize;
+        let entrant = self.solvers.iter().position(|entrant| entrant.name == entrant_name)?;
+        Some(round * self.solvers.len() + entrant)
     }
-    let [hour, minute, second] = [unix_seconds / 3600 % 24, unix_seconds / 60 % 60, unix_seconds % 60];
-    format!("{year}-{month:02}-{:02} {hour:02}:{minute:02}:{second:02} UTC", days + 1)
+
+    /// Which of the entrants makes the run with this index.
+    pub(super) fn entrant_of(&self, index: usize) -> usize {
+        index % self.solvers.len()
+    }
+
+    /// A hash of all that decides the runs. Every record carries it, so that a stray one is noticed.
+    pub fn fingerprint(&self) -> String {
+        IdentityV1::of(self).fingerprint()
+    }
+
+    /// How `plan` differs from this experiment, if it does. What it leaves open is no difference.
+    pub(super) fn difference_from_plan(&self, plan: &Plan) -> Option<String> {
+        self.identity_difference(&Self::settling(plan, self.seed(), self.megabytes()))
+    }
+
+    /// Why the records of this folder cannot join those of `ours`, if they cannot.
+    pub(super) fn difference_from(&self, ours: &Self) -> Option<String> {
+        if let Some(difference) = self.identity_difference(ours) {
+            return Some(difference);
+        }
+
+        // Two builds may give the same solver different defaults.
+        for (there, here) in self.solvers.iter().zip(&ours.solvers) {
+            for (key, value_there) in &there.settings {
+                if let Some(value_here) = here.settings.get(key)
+                    && value_here != value_there
+                {
+                    return Some(contrast(&format!("{key} of {}", here.name), value_there, value_here));
+                }
+            }
+        }
+        None
+    }
+
+    fn identity_difference(&self, ours: &Self) -> Option<String> {
+        let facts_there = IdentityV1::of(self).facts;
+        let facts_here = IdentityV1::of(ours).facts;
+        for ((name, there), (_, here)) in facts_there.iter().zip(&facts_here) {
+            if there != here {
+                return Some(contrast(name, there, here));
+            }
+        }
+        None
+    }
 }
 
-#[cfg(test)]
-#[test]
-fn dates_allow_for_leap_years() {
-    assert_eq!(utc(1_709_251_199), "2024-02-29 23:59:59 UTC");
+fn contrast(name: &str, there: &Value, here: &Value) -> String {
+    format!("{name}: {} there, {} here", shown(there), shown(here))
+}
+
+fn shown(value: &Value) -> String {
+    if value.is_null() { "none".to_owned() } else { value.to_string() }
 }

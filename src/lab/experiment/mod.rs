@@ -1,25 +1,51 @@
-//! Every solver on every instance: the file that says so, the folder of its results, and the running.
+//! An experiment runs every entrant on every instance, and keeps the records in a folder.
+//!
+//! It goes through these steps:
+//!
+//! 1. An [`Experiment`] says what to run. It comes from a file, from options or from the panel.
+//! 2. A [`Plan`] checks it against its puzzle, reads its positions and spells out its sweep.
+//! 3. A [`Folder`] is claimed for the plan. Its [`Manifest`] settles what was left open, such as
+//!    the seed, and numbers the runs.
+//! 4. A [`Session`] makes the runs that have no record, of the whole experiment or of one
+//!    [`Shard`], and appends each record to a journal of its own. [`slurm`] starts many sessions.
+//! 5. A merge gathers the journals into `runs.jsonl`, in order and with one record a run.
+//! 6. [`Results`] reads the records back, at any time, for reports and plots.
+//!
+//! Any step may be killed, and several hosts may share a folder. No record depends on a lock: see
+//! `merge.rs` for the rules that keep them safe. All that is stored has its frozen form in `version1`.
 
+mod command_line;
+mod definition;
+mod entrants;
 mod file;
 mod folder;
 mod instances;
 mod journal;
+mod ledger;
+mod lines;
+mod lock;
+mod lookup;
 mod manifest;
 mod merge;
+mod observation;
 mod plan;
+mod progress;
 mod results;
+mod runs_csv;
 mod session;
 mod shard;
 pub(crate) mod shipped;
 pub(crate) mod slurm;
 #[cfg(test)]
 mod tests;
+mod version1;
 
-pub(crate) use file::{Budget, Contestant, Experiment, Instances, Sweep, Turns};
+pub(crate) use definition::{EntrantSpec, Experiment, ExperimentLimits, Instances, SettingSweep, Turns};
 pub(crate) use folder::Folder;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Merged;
 pub(crate) use plan::Plan;
+pub(crate) use progress::SessionProgress;
 pub(crate) use results::Results;
-pub(crate) use session::{Order, Progress, Session};
+pub(crate) use session::{Session, SessionScope};
 pub(crate) use shard::Shard;

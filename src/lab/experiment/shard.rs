@@ -1,4 +1,4 @@
-//! One of several slices of an experiment.
+//! One of several equal parts of an experiment, which may run on different machines.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::Manifest;
 use crate::store::{InputError, excerpt};
 
-/// Slice `number`, from 1, of `count`.
+/// Shard `number`, from 1, of `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     pub number: u32,
@@ -15,39 +15,56 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    /// The most shards that are submitted at once, or listed as missing.
+    pub const MAX_COUNT: u32 = 100_000;
+
     pub fn all(count: u32) -> impl Iterator<Item = Self> {
         (1..=count).map(move |number| Self { number, count })
     }
 
-    /// Their numbers as Slurm writes them: `1-3,7`.
-    pub fn ranges(shards: &[Self]) -> String {
-        let range = |run: &[Self]| match run {
-            [first, .., last] => format!("{}-{}", first.number, last.number),
-            _ => run[0].number.to_string(),
-        };
-        shards.chunk_by(|a, b| a.number + 1 == b.number).map(range).collect::<Vec<_>>().join(",")
+    /// Their numbers, as in `1-3,7`.
+    pub fn list(shards: &[Self]) -> String {
+        let numbers: Vec<u32> = shards.iter().map(|shard| shard.number).collect();
+        number_ranges(&numbers)
+    }
+
+    /// Its part of `units` pieces of work that are numbered from 0.
+    pub fn part_of(self, units: usize) -> Range<usize> {
+        let start = units as u64 * u64::from(self.number - 1) / u64::from(self.count);
+        let end = units as u64 * u64::from(self.number) / u64::from(self.count);
+        start as usize..end as usize
     }
 
     /// The indexes of its runs. A round is never split, so paired runs share a machine.
     pub(super) fn runs(self, manifest: &Manifest) -> Range<usize> {
-        let edge = |number: u32| {
-            let rounds = manifest.rounds() as u64 * u64::from(number) / u64::from(self.count);
-            rounds as usize * manifest.solvers.len()
-        };
-        edge(self.number - 1)..edge(self.number)
+        let rounds = self.part_of(manifest.rounds());
+        let entrants = manifest.solvers.len();
+        rounds.start * entrants..rounds.end * entrants
     }
+}
+
+/// Rising numbers as Slurm writes them: `1-3,7`.
+pub(super) fn number_ranges(numbers: &[u32]) -> String {
+    let ranges = numbers.chunk_by(|a, b| a + 1 == *b).map(|consecutive| match consecutive {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => consecutive[0].to_string(),
+    });
+    ranges.collect::<Vec<_>>().join(",")
 }
 
 impl FromStr for Shard {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let numbers =
-            text.split_once('/').and_then(|(i, n)| i.trim().parse().ok().zip(n.trim().parse().ok()));
-        match numbers {
-            Some((number @ 1.., count)) if number <= count => Ok(Self { number, count }),
-            _ => Err(InputError::new(format!("a shard is I/N with I from 1 to N, not `{}`", excerpt(text)))),
+        if let Some((number, count)) = text.split_once('/')
+            && let Ok(number) = number.trim().parse()
+            && let Ok(count) = count.trim().parse()
+            && (1..=count).contains(&number)
+        {
+            return Ok(Self { number, count });
         }
+        Err(InputError::new(format!("a shard is I/N with I from 1 to N, not `{}`", excerpt(text))))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The ready experiments, each of which teaches one thing in well under a minute.
 
 use super::Experiment;
-use crate::store::InputError;
 
 macro_rules! embed {
     ($($name:literal),*) => {
@@ -9,6 +8,7 @@ macro_rules! embed {
     };
 }
 
+/// Each name, and the text of its file.
 const FILES: &[(&str, &str)] =
     &embed!("heuristic-size", "cube-solvers", "exact-cover", "tile-orders", "local-search");
 
@@ -16,6 +16,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|(name, _)| *name)
 }
 
-pub(crate) fn named(name: &str) -> Option<Result<Experiment, InputError>> {
-    FILES.iter().find(|(own, _)| *own == name).map(|(_, text)| Experiment::parse(text))
+pub(crate) fn named(name: &str) -> Option<Experiment> {
+    let (_, text) = FILES.iter().find(|(own, _)| *own == name)?;
+    Some(Experiment::parse(text).expect("the ready experiments are sound"))
 }

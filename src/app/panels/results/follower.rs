@@ -117,7 +117,7 @@ fn follow(mut query: Query, queries: &Receiver<Query>, send: impl Fn(Result<Snap
         let mut may_grow = false;
         match analysis.read(&query.folders) {
             Ok(()) => {
-                may_grow = !analysis.folders.iter().all(Results::is_complete);
+                may_grow = !analysis.folders.iter().all(Results::is_final);
                 if is_new_query || analysis.report.is_none() {
                     send(Ok(Snapshot::new(analysis.report(query.measure), &query)));
                 }
@@ -157,7 +157,7 @@ impl LiveAnalysis {
         self.folders.truncate(paths.len());
 
         for results in &mut self.folders {
-            if !results.is_complete() && results.refresh()? {
+            if !results.is_final() && results.refresh()? {
                 self.report = None;
             }
         }

@@ -1,19 +1,18 @@
-//! The readers, and a session steered by hand. `tests/cli/compare.rs` drives the rest.
+//! The readers of experiment files and results folders.
+
+mod sessions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rand::Rng as _;
 
 use super::*;
 use crate::catalog;
 use crate::lab::comparison::Measure;
-use crate::lab::{Lab, Status};
 use crate::model::seeded;
-use crate::solver::TableCache;
 
-const SAMPLE: &str = include_str!("../../../tests/samples/experiment-1.json5");
+const SAMPLE: &str = include_str!("../../../../tests/samples/experiment-1.json5");
 
 fn sample_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/results-1")
@@ -41,14 +40,15 @@ fn the_sample_file_reads_writes_and_becomes_a_command() {
     fs::write(&file, experiment.to_file().unwrap()).unwrap();
     assert!(Experiment::is_file(file.path()) && !Experiment::is_text("{name: 'solvers', pieces: []}"));
     assert_eq!(Experiment::read(file.path(), &catalog::standard()).unwrap(), experiment);
-    assert_eq!(
-        experiment.command_line(Path::new("it's here")),
-        "puzzlelab compare cube --solver thistlethwaite --solver two-phase:improve-nodes=500 \
-         --sweep improve=false,true --count 2 --turns 3..7:4 --time-limit 60 --max-nodes 100000 \
-         --max-length 50 --set solving.memory=500 --measure length --seed 7 --out 'it'\\''s here'"
-    );
+
+    let words = shlex::split(&experiment.command_line(Path::new("it's here"))).unwrap();
+    let expected = "puzzlelab compare cube --solver thistlethwaite --solver two-phase:improve-nodes=500 \
+                    --sweep improve=false,true --count 2 --turns 3..7:4 --time-limit 60 --max-nodes 100000 \
+                    --max-length 50 --set solving.memory=500 --measure length --seed 7 --out";
+    assert_eq!(words, Vec::from_iter(expected.split(' ').chain(["it's here"])));
+
     let plan = Plan::new(experiment, &catalog::standard()).unwrap();
-    assert_eq!((plan.source.count(), plan.competitors.len()), (4, 3));
+    assert_eq!((plan.instances.count(), plan.entrants.len()), (4, 3));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn commands_are_declared_however_they_are_smuggled_in() {
 fn every_shipped_experiment_is_sound_and_starts_no_program() {
     let catalog = catalog::standard();
     for name in shipped::names() {
-        let plan = Plan::new(shipped::named(name).unwrap().unwrap(), &catalog).unwrap();
+        let plan = Plan::new(shipped::named(name).unwrap(), &catalog).unwrap();
         assert!(plan.commands().is_empty() && !plan.experiment.description.is_empty(), "{name}");
     }
 }
@@ -93,7 +93,7 @@ fn every_shipped_experiment_is_sound_and_starts_no_program() {
 #[test]
 fn the_sample_folder_opens_and_its_records_replay() {
     let results = Results::read(&sample_folder()).unwrap();
-    assert!(results.is_complete());
+    assert!(results.is_final());
     let record = results.folder.record(2, 3, 0).unwrap();
     assert_eq!((record.instance, record.solver.as_str()), (3, "two-phase:improve-nodes=500,improve=true"));
     let puzzle = results.folder.manifest.puzzle_of(3, &catalog::standard()).unwrap();
@@ -121,32 +121,4 @@ fn damaged_files_are_read_or_refused_without_a_panic() {
         outcomes[1][usize::from(summaries.is_ok())] += 1;
     }
     assert!(outcomes.as_flattened().iter().all(|count| *count > 0), "{outcomes:?}");
-}
-
-#[cfg(unix)]
-#[test]
-fn pauses_and_stops_lose_no_run_and_double_none() {
-    let text =
-        "{puzzle: 'cube', instances: {count: 40, turns: 0}, solvers: ['external:command=sed -u s/.*//']}";
-    let plan = || Plan::new(Experiment::parse(text).unwrap(), &catalog::standard()).unwrap();
-    let place = tempfile::tempdir().unwrap();
-    let folder = Folder::claim(place.path(), &plan(), 1 << 30).unwrap();
-    let mut lab = Lab::new(2, Arc::new(TableCache::new(None)), || {});
-    let mut follower = Results::read(place.path()).unwrap();
-
-    let mut session = Session::open(plan(), folder.clone(), None).unwrap();
-    assert!(Session::open(plan(), folder.clone(), None).err().unwrap().message.contains("another process"));
-    session.run(&mut lab, |progress| if progress.done < 5 { Order::Go } else { Order::Stop }).unwrap();
-    follower.refresh().unwrap();
-    assert_eq!(session.merge().unwrap().missing(), 40 - follower.done());
-    assert!((5..40).contains(&follower.done()));
-
-    let mut session = Session::open(plan(), folder.clone(), None).unwrap();
-    let mut orders = [[Order::Go; 3].as_slice(), &[Order::Pause]].concat().into_iter().cycle().take(12);
-    session.run(&mut lab, |_| orders.next().unwrap_or_default()).unwrap();
-    assert_eq!(fs::read_to_string(folder.records_file()).unwrap().lines().count(), 40);
-    assert!(session.merge().unwrap().notes.is_empty());
-    follower.refresh().unwrap();
-    let comparison = Results::compare(&[follower]);
-    assert_eq!(comparison.runs().iter().filter(|run| run.status == Status::Solved).count(), 40);
 }

@@ -1,0 +1,65 @@
+//! An experiment as the `compare` command that makes the same runs.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::Experiment;
+
+impl Experiment {
+    /// The command, quoted for a POSIX shell.
+    pub fn command_line(&self, folder: &Path) -> String {
+        let mut words = CommandWords(vec!["puzzlelab".to_owned(), "compare".to_owned(), self.puzzle.clone()]);
+        words.add_if_set("--problem", self.problem);
+
+        for entrant in &self.solvers {
+            words.add("--solver", &entrant.solver);
+        }
+        words.add_if_set("--sweep", self.sweep.as_ref());
+
+        words.add_if_set("--file", self.instances.file.as_deref().map(Path::display));
+        words.add_if_set("--count", self.instances.count);
+        words.add_if_set("--turns", self.instances.turns);
+
+        words.add_if_set("--time-limit", self.limits.seconds);
+        words.add_if_set("--max-nodes", self.limits.nodes);
+        words.add_if_set("--max-length", self.limits.length);
+        if let Some(megabytes) = self.limits.megabytes {
+            words.add("--set", format!("solving.memory={megabytes}"));
+        }
+
+        let default = Self::default();
+        if self.repeats != default.repeats {
+            words.add("--repeats", self.repeats);
+        }
+        if self.threads_per_run != default.threads_per_run {
+            words.add("--threads-per-run", self.threads_per_run);
+        }
+        if self.measure != default.measure {
+            words.add("--measure", self.measure.name());
+        }
+
+        words.add_if_set("--seed", self.seed);
+        words.add("--out", folder.display());
+        shell_line(words.0.iter().map(String::as_str))
+    }
+}
+
+struct CommandWords(Vec<String>);
+
+impl CommandWords {
+    fn add(&mut self, option: &str, value: impl Display) {
+        self.0.push(option.to_owned());
+        self.0.push(value.to_string());
+    }
+
+    fn add_if_set(&mut self, option: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.add(option, value);
+        }
+    }
+}
+
+/// A line that a POSIX shell reads back as these words.
+pub(super) fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).expect("only a NUL cannot be quoted")
+}

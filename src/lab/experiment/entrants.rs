@@ -1,0 +1,174 @@
+//! An experiment's entrants: its solvers with every setting spelt out, one for each swept value.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value};
+
+use super::definition::{EntrantSpec, Experiment, SettingSweep};
+use crate::lab::AnyPuzzle;
+use crate::settings::SolverName;
+use crate::store::{InputError, excerpt, suggestion};
+
+pub(super) const MAX_ENTRANTS: usize = 64;
+
+/// One solver with one choice of settings.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PlannedEntrant {
+    /// What its records are called: `solver`, numbered if that runs more than once.
+    pub name: String,
+    /// `NAME[:key=value,…]`.
+    pub solver: String,
+    pub label: String,
+    /// Completes "a node is …".
+    pub node: String,
+    /// Every setting as text, defaults included.
+    pub settings: Map<String, Value>,
+    pub swept: Option<SweptValue>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SweptValue {
+    /// The label of the entrant that was swept, which all of its copies share.
+    pub base_label: String,
+    pub value: String,
+}
+
+impl PlannedEntrant {
+    fn new(solver: String, label: Option<String>, puzzle: &AnyPuzzle) -> Result<Self, InputError> {
+        let configured = puzzle.solver(&solver)?;
+        let entries = configured.entries().into_iter();
+        Ok(Self {
+            name: solver.clone(),
+            label: label.unwrap_or_else(|| solver.clone()),
+            solver,
+            node: configured.info().node.to_owned(),
+            settings: entries.map(|entry| (entry.key, Value::from(entry.value))).collect(),
+            swept: None,
+        })
+    }
+
+    /// Takes the settings that `earlier`, the same entrant in a results folder, was run with. They
+    /// differ where a default has changed since, and each such change gets a note.
+    pub(super) fn keep_settings_of(
+        &mut self,
+        earlier: &Self,
+        puzzle: &AnyPuzzle,
+    ) -> Result<Vec<String>, InputError> {
+        let mut solver: SolverName = self.solver.parse()?;
+        let id = solver.id.clone();
+        let mut notes = Vec::new();
+
+        for (key, stored) in &earlier.settings {
+            let is_given = solver.settings.iter().any(|(given, _)| given == key);
+            if is_given || self.settings.get(key) == Some(stored) {
+                continue;
+            }
+
+            // A program's name never comes from a folder, which may be someone else's.
+            let value = stored.as_str().filter(|_| key != SolverName::COMMAND);
+            let refusal = || {
+                InputError::new(format!(
+                    "its runs of `{id}` were made with `{}` set to {}, which this build cannot repeat",
+                    excerpt(key),
+                    excerpt(&stored.to_string())
+                ))
+            };
+            let value = value.filter(|value| !value.contains(',')).ok_or_else(refusal)?;
+            solver.set(key, value);
+            puzzle.solver(&solver.to_string()).map_err(|_| refusal())?;
+
+            let default = self.settings.insert(key.clone(), stored.clone()).ok_or_else(refusal)?;
+            notes.push(format!(
+                "the default of `{key}` in `{id}` has changed from {stored} to {default}; \
+                 this experiment keeps {stored}"
+            ));
+        }
+
+        if !notes.is_empty() {
+            self.solver = solver.to_string();
+        }
+        Ok(notes)
+    }
+}
+
+pub(super) fn plan_entrants(
+    experiment: &Experiment,
+    puzzle: &AnyPuzzle,
+) -> Result<Vec<PlannedEntrant>, InputError> {
+    if experiment.solvers.is_empty() {
+        let ids: Vec<&str> = puzzle.solvers().iter().map(|info| info.id).collect();
+        return Err(InputError::new(format!("name at least one solver; choose from {}", ids.join(", "))));
+    }
+
+    let mut entrants: Vec<PlannedEntrant> = Vec::new();
+    for spec in &experiment.solvers {
+        for mut entrant in expand(spec, experiment.sweep.as_ref(), puzzle)? {
+            if entrants.len() == MAX_ENTRANTS {
+                return Err(too_many());
+            }
+            // A solver may run against itself, yet its records must be told apart.
+            entrant.name = unique(&entrant.name, |name| entrants.iter().any(|other| other.name == name));
+            entrant.label = unique(&entrant.label, |label| entrants.iter().any(|other| other.label == label));
+            entrants.push(entrant);
+        }
+    }
+
+    if let Some(sweep) = &experiment.sweep
+        && entrants.iter().all(|entrant| entrant.swept.is_none())
+    {
+        let keys = entrants.iter().flat_map(|entrant| entrant.settings.keys());
+        let hint = suggestion(&sweep.setting, keys.map(String::as_str).collect::<BTreeSet<_>>());
+        let key = excerpt(&sweep.setting);
+        return Err(InputError::new(format!("none of the solvers has a setting `{key}` to sweep; {hint}")));
+    }
+    Ok(entrants)
+}
+
+/// The entrant itself, or one copy for each value if it has the swept setting.
+fn expand(
+    spec: &EntrantSpec,
+    sweep: Option<&SettingSweep>,
+    puzzle: &AnyPuzzle,
+) -> Result<Vec<PlannedEntrant>, InputError> {
+    let base = PlannedEntrant::new(spec.solver.clone(), spec.label.clone(), puzzle)?;
+    let Some(sweep) = sweep.filter(|sweep| base.settings.contains_key(&sweep.setting)) else {
+        return Ok(vec![base]);
+    };
+    if sweep.values.is_empty() {
+        return Err(InputError::new("the sweep has no values"));
+    }
+    if sweep.values.len() > MAX_ENTRANTS {
+        return Err(too_many());
+    }
+
+    let mut copies = Vec::new();
+    for value in sweep.texts() {
+        // What followed a comma would be read as a further setting.
+        if value.contains(',') && sweep.setting != SolverName::COMMAND {
+            return Err(InputError::new(format!("a swept value cannot hold a comma: `{}`", excerpt(&value))));
+        }
+        let mut solver: SolverName = spec.solver.parse()?;
+        solver.set(&sweep.setting, &value);
+        let label = spec.label.as_ref().map(|label| format!("{label} ({}={value})", sweep.setting));
+
+        let mut copy = PlannedEntrant::new(solver.to_string(), label, puzzle)?;
+        copy.swept = Some(SweptValue { base_label: base.label.clone(), value });
+        copies.push(copy);
+    }
+    Ok(copies)
+}
+
+/// The first of `name`, `name#2`, `name#3` and so on that is free.
+fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}#{number}");
+    }
+    candidate
+}
+
+fn too_many() -> InputError {
+    InputError::new(format!("an experiment takes at most {MAX_ENTRANTS} solvers, swept values included"))
+}

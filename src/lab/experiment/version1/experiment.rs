@@ -1,0 +1,215 @@
+//! The experiment file, which `provenance.json` also holds a copy of.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::VERSION;
+use crate::lab::comparison::Measure;
+use crate::lab::experiment::definition::{
+    EntrantSpec, Experiment, ExperimentLimits, Instances, SettingSweep, Turns,
+};
+use crate::store::json;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an experiment")]
+pub(in crate::lab::experiment) struct ExperimentV1 {
+    #[serde(default = "one", deserialize_with = "version")]
+    version: u32,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    description: String,
+    #[serde(default)]
+    puzzle: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<usize>,
+    #[serde(default)]
+    instances: InstancesV1,
+    #[serde(default)]
+    solvers: Vec<EntrantSpecV1>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sweep: Option<SweepV1>,
+    #[serde(default)]
+    limits: ExperimentLimitsV1,
+    #[serde(default = "one")]
+    repeats: u32,
+    #[serde(default = "one")]
+    threads_per_run: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(default)]
+    measure: MeasureV1,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{count, turns} or {file}")]
+struct InstancesV1 {
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turns: Option<TurnsV1>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "`turns` takes a whole number, or {from, to, step}")]
+enum TurnsV1 {
+    Exactly(u32),
+    Range {
+        from: u32,
+        to: u32,
+        #[serde(default = "one")]
+        step: u32,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a solver is \"NAME:key=value,…\", or {solver, label}")]
+enum EntrantSpecV1 {
+    Plain(String),
+    Labelled { solver: String, label: String },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{setting, values}")]
+struct SweepV1 {
+    setting: String,
+    values: Vec<Value>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "{seconds, nodes, length, megabytes}")]
+pub(super) struct ExperimentLimitsV1 {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
+    nodes: Option<u64>,
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
+    length: Option<u32>,
+    #[serde(default, deserialize_with = "json::whole", skip_serializing_if = "Option::is_none")]
+    megabytes: Option<u64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum MeasureV1 {
+    #[default]
+    Time,
+    Cpu,
+    Nodes,
+    Length,
+}
+
+fn version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
+    Ok(json::whole(input)?.unwrap_or(VERSION))
+}
+
+fn one<T: From<u8>>() -> T {
+    T::from(1)
+}
+
+impl From<ExperimentV1> for Experiment {
+    fn from(stored: ExperimentV1) -> Self {
+        let InstancesV1 { count, turns, file } = stored.instances;
+        let ExperimentLimitsV1 { seconds, nodes, length, megabytes } = stored.limits;
+        Self {
+            title: stored.title,
+            description: stored.description,
+            puzzle: stored.puzzle,
+            problem: stored.problem,
+            instances: Instances { count, turns: turns.map(Turns::from), file },
+            solvers: stored.solvers.into_iter().map(EntrantSpec::from).collect(),
+            sweep: stored.sweep.map(|SweepV1 { setting, values }| SettingSweep { setting, values }),
+            limits: ExperimentLimits { seconds, nodes, length, megabytes },
+            repeats: stored.repeats,
+            threads_per_run: stored.threads_per_run,
+            seed: stored.seed,
+            measure: stored.measure.into(),
+        }
+    }
+}
+
+impl From<Experiment> for ExperimentV1 {
+    fn from(experiment: Experiment) -> Self {
+        let Instances { count, turns, file } = experiment.instances;
+        Self {
+            version: VERSION,
+            title: experiment.title,
+            description: experiment.description,
+            puzzle: experiment.puzzle,
+            problem: experiment.problem,
+            instances: InstancesV1 { count, turns: turns.map(TurnsV1::from), file },
+            solvers: experiment.solvers.into_iter().map(EntrantSpecV1::from).collect(),
+            sweep: experiment.sweep.map(|SettingSweep { setting, values }| SweepV1 { setting, values }),
+            limits: experiment.limits.into(),
+            repeats: experiment.repeats,
+            threads_per_run: experiment.threads_per_run,
+            seed: experiment.seed,
+            measure: experiment.measure.into(),
+        }
+    }
+}
+
+impl From<ExperimentLimits> for ExperimentLimitsV1 {
+    fn from(ExperimentLimits { seconds, nodes, length, megabytes }: ExperimentLimits) -> Self {
+        Self { seconds, nodes, length, megabytes }
+    }
+}
+
+impl From<TurnsV1> for Turns {
+    fn from(stored: TurnsV1) -> Self {
+        match stored {
+            TurnsV1::Exactly(turns) => Self::exactly(turns),
+            TurnsV1::Range { from, to, step } => Self { from, to, step },
+        }
+    }
+}
+
+impl From<Turns> for TurnsV1 {
+    fn from(Turns { from, to, step }: Turns) -> Self {
+        if from == to { Self::Exactly(from) } else { Self::Range { from, to, step } }
+    }
+}
+
+impl From<EntrantSpecV1> for EntrantSpec {
+    fn from(stored: EntrantSpecV1) -> Self {
+        match stored {
+            EntrantSpecV1::Plain(solver) => Self { solver, label: None },
+            EntrantSpecV1::Labelled { solver, label } => Self { solver, label: Some(label) },
+        }
+    }
+}
+
+impl From<EntrantSpec> for EntrantSpecV1 {
+    fn from(EntrantSpec { solver, label }: EntrantSpec) -> Self {
+        match label {
+            None => Self::Plain(solver),
+            Some(label) => Self::Labelled { solver, label },
+        }
+    }
+}
+
+impl From<MeasureV1> for Measure {
+    fn from(stored: MeasureV1) -> Self {
+        match stored {
+            MeasureV1::Time => Self::Time,
+            MeasureV1::Cpu => Self::Cpu,
+            MeasureV1::Nodes => Self::Nodes,
+            MeasureV1::Length => Self::Length,
+        }
+    }
+}
+
+impl From<Measure> for MeasureV1 {
+    fn from(measure: Measure) -> Self {
+        match measure {
+            Measure::Time => Self::Time,
+            Measure::Cpu => Self::Cpu,
+            Measure::Nodes => Self::Nodes,
+            Measure::Length => Self::Length,
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Version 1 of all that an experiment stores. Frozen: the names, order and meaning of the fields
+//! never change, and a field may be added only if it is left out where it has nothing to say.
+
+mod experiment;
+mod journal;
+mod manifest;
+mod positions;
+
+pub(super) use experiment::ExperimentV1;
+pub(super) use journal::{DigestV1, StampV1};
+pub(super) use manifest::{IdentityV1, ManifestV1};
+pub(super) use positions::PositionsV1;
+
+pub(super) const VERSION: u32 = 1;
