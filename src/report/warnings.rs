@@ -153,7 +153,7 @@ fn busy_machine(comparison: &Comparison) -> Option<String> {
         return None;
     }
     Some(format!(
-        "The runs took {:.1} times their CPU time. If the machine was busy, compare by CPU time.",
+        "The runs' wall-clock time was {:.1} times their CPU time. If the machine was busy, compare by CPU time.",
         wall / cpu
     ))
 }

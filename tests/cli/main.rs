@@ -14,5 +14,6 @@ mod slurm;
 mod solve;
 mod trust;
 mod twisty;
+mod verdicts;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -5,6 +5,7 @@ mod experiments;
 mod files;
 mod packing;
 mod panels;
+mod results;
 mod solving;
 mod tiles;
 mod transformations;

@@ -1,11 +1,9 @@
 //! Widgets that several panels share.
 
-mod chart;
 mod net;
 mod plot;
 mod settings;
 
-pub(crate) use chart::{Chart, Mark, Scale, Trace};
 pub(crate) use net::{NetView, outlined_text};
 pub(crate) use plot::{RunLinks, plot_export_menu, show_plot, show_plot_of_runs};
 pub(crate) use settings::{edit_entries, edit_solver, title_of};

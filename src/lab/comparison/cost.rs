@@ -110,6 +110,11 @@ impl Repeats<'_> {
         self.runs[0].instance
     }
 
+    /// The median length of the solutions, if more than half of the repeats found one.
+    pub fn length(&self) -> Option<f64> {
+        Bounds::median_of(self.runs, Measure::Length).exact()
+    }
+
     pub fn cost(&self, measure: Measure) -> Cost {
         let mut ranked: Vec<(f64, usize)> = Vec::with_capacity(self.runs.len());
         for (offset, run) in self.runs.iter().enumerate() {

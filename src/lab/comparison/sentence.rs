@@ -1,6 +1,6 @@
 //! A verdict in words that can be quoted.
 //!
-//! The test of cost, the ratio and the coverage may each be about different instances. So each gets a sentence
+//! The test of cost, the ratio, the lengths and the coverage may each be about different instances. So each gets a sentence
 //! of its own, which names its instances, its test and any correction.
 
 use super::statistics::{PValue, SIGNIFICANCE};
@@ -14,20 +14,29 @@ const LEAST_SHOWN_P: f64 = 0.001;
 impl Verdict {
     /// The whole verdict, as a short paragraph.
     pub fn in_words(&self, comparison: &Comparison) -> String {
+        self.sentences(comparison).join(" ")
+    }
+
+    /// The first says who costs less, and there is always a first.
+    pub fn sentences(&self, comparison: &Comparison) -> Vec<String> {
         let names = self.entrants.map(|entrant| comparison.label(entrant));
         if self.instances == 0 {
-            return format!("Cannot tell: {} and {} have not run the same instance.", names[0], names[1]);
+            return vec![format!(
+                "Cannot tell: {} and {} have not run the same instance.",
+                names[0], names[1]
+            )];
         }
 
         let wording = Wording { verdict: self, comparison, names };
         let mut sentences = vec![wording.cost()];
         sentences.extend(wording.ratio());
+        sentences.extend(wording.lengths());
         sentences.extend(wording.coverage());
         sentences.extend(wording.faults());
         if self.has_repeats && self.test.is_some() {
             sentences.push("The repeats on an instance count once, by their median.".to_owned());
         }
-        sentences.join(" ")
+        sentences
     }
 }
 
@@ -43,35 +52,31 @@ impl Wording<'_> {
     fn cost(&self) -> String {
         let Verdict { measure, pairs, .. } = *self.verdict;
         let [first, second] = self.names;
-        let Some(test) = self.verdict.test else {
-            return format!(
-                "Cannot tell which of {first} and {second} {}: {}.",
-                advantage(measure),
-                self.obstacle()
-            );
-        };
+        let cannot_tell = format!("Cannot tell which of {first} and {second} {}", advantage(measure));
+        let Some(test) = self.verdict.test else { return format!("{cannot_tell}: {}.", self.obstacle()) };
 
         let scope = self.tested_instances();
         if pairs.ties == pairs.total() {
             return format!("No difference in {}: {first} and {second} tie on {scope}.", measure.noun());
         }
-
-        let evidence = self.evidence(test);
-        if !test.p.is_significant() {
-            let score = self.score(0);
-            let advantage = advantage(measure);
-            return format!(
-                "Cannot tell which of {first} and {second} {advantage}: of {scope}, {score} ({evidence})."
-            );
+        if pairs.unknown == pairs.total() {
+            return format!("{cannot_tell}: of {scope}, there is none on which the runs settle the order.");
         }
 
-        let (winner, loser) = (self.names[test.leader], self.names[1 - test.leader]);
+        let (wins, losses) =
+            (number_or_none(pairs.wins[test.leader]), number_or_none(pairs.wins[1 - test.leader]));
+        let (leader, other) = (self.names[test.leader], self.names[1 - test.leader]);
+        let rest = format!("{} ({})", self.undecided(), self.evidence(test));
+        if !test.p.is_significant() {
+            return format!("{cannot_tell}: of {scope}, {leader} wins {wins} and loses {losses}{rest}.");
+        }
+
         let claim = if self.mean_contradicts_winner() {
-            format!("{winner} ranks ahead of {loser} in {}", measure.noun())
+            format!("{leader} ranks ahead of {other} in {}", measure.noun())
         } else {
-            format!("{winner} {} than {loser}", advantage(measure))
+            format!("{leader} {} than {other}", advantage(measure))
         };
-        format!("Over {scope}, {claim}: {} ({evidence}).", self.score(test.leader))
+        format!("Over {scope}, {claim}, winning {wins} and losing {losses}{rest}.")
     }
 
     /// Why there is no test of cost.
@@ -98,22 +103,16 @@ impl Wording<'_> {
         }
     }
 
-    /// The wins of one side and then of the other, the ties, and the pairs of unknown order.
-    fn score(&self, side: usize) -> String {
+    /// A clause on the instances that neither won, if there are any.
+    fn undecided(&self) -> String {
         let pairs = self.verdict.pairs;
-        let mut parts = vec![
-            format!("{} wins {}", self.names[side], number_or_none(pairs.wins[side])),
-            format!("{} wins {}", self.names[1 - side], number_or_none(pairs.wins[1 - side])),
-        ];
-        if pairs.ties > 0 {
-            parts.push(format!("they tie on {}", grouped(pairs.ties)));
+        let (ties, unknown) = (grouped(pairs.ties), grouped(pairs.unknown));
+        match (pairs.ties, pairs.unknown) {
+            (0, 0) => String::new(),
+            (_, 0) => format!(", with {ties} tied"),
+            (0, _) => format!(", with the order unknown on {unknown}"),
+            (_, _) => format!(", with {ties} tied and the order unknown on {unknown}"),
         }
-        if pairs.unknown > 0 {
-            parts.push(format!("the runs leave the order unknown on {}", grouped(pairs.unknown)));
-        }
-
-        let last = parts.pop().expect("both sides have a part");
-        format!("{} and {last}", parts.join(", "))
     }
 
     fn evidence(&self, test: CostTest) -> String {
@@ -173,6 +172,21 @@ impl Wording<'_> {
         ))
     }
 
+    /// What the cost bought, where one entrant's solutions are longer than the other's.
+    fn lengths(&self) -> Option<String> {
+        let common = self.verdict.common_lengths?;
+        let [first, second] = common.means.map(|mean| format!("{mean:.2}"));
+        if self.verdict.measure == Measure::Length || self.verdict.test.is_none() || first == second {
+            return None;
+        }
+
+        let (scope, unit) = (instances(common.instances), &self.comparison.length_unit);
+        Some(format!(
+            "On the {scope} that both solved, the mean solution length is {first} {unit} for {} and {second} for {}.",
+            self.names[0], self.names[1]
+        ))
+    }
+
     /// Who finishes more, unless both finished every instance.
     fn coverage(&self) -> Option<String> {
         let (coverage, all) = (&self.verdict.coverage, self.verdict.instances);
@@ -214,13 +228,13 @@ impl Wording<'_> {
         let mut parts = Vec::new();
         for (name, faulty) in self.names.iter().zip(self.verdict.coverage.faulty) {
             if faulty > 0 {
-                parts.push(format!("{name} on {}", instances(faulty)));
+                parts.push(format!("{name} had a fault on {}", instances(faulty)));
             }
         }
         if parts.is_empty() {
             return None;
         }
-        Some(format!("There are faults, which are not losses, by {}.", parts.join(" and by ")))
+        Some(format!("A fault is not counted as a loss: {}.", parts.join(", and ")))
     }
 
     fn p_value(&self, p: PValue) -> String {

@@ -118,7 +118,7 @@ impl Comparison {
     fn lengths(&self, entrant: usize) -> Vec<(InstanceKey, f64)> {
         let mut lengths = Vec::new();
         for repeats in self.repeats_of(entrant) {
-            if let Some(length) = Bounds::median_of(repeats.runs, Measure::Length).exact() {
+            if let Some(length) = repeats.length() {
                 lengths.push((repeats.instance(), length));
             }
         }

@@ -45,9 +45,10 @@ fn a_clear_win_gives_its_test_and_its_ratio() {
     let slow = [2.0, 8.0].repeat(4).into_iter().map(Some).collect::<Vec<_>>();
     assert_eq!(
         words(&of_times(&[&slow, &[Some(1.0); 8]]), Measure::Time),
-        "Over 8 instances, b is faster than a: b wins 8 and a wins none \
+        "Over 8 instances, b is faster than a, winning 8 and losing none \
          (two-sided Wilcoxon signed-rank test, p = 0.008). On the same 8 instances, the wall-clock search \
-         time of a is 4.00 times that of b (geometric mean; 95% confidence interval 2.15 to 7.43)."
+         time of a is 4.00 times that of b (geometric mean; 95% confidence interval 2.15 to 7.43). \
+         On the 8 instances that both solved, the mean solution length is 5.00 turns for a and 1.00 for b."
     );
 }
 
@@ -64,10 +65,11 @@ fn time_outs_call_for_the_sign_test_and_mcnemar() {
     assert!((verdict.coverage.p.unwrap().corrected - 4.0 / 4_096.0).abs() < 1e-12);
     assert_eq!(
         verdict.in_words(&comparison),
-        "Over 16 instances, a is faster than b: a wins 14, b wins none and the runs leave the order unknown \
+        "Over 16 instances, a is faster than b, winning 14 and losing none, with the order unknown \
          on 2 (two-sided sign test with every unknown order counted against the leader, p = 0.004 after \
          Holm's correction for 2 tests). On only the 2 instances that both finished, the wall-clock search \
-         time of b is 2.00 times that of a (geometric mean). Of the 16 instances, a finishes 14 and b \
+         time of b is 2.00 times that of a (geometric mean). On the 2 instances that both solved, the mean \
+         solution length is 1.00 turns for a and 2.00 for b. Of the 16 instances, a finishes 14 and b \
          finishes 2, so a finishes more (exact McNemar test, p < 0.001 after Holm's correction for 2 tests)."
     );
 }
@@ -118,7 +120,11 @@ fn a_fault_is_never_a_loss() {
                 (verdict.pairs.wins, verdict.winner(), verdict.coverage_winner()),
                 ([0, 0], None, None)
             );
-            assert!(verdict.in_words(&comparison).contains("not losses, by b on 30 instances"));
+            assert!(
+                verdict
+                    .in_words(&comparison)
+                    .contains("not counted as a loss: b had a fault on 30 instances")
+            );
         }
     }
 }

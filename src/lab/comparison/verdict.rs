@@ -3,8 +3,9 @@
 //! Where every cost is known, the test is Wilcoxon's on the logarithms of the ratios. Otherwise it is the sign
 //! test, with every pair of unknown order counted against the leader, so that a winner wins however those fell.
 
+use super::cost::Repeats;
 use super::coverage::Coverage;
-use super::statistics::{PValue, Ratio, holm, lead_test, wilcoxon};
+use super::statistics::{PValue, Ratio, holm, lead_test, mean, wilcoxon};
 use super::{Comparison, Cost, Measure, PairOrder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,26 @@ impl PairCounts {
     }
 }
 
+/// The lengths of two entrants' solutions, on the instances that both solved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CommonLengths {
+    pub instances: usize,
+    pub means: [f64; 2],
+}
+
+impl CommonLengths {
+    fn of(pairs: &[[Repeats<'_>; 2]]) -> Option<Self> {
+        let (mut firsts, mut seconds) = (Vec::new(), Vec::new());
+        for [first, second] in pairs {
+            if let (Some(first), Some(second)) = (first.length(), second.length()) {
+                firsts.push(first);
+                seconds.push(second);
+            }
+        }
+        Some(Self { instances: firsts.len(), means: [mean(firsts)?, mean(seconds)?] })
+    }
+}
+
 /// Two entrants on the instances that both have run. A *side* is an index into `entrants`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Verdict {
@@ -71,6 +92,8 @@ pub(crate) struct Verdict {
     pub test: Option<CostTest>,
     /// The second's cost over the first's, on the instances where both are known.
     pub ratio: Option<Ratio>,
+    /// `None` if there is no instance that both solved.
+    pub common_lengths: Option<CommonLengths>,
     pub coverage: Coverage,
     /// How many tests Holm's correction covers: those of cost and of coverage, of all pairs of entrants.
     pub corrected_tests: usize,
@@ -129,6 +152,7 @@ impl Comparison {
             pairs,
             test: test_costs(pairs, &log_ratios),
             ratio: Ratio::of_logs(&log_ratios),
+            common_lengths: CommonLengths::of(&repeats),
             coverage: Coverage::of(self, entrants, &repeats),
             corrected_tests: 1,
         }

@@ -42,8 +42,10 @@ impl Report {
             builder
                 .note("A median marked ≤ is an upper bound, since an unfinished run may have needed less.");
         }
-        for entrant in (0..all.len()).filter(|entrant| self.comparison.lacks_nodes(*entrant)) {
-            builder.note(format!("{} does not report its nodes.", all[entrant].solver));
+        for (entrant, row) in all.iter().enumerate() {
+            if self.comparison.lacks_nodes(entrant) && row.failed < row.runs {
+                builder.note(format!("{} does not report its nodes.", row.solver));
+            }
         }
         if all.iter().any(|row| row.failed + row.false_proofs > 0) {
             builder.note("In coverage and PAR2, a run with a fault counts as unfinished.");

@@ -7,9 +7,10 @@ use super::run_view::{preview_visit, solver_info, whereabouts};
 use super::trace_player::TracePlayer;
 use crate::app::files::Opened;
 use crate::app::panels::Panel;
+use crate::app::panels::results::RepeatableRun;
 use crate::app::widgets::{primary_button, section};
 use crate::app::{Action, Actions, View};
-use crate::lab::{Run, RunId};
+use crate::lab::{Run, RunId, RunSpec};
 use crate::prefs::Command;
 use crate::solver::{Breakpoints, Control, Pace, StepTo, Visit};
 
@@ -98,9 +99,7 @@ impl DebuggerPanel {
     }
 
     fn idle(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let planned = view.planned_runs().into_iter().next();
-        let solver = planned.as_ref().map_or("a ticked solver", |spec| &spec.solver);
-        let prompt = format!("Start {solver} on this position, or pause any run in Solvers.");
+        let (planned, prompt) = run_to_start(view);
         ui.label(RichText::new(prompt).weak());
 
         ui.horizontal_wrapped(|ui| {
@@ -265,4 +264,17 @@ fn breakpoint_box<T: Numeric>(ui: &mut Ui, name: &str, help: &str, value: &mut O
     } else {
         *value = None;
     }
+}
+
+/// What the start buttons start, and a sentence that says so. A run opened from Results goes before the
+/// ticked solvers.
+fn run_to_start(view: &View) -> (Option<RunSpec>, String) {
+    if let Some(run) = RepeatableRun::selected(view) {
+        return (Some(run.spec()), run.prompt());
+    }
+
+    let planned = view.planned_runs().into_iter().next();
+    let solver = planned.as_ref().map_or("a ticked solver", |spec| &spec.solver);
+    let prompt = format!("Start {solver} on this position, or pause any run in Solvers.");
+    (planned, prompt)
 }

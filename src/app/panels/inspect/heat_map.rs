@@ -7,9 +7,10 @@ use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, vec2};
 use super::run_view::tree_coverage;
 use crate::app::panels::Panel;
 use crate::app::theme::Tones;
-use crate::app::widgets::{Chart, Mark, NetView, Scale, Trace, compact, hint};
+use crate::app::widgets::{NetView, compact, hint, plot_export_menu};
 use crate::app::{Actions, View};
 use crate::lab::{AnyPuzzle, Run, RunId};
+use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
 use crate::scene::Net;
 use crate::store::text::grouped;
 
@@ -64,7 +65,7 @@ impl Panel for HeatMapPanel {
 
         ui.horizontal_wrapped(|ui| {
             ui.strong(format!("{}: pieces laid on each place", view.runs.label(run)));
-            self.chart().export_button(ui, actions);
+            plot_export_menu(ui, &self.plot(), actions);
         });
         ui.label(RichText::new(&self.coverage).small().weak());
         self.map(ui, view, hottest);
@@ -126,11 +127,11 @@ impl HeatMapPanel {
     }
 
     /// The map's data, for export.
-    fn chart(&self) -> Chart {
-        let points = self.tries.iter().map(|(site, tries)| [f64::from(*site), *tries as f64]).collect();
+    fn plot(&self) -> Plot {
+        let points = self.tries.iter().map(|(site, tries)| [f64::from(*site), *tries as f64]);
         let name = if self.is_exact { "heat" } else { "heat, estimated from a sample" };
-        let trace = Trace { name: name.to_owned(), colour: 0, mark: Mark::Points, points };
-        Chart::new("Heat map", ("place", Scale::Whole), ("pieces laid", Scale::Log), vec![trace])
+        let series = vec![PlotSeries::new(name, 0, Mark::Dots, points)];
+        Plot::new("Heat map", Axis::new("place", Scale::Whole), Axis::new("pieces laid", Scale::Log), series)
     }
 }
 

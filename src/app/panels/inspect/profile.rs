@@ -5,13 +5,14 @@ use egui::{ComboBox, Grid, ProgressBar, RichText, ScrollArea, Ui};
 use super::iterations::{EffectiveBranching, Iterations};
 use super::run_view::solver_info;
 use crate::app::panels::Panel;
-use crate::app::widgets::{Chart, Mark, Scale, Trace, compact, hint, section};
+use crate::app::widgets::{compact, hint, section, show_plot};
 use crate::app::{Actions, View};
 use crate::lab::{Run, RunId};
+use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
 use crate::solver::{DepthRow, SolverInfo, Statistics, Traversal};
 use crate::store::text::{duration, grouped, size};
 
-const CHART_HEIGHT: f32 = 200.0;
+const PLOT_HEIGHT: f32 = 200.0;
 const MAX_PHASES_LISTED: usize = 100;
 const NO_OTHER_RUN: &str = "no other run";
 const NO_VALUE: &str = "–";
@@ -102,9 +103,9 @@ fn run_column(ui: &mut Ui, run: &Run, chosen: &mut Option<PhaseOfRun>, view: &Vi
     }
 
     section(ui, &format!("Depths of {scope}"));
-    depth_chart(&rows, &statistics.cut_causes).show(ui, CHART_HEIGHT, actions);
+    show_plot(ui, &depth_plot(&rows, &statistics.cut_causes), PLOT_HEIGHT, actions);
     table(ui, "depths", |ui| depth_rows(ui, &rows, &statistics.cut_causes, &info));
-    timeline_chart(statistics).show(ui, CHART_HEIGHT, actions);
+    show_plot(ui, &timeline_plot(statistics), PLOT_HEIGHT, actions);
 }
 
 fn outlook_bar(ui: &mut Ui, statistics: &Statistics) {
@@ -257,31 +258,41 @@ fn count_cell(ui: &mut Ui, count: u64) {
     ui.label(compact(count as f64)).on_hover_text(grouped(count));
 }
 
-fn depth_chart(rows: &[DepthRow], causes: &[String]) -> Chart {
+fn depth_plot(rows: &[DepthRow], causes: &[String]) -> Plot {
     // Causes keep the colours that they have in the search tree, so the nodes take the next one.
-    let mut traces = vec![by_depth("expanded".to_owned(), causes.len(), rows.iter().map(|row| row.expanded))];
+    let mut series = vec![by_depth("expanded".to_owned(), causes.len(), rows.iter().map(|row| row.expanded))];
     for (cause, name) in causes.iter().enumerate() {
         let cuts = rows.iter().filter_map(|row| row.cut.get(cause).copied());
-        traces.push(by_depth(format!("cut: {name}"), cause, cuts));
+        series.push(by_depth(format!("cut: {name}"), cause, cuts));
     }
 
-    traces.retain(|trace| !trace.points.is_empty());
-    Chart::new("Nodes and cuts by depth", ("depth", Scale::Whole), ("nodes", Scale::Log), traces)
+    series.retain(|one| !one.points.is_empty());
+    Plot::new(
+        "Nodes and cuts by depth",
+        Axis::new("depth", Scale::Whole),
+        Axis::new("nodes", Scale::Log),
+        series,
+    )
 }
 
 /// Leaves out the zeroes, which a log scale cannot show.
-fn by_depth(name: String, colour: usize, counts: impl Iterator<Item = u64>) -> Trace {
+fn by_depth(name: String, colour: usize, counts: impl Iterator<Item = u64>) -> PlotSeries {
     let mut points = Vec::new();
     for (depth, count) in counts.enumerate() {
         if count > 0 {
             points.push([depth as f64, count as f64]);
         }
     }
-    Trace { name, colour, mark: Mark::Joined, points }
+    PlotSeries::new(name, colour, Mark::Joined, points)
 }
 
-fn timeline_chart(statistics: &Statistics) -> Chart {
-    let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]).collect();
-    let trace = Trace { name: "sampled node".to_owned(), colour: 0, mark: Mark::Joined, points };
-    Chart::new("Depth against time", (Chart::TIME, Scale::Linear), ("depth", Scale::Whole), vec![trace])
+fn timeline_plot(statistics: &Statistics) -> Plot {
+    let points = statistics.timeline.items().iter().map(|[seconds, _, depth]| [*seconds, *depth]);
+    let series = vec![PlotSeries::new("sampled node", 0, Mark::Joined, points)];
+    Plot::new(
+        "Depth against time",
+        Axis::time("time", Scale::Linear),
+        Axis::new("depth", Scale::Whole),
+        series,
+    )
 }

@@ -39,8 +39,8 @@ impl Default for Query {
 pub(super) struct Snapshot {
     pub report: Arc<Report>,
     pub pair: [usize; 2],
-    /// That of the pair, in words. One entrant alone has none.
-    pub verdict: Option<String>,
+    /// The sentences of the pair's verdict. One entrant alone has none.
+    pub verdict: Option<Vec<String>>,
     pub plots: Vec<ReportPlot>,
     pub summary: DataTable,
     pub tests: DataTable,
@@ -59,7 +59,7 @@ impl Snapshot {
 
         Self {
             pair,
-            verdict: verdict.map(|verdict| verdict.in_words(comparison)),
+            verdict: verdict.map(|verdict| verdict.sentences(comparison)),
             plots: report.plots(verdict.map(|_| pair)),
             summary: report.summary_table(),
             tests: report.tests_table(),

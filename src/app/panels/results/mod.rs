@@ -5,6 +5,7 @@
 
 mod follower;
 mod overview;
+mod repeat;
 mod selection;
 mod tables;
 mod toolbar;
@@ -20,6 +21,7 @@ use crate::app::widgets::{RunLinks, hint, show_plot_of_runs};
 use crate::app::{Action, Actions, View};
 use crate::lab::experiment::Folder;
 use follower::{Follower, Query, Snapshot};
+pub(super) use repeat::RepeatableRun;
 use selection::Selection;
 
 /// Opening one of these files opens the results folder that holds it.
@@ -125,7 +127,7 @@ impl Panel for ResultsPanel {
             let faulty_run = overview::show(ui, &shown, &mut self.query.pair, actions);
             self.tabs(ui, &shown);
             let height_left = (height - (ui.cursor().top() - top)).max(LEAST_BODY_HEIGHT);
-            if let Some(run) = self.body(ui, &shown, height_left, actions).or(faulty_run) {
+            if let Some(run) = self.body(ui, &shown, height_left, view, actions).or(faulty_run) {
                 self.selection.open(run, &shown.report, view);
             }
         });
@@ -191,7 +193,14 @@ impl ResultsPanel {
     }
 
     /// The chosen tab, and under it the selected run. Gives the index of a run that the user asked to open.
-    fn body(&mut self, ui: &mut Ui, shown: &Snapshot, height: f32, actions: &mut Actions) -> Option<usize> {
+    fn body(
+        &mut self,
+        ui: &mut Ui,
+        shown: &Snapshot,
+        height: f32,
+        view: &View,
+        actions: &mut Actions,
+    ) -> Option<usize> {
         let report = &shown.report;
         let selected = self.selection.index_in(report);
         let height = height - Selection::HEIGHT;
@@ -221,7 +230,7 @@ impl ResultsPanel {
                 return None;
             }
         };
-        let rival = self.selection.ui(ui, report, actions);
+        let rival = self.selection.ui(ui, report, view, actions);
         clicked.or(rival)
     }
 }

@@ -1,6 +1,7 @@
 //! What stands above the Results panel's tabs: the folders, the faults, the warnings, the summary and a verdict.
 
-use egui::{ComboBox, Label, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{ComboBox, Label, RichText, TextFormat, TextStyle, Ui};
 
 use super::follower::Snapshot;
 use super::tables;
@@ -81,8 +82,19 @@ fn verdict(ui: &mut Ui, shown: &Snapshot, pair: &mut [usize; 2]) {
         {
             *pair = chosen;
         }
-        ui.add(Label::new(RichText::new(verdict).color(Tones::of(ui).strong)).selectable(true));
+        ui.add(Label::new(paragraph(ui, verdict)).selectable(true));
     });
+}
+
+/// One text, so that it can be selected and copied whole, with its first sentence standing out.
+fn paragraph(ui: &Ui, sentences: &[String]) -> LayoutJob {
+    let (tones, font) = (Tones::of(ui), TextStyle::Body.resolve(ui.style()));
+    let mut job = LayoutJob::default();
+    job.append(&sentences[0], 0.0, TextFormat::simple(font.clone(), tones.strong));
+    for sentence in &sentences[1..] {
+        job.append(&format!(" {sentence}"), 0.0, TextFormat::simple(font.clone(), tones.weak));
+    }
+    job
 }
 
 /// Two lists of the entrants. Gives the new pair if the user changed it.

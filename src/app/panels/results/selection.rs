@@ -1,7 +1,8 @@
 //! The run that was clicked: opening it in the viewport, and saying what it was.
 
-use egui::{Label, RichText, ScrollArea, Ui};
+use egui::{Button, Label, RichText, ScrollArea, Ui};
 
+use super::RepeatableRun;
 use crate::app::action::Change;
 use crate::app::task::Task;
 use crate::app::theme::Tones;
@@ -85,7 +86,7 @@ impl Selection {
     }
 
     /// Gives another solver's run on the same instance, if the user asks for it.
-    pub fn ui(&self, ui: &mut Ui, report: &Report, actions: &mut Actions) -> Option<usize> {
+    pub fn ui(&self, ui: &mut Ui, report: &Report, view: &View, actions: &mut Actions) -> Option<usize> {
         let Some(run) = &self.run else {
             ui.weak("Click a point or a row to open its position, with that run's solution in the stack.");
             return None;
@@ -104,10 +105,23 @@ impl Selection {
                 if ui.small_button("Its statistics").on_hover_text(help).clicked() {
                     actions.push(Action::ShowPanel("statistics"));
                 }
+                debug_button(ui, view, actions);
                 chosen = rival_buttons(ui, run, report);
             });
         });
         chosen
+    }
+}
+
+fn debug_button(ui: &mut Ui, view: &View, actions: &mut Actions) {
+    let can_repeat = RepeatableRun::selected(view).is_some();
+    let button = ui
+        .add_enabled(can_repeat, Button::new("Debug it").small())
+        .on_hover_text("Open the Debugger, which repeats this very run.")
+        .on_disabled_hover_text("It must be open in the viewport, and must not name an outside program.");
+    if button.clicked() {
+        actions.make_room_for(["search-tree", "debugger"], view.in_front);
+        actions.push(Action::ShowPanel("debugger"));
     }
 }
 
