@@ -84,7 +84,7 @@ impl FirstCellTables {
         // For each bit of this byte, the options that need the cell or group that the bit stands for.
         let mut clashes = [0_u64; 8];
         for (slot, option) in block.iter().enumerate() {
-            let needs = self.key(option.window, self.group_bit(option.group.into()));
+            let needs = self.key(option.window, 1 << self.group_position(option.group.into()));
             for bit in set_bits(needs >> (8 * byte) & 0xff) {
                 clashes[bit] |= 1 << slot;
             }
@@ -114,7 +114,7 @@ impl FirstCellTables {
         for (group, allowed) in allowed[..open.cover.groups().len()].iter_mut().enumerate() {
             *allowed = open.allowed(group);
             if *allowed == 0 {
-                used_up |= self.group_bit(group);
+                used_up |= 1 << self.group_position(group);
             }
         }
 
@@ -131,10 +131,10 @@ impl FirstCellTables {
         search.visit_children(cell, window, used_up, self.fitting(cell, window, used_up))
     }
 
-    /// The bit of a key that says that a group is used up.
+    /// Which bit of a key says that a group is used up.
     #[inline(always)]
-    fn group_bit(&self, group: usize) -> u64 {
-        1 << (self.span as usize + group)
+    fn group_position(&self, group: usize) -> usize {
+        self.span as usize + group
     }
 
     #[inline(always)]
@@ -178,7 +178,7 @@ fn sort_into_blocks(cover: &Cover) -> (Vec<Vec<BlockOption>>, Vec<u32>) {
 }
 
 /// In the methods, bit `n` of `window` says whether cell `cell + n` is decided, and `used_up` holds
-/// the [`FirstCellTables::group_bit`] of each group that may give no more.
+/// a bit at the [`FirstCellTables::group_position`] of each group that may give no more.
 struct FirstCellSearch<'s, 'a, 'run> {
     tables: &'s FirstCellTables,
     traversal: &'s mut CoverTraversal<'a, 'run>,
@@ -253,7 +253,8 @@ impl FirstCellSearch<'_, '_, '_> {
         let tables = self.tables;
         // The remainder changes nothing, but spares the bounds checks.
         let group = usize::from(option.group) % WORD_BITS;
-        let used_up = used_up | (u64::from(self.allowed[group] == 1) * tables.group_bit(group));
+        let is_last_of_group = self.allowed[group] == 1;
+        let used_up = used_up | u64::from(is_last_of_group) << tables.group_position(group);
         let (next_cell, window) = self.slide_to_open_cell(cell, window | option.window);
         let has_open_cell = next_cell < self.cell_count;
 

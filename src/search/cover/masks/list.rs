@@ -71,11 +71,7 @@ pub(super) fn rarest<const WORDS: usize>(padded: &[Mask<WORDS>], items: Mask<WOR
     }
 
     // From the highest digit down, keep the items that have a 0 there, if any has.
-    let mut rarest = items;
-    for digit in digits.into_iter().rev() {
-        rarest = rarest.preferring(!digit);
-    }
-    rarest
+    digits.into_iter().rev().fold(items, |rarest, digit| rarest.preferring(!digit))
 }
 
 /// A full adder for every item at once: adds two bits to its digit, and returns the carry.
