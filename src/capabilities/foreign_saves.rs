@@ -2,13 +2,13 @@
 
 use glam::Quat;
 
-use crate::model::Solution;
+use crate::model::{AnyState, Solution};
 use crate::store::InputError;
 
 /// Another program's save, in this puzzle's terms.
 pub(crate) struct ImportedSave {
     /// The state before the first move.
-    pub start: String,
+    pub start: AnyState,
     /// Every move, the redo tail included.
     pub history: Solution,
     /// How many of the moves have been made.

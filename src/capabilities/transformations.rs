@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use glam::Quat;
 
-use crate::model::{Move, Rng, Solution};
+use crate::model::{AnyState, Move, Rng, Solution};
 use crate::store::{InputError, excerpt, suggestion};
 
 const MAX_OWN_FAMILIES: usize = 200;
@@ -17,7 +17,7 @@ const MAX_NAME_CHARS: usize = 40;
 
 /// A sequence of turns with its mirror images and inverses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Family {
+pub(crate) struct MacroFamily {
     pub name: String,
     /// What it does, in one sentence.
     pub summary: String,
@@ -61,7 +61,7 @@ impl Default for Modifiers {
 
 /// A genus at one address.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Transformation {
+pub(crate) struct AimedGenus {
     /// The genus and its address.
     pub label: String,
     /// The name of the place that it is aimed at.
@@ -79,24 +79,25 @@ pub(crate) struct Disturbance {
     /// The pieces that stay in their places, but twisted.
     pub twisted: Vec<u32>,
     /// For each kind of piece, its name and the effect on it as cycles of places.
-    pub cycles: Vec<(&'static str, Vec<String>)>,
+    pub cycles: Vec<(String, Vec<String>)>,
 }
 
 pub(crate) trait Transformations: Send + Sync {
     /// The built-in families.
-    fn families(&self) -> &[Family];
+    fn families(&self) -> &[MacroFamily];
 
     /// A family whose first genus is these turns.
-    fn family_from(&self, name: &str, turns: &str) -> Result<Family, InputError>;
+    fn family_from(&self, name: &str, turns: &str) -> Result<MacroFamily, InputError>;
 
     /// The genus at `species`, which is counted from the resting view `world_from_view`.
-    fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> Transformation;
+    fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> AimedGenus;
 
     /// `count` of these genera at random addresses. Reorientations make no moves. It stops early
     /// once it has more moves than a stack can hold.
     fn scramble(&self, genera: &[&Genus], count: usize, rng: &mut Rng) -> Solution;
 
-    fn disturbance(&self, state: &str, moves: &[Move]) -> Result<Disturbance, InputError>;
+    /// What `moves` would do to the pieces as they lie in `state`.
+    fn disturbance(&self, state: &AnyState, moves: &[Move]) -> Disturbance;
 }
 
 /// The user's families, each a name and its turns. As text: `Name = turns; Other = turns`.
@@ -112,7 +113,7 @@ impl OwnFamilies {
     }
 
     /// The built-in families, then those of these whose turns can be read.
-    pub fn after_built_in(&self, transformations: &dyn Transformations) -> Vec<Family> {
+    pub fn after_built_in(&self, transformations: &dyn Transformations) -> Vec<MacroFamily> {
         let own = self.0.iter().filter_map(|(name, turns)| transformations.family_from(name, turns).ok());
         transformations.families().iter().cloned().chain(own).collect()
     }
@@ -144,7 +145,7 @@ impl fmt::Display for OwnFamilies {
 
 /// The genera with these names, in any letter case.
 pub(crate) fn genera_named<'a>(
-    families: &'a [Family],
+    families: &'a [MacroFamily],
     names: &[String],
 ) -> Result<Vec<&'a Genus>, InputError> {
     let all: Vec<&Genus> = families.iter().flat_map(|family| &family.genera).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lab::{AnyPuzzle, Family, RunSpec};
+use crate::lab::{AnyPuzzle, PuzzleBuilder, RunSpec};
 use crate::model::{Puzzle, Solution};
 use crate::puzzles::cube::PocketCube;
 use crate::settings::{Form, Settings};
@@ -40,7 +40,7 @@ impl Solver<PocketCube> for Scripted {
 /// A run of the script on a 2x2x2 cube that `R'` solves.
 pub(super) fn scripted(script: Script, alive: &Arc<()>) -> RunSpec {
     let puzzle: AnyPuzzle =
-        Family::new(PocketCube::new()).solver(Scripted { script, _alive: alive.clone() }).build();
+        PuzzleBuilder::new(PocketCube::new()).solver(Scripted { script, _alive: alive.clone() }).build();
     RunSpec { threads: 2, ..RunSpec::new(&puzzle, "R", "scripted") }
 }
 

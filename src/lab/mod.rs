@@ -6,7 +6,6 @@ pub(crate) mod comparison;
 mod document;
 mod erased;
 pub(crate) mod experiment;
-mod family;
 mod move_names;
 mod pool;
 pub(crate) mod position_list;
@@ -16,11 +15,13 @@ mod save;
 mod stack;
 mod trace;
 
+pub(crate) use crate::model::AnyState;
 pub(crate) use batch::{Batch, BatchOrder, BatchRun, run_batch, run_in_order, run_one};
 pub(crate) use catalog::{Catalog, FileReader, PuzzleSource};
 pub(crate) use document::Document;
-pub(crate) use erased::{AnyPuzzle, AnySolver, AnyState};
-pub(crate) use family::Family;
+#[allow(unused_imports)]
+pub(crate) use erased::PuzzleBuilder as Family;
+pub(crate) use erased::{AnyPuzzle, AnySolver, PuzzleBuilder};
 use move_names::MoveNames;
 pub(crate) use pool::{Event, Pool, PoolClient, PoolClient as Lab, PoolTask, Priority, RunId};
 pub(crate) use record::{RunRecord, Status};

@@ -12,8 +12,7 @@ pub(crate) use builder::PuzzleBuilder;
 use shape::ErasedShape;
 
 use super::{PuzzleSource, RunSpec};
-pub(crate) use crate::model::AnyState;
-use crate::model::{Capabilities, Figure, Move, Position, PuzzleInfo, Recipe, Rng};
+use crate::model::{AnyState, Capabilities, Figure, Move, Position, PuzzleInfo, Recipe, Rng};
 use crate::scene::{Design, Hit, Mesh, Motion, Net, Pose};
 use crate::settings::Entry;
 use crate::solver::{Halt, Outcome, Probe, RunContext, SolverInfo, TableCache};

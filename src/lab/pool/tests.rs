@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::{Event, Pool, PoolClient, PoolTask, Priority, RunId};
-use crate::lab::{AnyPuzzle, Batch, BatchOrder, BatchRun, Family, RunRecord, RunSpec, Status, run_batch};
+use crate::lab::{
+    AnyPuzzle, Batch, BatchOrder, BatchRun, PuzzleBuilder, RunRecord, RunSpec, Status, run_batch,
+};
 use crate::model::{Puzzle, Solution};
 use crate::puzzles::cube::PocketCube;
 use crate::settings::{Form, Settings};
@@ -67,7 +69,7 @@ impl Gated {
     }
 
     fn spec(&self) -> RunSpec {
-        let puzzle: AnyPuzzle = Family::new(PocketCube::new()).solver(self.clone()).build();
+        let puzzle: AnyPuzzle = PuzzleBuilder::new(PocketCube::new()).solver(self.clone()).build();
         RunSpec::new(&puzzle, "R", "gated")
     }
 

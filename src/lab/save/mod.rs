@@ -70,7 +70,7 @@ impl Save {
     }
 
     fn of_imported(puzzle: &AnyPuzzle, imported: ImportedSave) -> Result<Self, InputError> {
-        let mut stack = MoveStack::new(puzzle, puzzle.state_of(&imported.start)?);
+        let mut stack = MoveStack::new(puzzle, imported.start);
         stack.replace_tail(imported.history)?;
         stack.seek(imported.cursor);
 

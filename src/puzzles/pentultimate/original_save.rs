@@ -11,7 +11,7 @@ use super::sequence::Sequence;
 use super::{Address, PIECES, Pentultimate, Turn, state_text};
 use crate::capabilities::transformations::Genus;
 use crate::capabilities::{ForeignSaves, ImportedSave};
-use crate::model::{Puzzle, Solution};
+use crate::model::{AnyState, Puzzle, Solution};
 use crate::puzzles::twisty::notation::MAX_TURNS;
 use crate::store::text::{decode, grouped};
 use crate::store::{InputError, from_ron, json};
@@ -135,7 +135,7 @@ impl Pentultimate {
         let camera = Some(save.camera).filter(|camera| camera.0 != INVALID).map(Byte::address).transpose();
         let camera = camera.map_err(|cause| InputError::new(format!("camera: {cause}")))?;
         let world_from_view = camera.map(Address::world_from_view);
-        Ok(ImportedSave { start: self.format_state(&start), history, cursor, world_from_view })
+        Ok(ImportedSave { start: AnyState::new(start), history, cursor, world_from_view })
     }
 }
 
@@ -183,7 +183,7 @@ mod tests {
         let puzzle = Pentultimate::new();
         for (extension, bytes) in SAMPLES {
             let save = puzzle.import(bytes, extension).unwrap().unwrap();
-            let start = puzzle.state_of(&save.start).unwrap();
+            let start = save.start.downcast::<crate::puzzles::twisty::Pattern>().clone();
             assert!(puzzle.is_solved(&start));
             let (made, undone) = save.history.moves.split_at(save.cursor);
             assert_eq!(
@@ -238,7 +238,10 @@ mod tests {
                 _ => bytes[at] ^= 1,
             }
             if let Some(Ok(save)) = puzzle.import(&bytes, extension) {
-                assert!(puzzle.state_of(&save.start).is_ok() && save.cursor <= save.history.moves.len());
+                assert!(
+                    puzzle.state_of(&puzzle.format_state(save.start.downcast())).is_ok()
+                        && save.cursor <= save.history.moves.len()
+                );
             }
         }
     }

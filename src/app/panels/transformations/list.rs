@@ -121,7 +121,7 @@ impl Chooser {
         };
         line(ui, aimed.label, "The genus and its address: the species, then the organism.");
         line(ui, view.puzzle.format_moves(&aimed.moves.moves), "Its turns at that address.");
-        for (pieces, cycles) in disturbance.cycles {
+        for (pieces, cycles) in &disturbance.cycles {
             let cycles = if cycles.is_empty() { "unchanged".to_owned() } else { cycles.join(" ") };
             let help = "In (A+2 B) the piece at A goes to B and gains two steps of twist, and the piece at B goes to A.";
             line(ui, format!("{}: {cycles}", title_of(pieces)), help);

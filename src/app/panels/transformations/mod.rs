@@ -14,7 +14,7 @@ use crate::app::theme::Tones;
 use crate::app::widgets::command_button;
 use crate::app::{Action, Actions, View};
 use crate::capabilities::transformations::{
-    Disturbance, Family, Genus, GenusKind, Modifiers, OwnFamilies, Transformation, Transformations,
+    AimedGenus, Disturbance, Genus, GenusKind, MacroFamily, Modifiers, OwnFamilies, Transformations,
 };
 use crate::lab::AnyPuzzle;
 use crate::prefs::Command;
@@ -36,7 +36,7 @@ enum Highlight {
 #[derive(Default)]
 pub(super) struct Chooser {
     /// The built-in families, then the user's.
-    families: Vec<Family>,
+    families: Vec<MacroFamily>,
     /// The user's families when `families` was made.
     made_from: Option<OwnFamilies>,
     family: usize,
@@ -65,7 +65,7 @@ impl Chooser {
             self.has_moved = added.is_some();
             let chosen = added.or_else(|| self.families.get(self.family).map(|family| family.name.clone()));
             (self.families, self.made_from) = (own.after_built_in(transformations), Some(own.clone()));
-            let position = |is_it: &dyn Fn(&Family) -> bool| self.families.iter().position(is_it);
+            let position = |is_it: &dyn Fn(&MacroFamily) -> bool| self.families.iter().position(is_it);
             let simple = position(&|family| family.genera[0].kind == GenusKind::Simple);
             self.family = position(&|family| Some(&family.name) == chosen.as_ref()).or(simple).unwrap_or(0);
             self.genus = 0;
@@ -77,7 +77,7 @@ impl Chooser {
     }
 
     /// What a transformation key would do now.
-    fn aimed(&self, key: usize, transformations: &dyn Transformations, view: &View) -> Transformation {
+    fn aimed(&self, key: usize, transformations: &dyn Transformations, view: &View) -> AimedGenus {
         // While the camera glides, the keys already mean the view that it is heading for.
         let facing = Camera::new(view.display.camera_goal).nearest_view(&view.display.resting_views);
         let species = view.preferences.input.default_species.0[key];
@@ -92,7 +92,7 @@ impl Chooser {
         actions: &mut Actions,
     ) {
         self.key = key;
-        let Transformation { moves, view: goal, .. } = self.aimed(key, transformations, view);
+        let AimedGenus { moves, view: goal, .. } = self.aimed(key, transformations, view);
         if let Some(goal) = goal {
             actions.push(Action::TurnCamera(goal));
         } else {
@@ -105,12 +105,11 @@ impl Chooser {
 
     fn disturbance(
         &self,
-        aimed: &Transformation,
+        aimed: &AimedGenus,
         transformations: &dyn Transformations,
         view: &View,
     ) -> Disturbance {
-        let state = view.puzzle.format_state(view.stack.state());
-        transformations.disturbance(&state, &aimed.moves.moves).unwrap_or_default()
+        transformations.disturbance(view.stack.state(), &aimed.moves.moves)
     }
 
     /// `None` where nothing should fade: a simple turn is plain enough without.

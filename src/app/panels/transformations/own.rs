@@ -5,7 +5,7 @@ use egui::{Button, Label, RichText, TextEdit, Ui};
 use crate::app::theme::Tones;
 use crate::app::widgets::section;
 use crate::app::{Actions, View};
-use crate::capabilities::transformations::{Family, OwnFamilies, Transformations};
+use crate::capabilities::transformations::{MacroFamily, OwnFamilies, Transformations};
 use crate::store::InputError;
 
 const PREFERENCE: &str = "input.own_families";
@@ -24,7 +24,7 @@ impl Form {
         &mut self,
         ui: &mut Ui,
         transformations: &dyn Transformations,
-        families: &[Family],
+        families: &[MacroFamily],
         view: &View,
         actions: &mut Actions,
     ) {
@@ -58,7 +58,7 @@ impl Form {
     fn add(
         &mut self,
         transformations: &dyn Transformations,
-        families: &[Family],
+        families: &[MacroFamily],
         view: &View,
         actions: &mut Actions,
     ) -> Result<(), InputError> {

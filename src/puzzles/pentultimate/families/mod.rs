@@ -17,9 +17,9 @@ use super::geometry::place_name;
 use super::sequence::Sequence;
 use super::{Address, PIECES, Pentultimate, Turn, macros};
 use crate::capabilities::transformations::{
-    Disturbance, Family, Genus, GenusKind, Modifiers, Transformation, Transformations,
+    AimedGenus, Disturbance, Genus, GenusKind, MacroFamily, Modifiers, Transformations,
 };
-use crate::model::{Move, Puzzle, Rng, Solution};
+use crate::model::{AnyState, Move, Puzzle, Rng, Solution};
 use crate::puzzles::twisty::notation::MAX_TURNS;
 use crate::puzzles::twisty::{self, Twisty};
 use crate::store::InputError;
@@ -50,8 +50,8 @@ const SUMMARIES: [(&str, &str); 11] = [
 ];
 
 /// In the order of the original's genus indices.
-pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
-    let basic = |name: &str, summary: &str, kind| Family {
+pub(super) static FAMILIES: LazyLock<Vec<MacroFamily>> = LazyLock::new(|| {
+    let basic = |name: &str, summary: &str, kind| MacroFamily {
         name: name.to_owned(),
         summary: summary.to_owned(),
         genera: vec![Genus { name: name.to_owned(), relation: "Base", kind }],
@@ -70,7 +70,7 @@ pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
 });
 
 /// Where the mirror image is the inverse, a family has only two genera.
-fn family(name: &str, summary: &str, turns: &Sequence) -> Family {
+fn family(name: &str, summary: &str, turns: &Sequence) -> MacroFamily {
     let sequences = turns.genera();
     let forms: &[_] = if sequences[1].effect() == sequences[2].effect() {
         &[("", "Base"), ("'", "Mirror = inverse")]
@@ -82,11 +82,11 @@ fn family(name: &str, summary: &str, turns: &Sequence) -> Family {
         relation,
         kind: GenusKind::Complex(turns.moves()),
     });
-    Family { name: name.to_owned(), summary: summary.to_owned(), genera: genera.collect() }
+    MacroFamily { name: name.to_owned(), summary: summary.to_owned(), genera: genera.collect() }
 }
 
 /// A genus at an address of the puzzle as it is held.
-pub(super) fn transformation(genus: &Genus, address: Address) -> Transformation {
+pub(super) fn transformation(genus: &Genus, address: Address) -> AimedGenus {
     let place = place_name(address.species.into());
     let label = format!("{} at {place} ({}, {})", genus.name, address.species, address.organism);
     let mut moves = Solution::default();
@@ -100,7 +100,7 @@ pub(super) fn transformation(genus: &Genus, address: Address) -> Transformation 
         GenusKind::Simple | GenusKind::Reorientation => {}
     }
     let view = (genus.kind == GenusKind::Reorientation).then(|| address.world_from_view());
-    Transformation { label, place, moves, view }
+    AimedGenus { label, place, moves, view }
 }
 
 /// The address `relative` of a puzzle that has been rotated by `rotation`. A turn's amount stays as it is.
@@ -128,11 +128,11 @@ fn cycles(effect: &twisty::Transformation, places: impl Iterator<Item = usize>) 
 }
 
 impl Transformations for Pentultimate {
-    fn families(&self) -> &[Family] {
+    fn families(&self) -> &[MacroFamily] {
         &FAMILIES
     }
 
-    fn family_from(&self, name: &str, turns: &str) -> Result<Family, InputError> {
+    fn family_from(&self, name: &str, turns: &str) -> Result<MacroFamily, InputError> {
         let turns = Sequence::parse(turns)?;
         if !(1..=MAX_FAMILY_TURNS).contains(&turns.len()) {
             let message = format!("a family needs 1 to {MAX_FAMILY_TURNS} turns, not {}", turns.len());
@@ -141,7 +141,7 @@ impl Transformations for Pentultimate {
         Ok(family(name, "One of your own families.", &turns))
     }
 
-    fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> Transformation {
+    fn aim(&self, genus: &Genus, world_from_view: Quat, species: u8, modifiers: Modifiers) -> AimedGenus {
         let likeness = |address: &Address| address.world_from_view().dot(world_from_view).abs();
         let camera = Address::all().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
         let organism = match (modifiers.enabled, modifiers.twice, modifiers.anticlockwise) {
@@ -174,10 +174,11 @@ impl Transformations for Pentultimate {
         scramble
     }
 
-    fn disturbance(&self, state: &str, moves: &[Move]) -> Result<Disturbance, InputError> {
-        let (state, effect) = (self.state_of(state)?, self.after(&self.initial(), moves)?);
+    fn disturbance(&self, state: &AnyState, moves: &[Move]) -> Disturbance {
+        let state: &twisty::Pattern = state.downcast();
+        let effect = self.after(&self.initial(), moves).expect("every turn is legal in every state");
         let mut disturbance = Disturbance::default();
-        for (piece, place) in (0..).zip(state.places) {
+        for (piece, place) in (0..).zip(state.places.iter().copied()) {
             if effect.places[usize::from(place)] != place {
                 disturbance.moved.push(piece);
             } else if effect.twists[usize::from(place)] > 0 {
@@ -186,8 +187,8 @@ impl Transformations for Pentultimate {
         }
         let orbits = self.orbits().0.iter();
         disturbance.cycles = orbits
-            .map(|orbit| (orbit.name, cycles(&effect.to_transformation(), orbit.pieces.clone())))
+            .map(|orbit| (orbit.name.to_owned(), cycles(&effect.to_transformation(), orbit.pieces.clone())))
             .collect();
-        Ok(disturbance)
+        disturbance
     }
 }

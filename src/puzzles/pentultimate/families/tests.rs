@@ -69,7 +69,7 @@ fn keys_act_relative_to_the_camera_and_follow_the_modifiers() {
 fn a_disturbance_names_the_pieces_that_are_at_the_places_now() {
     let puzzle = Pentultimate::new();
     let moves = transformation(genus("RotatePentPair"), Address::default()).moves.moves;
-    let disturbance = puzzle.disturbance("A", &moves).unwrap();
+    let disturbance = puzzle.disturbance(&AnyState::new(puzzle.state_of("A").unwrap()), &moves);
     assert_eq!(disturbance.twisted, [0, 10]);
     assert_eq!(disturbance.moved, [12, 13, 16, 18, 21, 25]);
     assert_eq!(disturbance.cycles[0].1, ["(A+1)", "(B+4)"]);
@@ -85,7 +85,9 @@ fn a_scramble_draws_from_the_genera_named() {
     assert!(simple.0.windows(2).all(|pair| !pair[0].shares_axis(pair[1])));
     let triangles_only = scramble("CommuteTriTrioFar\"");
     assert_eq!(triangles_only.stages.len(), 30);
-    assert!(puzzle.disturbance("", &triangles_only.moves).unwrap().cycles[0].1.is_empty());
+    assert!(
+        puzzle.disturbance(&AnyState::new(puzzle.initial()), &triangles_only.moves).cycles[0].1.is_empty()
+    );
     assert!(genera_named(&FAMILIES, &["Simpel".to_owned()]).unwrap_err().message.contains("`Simple`"));
 }
 
