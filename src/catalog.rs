@@ -5,6 +5,11 @@ use crate::puzzles::twisty::{Bidirectional, Ida};
 use crate::puzzles::{cube, packing, pentultimate, pyramid};
 use crate::store::{InputError, text};
 
+/// If a solver has started this process to do its work, does that, and returns the status to exit with.
+pub(crate) fn serve_if_asked() -> Option<std::process::ExitCode> {
+    packing::solvers::serve_if_asked()
+}
+
 pub(crate) fn standard() -> Catalog {
     let mut catalog = Catalog::default();
     catalog.add("pentultimate", || Ok(pentultimate(pentultimate::Pentultimate::new())));

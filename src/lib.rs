@@ -30,4 +30,8 @@ mod solver;
 mod store;
 
 pub use api::cube;
-pub use cli::main;
+
+/// Runs the `puzzlelab` program on this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    catalog::serve_if_asked().unwrap_or_else(cli::main)
+}

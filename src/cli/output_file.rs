@@ -23,14 +23,17 @@ struct Interruptible<'a>(&'a mut dyn Write);
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if interrupt::has_come() {
-            // Not `ErrorKind::Interrupted`, which callers answer by trying again.
-            return Err(io::Error::other("interrupted"));
-        }
+        fail_if_interrupted()?;
         self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        fail_if_interrupted()?;
         self.0.flush()
     }
+}
+
+fn fail_if_interrupted() -> io::Result<()> {
+    // Not `ErrorKind::Interrupted`, which callers answer by trying again.
+    if interrupt::has_come() { Err(io::Error::other("interrupted")) } else { Ok(()) }
 }

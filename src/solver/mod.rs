@@ -18,7 +18,7 @@ pub(crate) mod trial;
 mod watcher;
 
 pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
-pub(crate) use child::{Child, SolverCommand};
+pub(crate) use child::{ChildProcess, SolverCommand};
 pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, RunContext, execute, prepare_only};
 pub(crate) use external::External;

@@ -48,3 +48,32 @@ fn a_misspelt_key_is_refused_with_its_file_and_line() {
     sandbox.write("bad.json", "{ box: [1, 1, 1],\n  peices: [] }");
     sandbox.run("info bad.json").refused("bad.json, line 2");
 }
+
+#[test]
+fn a_length_limit_that_rules_out_every_solution_gives_a_finished_count() {
+    let sandbox = Sandbox::new();
+    let record = sandbox.run("count soma --max-length 6 --json").exits(1).record();
+    assert_eq!(
+        json!([record["status"], record["raw"], record["complete"]]),
+        json!(["none-within-length", 0, true])
+    );
+    assert!(!sandbox.run("count soma --max-length 6").out.contains("at least"));
+}
+
+#[test]
+fn microlp_solves_a_large_model_in_a_process_that_a_limit_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "flat.json",
+        "{ box: [20,20,1], pieces: [{ name: 'd', count: 200, cells: [[0,0,0],[1,0,0]] }] }",
+    );
+    let record = sandbox.run("solve flat.json --solver milp --json").exits(0).record();
+    assert_eq!(record["length"], 200);
+
+    // The root of this one takes minutes, within which microlp cannot be stopped.
+    let y = "[[0,0,0],[1,0,0],[2,0,0],[3,0,0],[1,1,0]]";
+    sandbox
+        .write("y.json", format!("{{ box: [10,10,10], pieces: [{{ name: 'Y', count: 200, cells: {y} }}] }}"));
+    let record = sandbox.run("solve y.json --solver milp --time-limit 1 --json").exits(1).record();
+    assert_eq!(record["status"], "timeout");
+}

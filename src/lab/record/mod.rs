@@ -209,17 +209,17 @@ impl RunRecord {
             self.counts.get_or_insert_default();
         }
 
+        // A proof that there is no solution within the limits is a finished count of 0.
+        let has_none = matches!(self.status, Status::Unsolvable | Status::NoneWithinLength);
         if self.goal == Goal::Estimate {
-            self.estimate = match outcome.end {
-                Ok(Proof::Impossible(_)) => Some(Estimate { mean: 0.0, standard_error: 0.0 }),
-                _ => outcome.statistics.estimate,
-            };
+            let zero = Estimate { mean: 0.0, standard_error: 0.0 };
+            self.estimate = if has_none { Some(zero) } else { outcome.statistics.estimate };
         }
 
         if self.goal != Goal::One {
             let has_ended =
                 matches!(outcome.end, Ok(Proof::Exhausted | Proof::Impossible(_) | Proof::Optimal));
-            self.complete = Some(has_ended);
+            self.complete = Some(has_ended || has_none);
         }
     }
 }

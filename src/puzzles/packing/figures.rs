@@ -1,14 +1,17 @@
-//! A packing's figures and notes.
+//! The figures and notes that `info` and the Puzzle panel give for a packing.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::Packing;
-use super::geometry::{canonical, is_connected};
+use super::geometry::{ISOMETRIES, ROTATIONS, canonical, is_connected};
+use super::{Packing, xmpuzzle};
 use crate::capabilities::{Assembly, Part};
 use crate::model::Figure;
 use crate::store::excerpt;
+
+/// How many pieces a note names.
+const MAX_NAMED_PIECES: usize = 8;
 
 impl Packing {
     /// In how many places the box round a piece, as drawn, fits the box round the target.
@@ -18,82 +21,112 @@ impl Packing {
 
     /// The variables that a piece would need if duplicate orientations were kept.
     pub(super) fn binaries(&self, piece: usize) -> u64 {
-        self.offsets(piece) * if self.blueprint.mirrors { 48 } else { 24 }
+        let isometries = if self.blueprint.mirrors { ISOMETRIES } else { ROTATIONS };
+        self.offsets(piece) * u64::from(isometries)
     }
 
     pub(super) fn all_figures(&self) -> Vec<Figure> {
         let pieces = &self.blueprint.pieces;
-        let each = |figure: &dyn Fn(usize) -> Value| (0..pieces.len()).map(figure).collect::<Value>();
-        let total = |amount: &dyn Fn(&Part) -> u64| pieces.iter().map(amount).sum::<u64>();
+        let copies: u64 = pieces.iter().map(|piece| u64::from(piece.max)).sum();
+        let volume = self.volume_of(pieces.iter().map(|piece| piece.max));
+        let names: Value = pieces.iter().map(|piece| piece.name.as_str()).collect();
+        let orientations: Value = self.placements.orientations.iter().map(Vec::len).collect();
+        let offsets: Value = (0..pieces.len()).map(|piece| self.offsets(piece)).collect();
         let binaries: u64 = (0..pieces.len()).map(|piece| self.binaries(piece)).sum();
-        let optional = self.blueprint.target.iter().filter(|voxel| voxel.is_optional).count();
+
+        // The list leaves out the identity.
         let symmetries = self.symmetries(&self.empty_board());
         let rotations = 1 + symmetries.iter().filter(|symmetry| symmetry.is_rotation).count();
-        let mut figures = vec![
-            Figure::new("cells", "Cells", self.target.len()),
+
+        let mut figures = vec![Figure::new("cells", "Cells", self.target.len())];
+        let optional_cells = self.blueprint.target.iter().filter(|voxel| voxel.is_optional).count();
+        if optional_cells > 0 {
+            figures.push(Figure::new("optional_cells", "Optional cells", optional_cells));
+        }
+        figures.extend([
             Figure::new("box", "Box", self.target.size.to_vec()),
-            Figure::new("pieces", "Pieces", total(&|piece| piece.max.into())),
-            Figure::new(
-                "volume",
-                "Volume of the pieces",
-                total(&|piece| u64::from(piece.max) * piece.voxels.len() as u64),
-            ),
+            Figure::new("pieces", "Pieces", copies),
+            Figure::new("volume", "Volume of the pieces", volume),
             Figure::new("mirrors", "Pieces may be mirrored", self.blueprint.mirrors),
-            Figure::new("names", "Piece names", each(&|piece| pieces[piece].name.as_str().into())),
-            Figure::new(
-                "orientations",
-                "Distinct orientations",
-                each(&|piece| self.placements.orientations[piece].len().into()),
-            ),
-            Figure::new("offsets", "Offsets as drawn", each(&|piece| self.offsets(piece).into())),
+            Figure::new("names", "Piece names", names),
+            Figure::new("orientations", "Distinct orientations", orientations),
+            Figure::new("offsets", "Offsets as drawn", offsets),
             Figure::new("binaries", "Binaries, with duplicates", binaries),
             Figure::new("possibilities", "Possibilities", self.possibilities()),
             Figure::new("placements", "Placements", self.placements.len()),
             Figure::new("rotations", "Rotations of the target", rotations),
             Figure::new("symmetries", "Symmetries, with reflections", 1 + symmetries.len()),
-        ];
-        if optional > 0 {
-            figures.insert(1, Figure::new("optional_cells", "Optional cells", optional));
-        }
+        ]);
         figures
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
-        let pieces = &self.blueprint.pieces;
-        let turning = match self.blueprint.mirrors {
-            true => "Pieces rotate in 24 ways, and may also be mirrored.",
-            false => "Pieces rotate in 24 ways, and are never mirrored.",
-        };
+        let mirroring = if self.blueprint.mirrors { "may also be mirrored" } else { "are never mirrored" };
         let mut notes = vec![
-            turning.to_owned(),
+            format!("Pieces rotate in 24 ways, and {mirroring}."),
             "Only the packing is checked, not whether it can be put together or taken apart.".to_owned(),
         ];
-        let loose: Vec<&Part> = pieces.iter().filter(|piece| !is_connected(&piece.voxels)).collect();
-        if !loose.is_empty() {
-            notes.push(format!("Disconnected, yet placed as one rigid piece: {}.", names(&loose)));
+
+        notes.extend(self.note_on_disconnected_pieces());
+        notes.extend(self.note_on_equal_shapes());
+        notes.extend(self.note_on_max_holes());
+        notes.extend(self.file_notes.iter().cloned());
+        if let Some(credit) = &self.blueprint.credit {
+            notes.push(format!("Credit: {credit}"));
         }
-        let mut sizes: HashMap<usize, usize> = HashMap::new();
-        pieces.iter().for_each(|piece| *sizes.entry(piece.voxels.len()).or_default() += 1);
+        notes
+    }
+
+    fn note_on_disconnected_pieces(&self) -> Option<String> {
+        let disconnected: Vec<&Part> =
+            self.blueprint.pieces.iter().filter(|piece| !is_connected(&piece.voxels)).collect();
+        if disconnected.is_empty() {
+            return None;
+        }
+        Some(format!("Disconnected, yet placed as one rigid piece: {}.", names_of(&disconnected)))
+    }
+
+    /// Names one set of pieces that differ only in their names.
+    fn note_on_equal_shapes(&self) -> Option<String> {
+        let mut by_size: HashMap<usize, Vec<&Part>> = HashMap::new();
+        for piece in &self.blueprint.pieces {
+            by_size.entry(piece.voxels.len()).or_default().push(piece);
+        }
+
+        // A canonical shape is costly, and a piece that is alone in its size needs none.
         let mut by_shape: HashMap<_, Vec<&Part>> = HashMap::new();
-        for piece in pieces.iter().filter(|piece| sizes[&piece.voxels.len()] > 1) {
+        for piece in by_size.into_values().filter(|pieces| pieces.len() > 1).flatten() {
             by_shape.entry(canonical(&piece.voxels, self.blueprint.mirrors)).or_default().push(piece);
         }
-        let alike = by_shape.values().filter(|alike| alike.len() > 1);
-        notes.extend(alike.map(|alike| names(alike)).min().map(|names| {
-            format!("{names} have the same shape, and swapping them counts as another solution. Copies of one piece do not.")
-        }));
-        notes.extend(self.file_notes.iter().cloned());
-        notes.extend(self.blueprint.credit.iter().map(|credit| format!("Credit: {credit}")));
-        notes
+
+        // The least is taken so that the note does not depend on the order of a hash map.
+        let sets = by_shape.values().filter(|pieces| pieces.len() > 1);
+        let names = sets.map(|pieces| names_of(pieces)).min()?;
+        Some(format!(
+            "{names} have the same shape, and swapping them counts as another solution. Copies of one piece do not."
+        ))
+    }
+
+    /// A save may hold a BurrTools problem with a `maxHoles` that BurrTools itself ignores. It cannot
+    /// be told from a puzzle file that means it, so it is kept, and the user is told.
+    fn note_on_max_holes(&self) -> Option<String> {
+        let max_holes = self.blueprint.max_holes?;
+        let holes = xmpuzzle::fixed_holes(&self.blueprint)?;
+        if holes <= u64::from(max_holes) {
+            return None;
+        }
+        Some(format!(
+            "`max_holes` is {max_holes}, but the pieces always leave {holes} empty, so nothing is a solution. \
+             If the puzzle came from BurrTools, which ignores that limit here, open the .xmpuzzle file again."
+        ))
     }
 }
 
-fn names(pieces: &[&Part]) -> String {
-    const MAX_LISTED: usize = 8;
-    let listed: Vec<String> =
-        pieces.iter().take(MAX_LISTED).map(|piece| format!("`{}`", excerpt(&piece.name))).collect();
-    match pieces.len().saturating_sub(MAX_LISTED) {
-        0 => listed.join(", "),
-        more => format!("{} and {more} more", listed.join(", ")),
+fn names_of(pieces: &[&Part]) -> String {
+    let named: Vec<String> =
+        pieces.iter().take(MAX_NAMED_PIECES).map(|piece| format!("`{}`", excerpt(&piece.name))).collect();
+    match pieces.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
     }
 }

@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::geometry::cells_of;
-use super::validate::{MAX_CELLS, MAX_COLOUR, piece_called, volume};
+use super::geometry::{cells_of, volume};
+use super::validate::{MAX_CELLS, MAX_COLOUR, piece_called};
 use crate::capabilities::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
 use crate::store::InputError;
-use crate::store::json::{check_version, from_json5, version_of};
+use crate::store::json::{check_version, from_json5, version_of, whole};
 use crate::store::text::grouped;
 
 const VERSION: u32 = 1;
+const DEFAULT_NAME: &str = "packing";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct FileV1 {
-    #[serde(default, deserialize_with = "crate::store::json::whole")]
+struct PackingFileV1 {
+    #[serde(default, deserialize_with = "whole")]
     version: Option<u32>,
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,21 +26,22 @@ struct FileV1 {
     #[serde(skip_serializing_if = "Option::is_none")]
     credit: Option<String>,
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
-    size: Option<Exactly<3>>,
+    size: Option<WholeNumbers<3>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cells: Option<Vec<Exactly<3>>>,
+    cells: Option<Vec<WholeNumbers<3>>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    optional: Vec<Exactly<3>>,
+    optional: Vec<WholeNumbers<3>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fill: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     max_holes: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mirrors: bool,
+    /// Each is `[x, y, z, colour]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    colours: Vec<Exactly<4>>,
+    colours: Vec<WholeNumbers<4>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    colour_pairs: Vec<Exactly<2>>,
+    colour_pairs: Vec<WholeNumbers<2>>,
     pieces: Vec<PieceV1>,
 }
 
@@ -47,70 +49,64 @@ struct FileV1 {
 #[serde(deny_unknown_fields)]
 struct PieceV1 {
     name: String,
-    cells: Vec<Exactly<3>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Vec<WholeNumbers<3>>,
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     count: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     min: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     max: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    colours: Vec<Exactly<4>>,
+    colours: Vec<WholeNumbers<4>>,
 }
 
 /// A list of `N` whole numbers, no more and no fewer.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "Vec<f64>", into = "Vec<i32>")]
-struct Exactly<const N: usize>([i32; N]);
+struct WholeNumbers<const N: usize>([i32; N]);
 
-impl<const N: usize> TryFrom<Vec<f64>> for Exactly<N> {
+impl<const N: usize> TryFrom<Vec<f64>> for WholeNumbers<N> {
     type Error = String;
 
     fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
-        let count = numbers.len();
-        let numbers: [f64; N] =
-            numbers.try_into().map_err(|_| format!("expected {N} numbers, found {count}"))?;
-        match numbers.iter().find(|number| f64::from(**number as i32) != **number) {
-            Some(number) if number.fract() == 0.0 => {
-                Err(format!("{number:e} is too large for a cell or a box"))
-            }
-            Some(number) => Err(format!("{number} is not a whole number")),
-            None => Ok(Self(numbers.map(|number| number as i32))),
+        if numbers.len() != N {
+            return Err(format!("expected {N} numbers, found {}", numbers.len()));
         }
+
+        let mut wholes = [0; N];
+        for (index, number) in numbers.into_iter().enumerate() {
+            if number.fract() != 0.0 {
+                return Err(format!("{number} is not a whole number"));
+            }
+            wholes[index] = number as i32;
+            if f64::from(wholes[index]) != number {
+                return Err(format!("{number:e} is too large for a cell or a box"));
+            }
+        }
+        Ok(Self(wholes))
     }
 }
 
-impl<const N: usize> From<Exactly<N>> for Vec<i32> {
-    fn from(numbers: Exactly<N>) -> Self {
+impl<const N: usize> From<WholeNumbers<N>> for Vec<i32> {
+    fn from(numbers: WholeNumbers<N>) -> Self {
         numbers.0.into()
     }
 }
 
 pub(super) fn read(text: &str) -> Result<Blueprint, InputError> {
     check_version("puzzle file", version_of(text)?.unwrap_or(VERSION), VERSION)?;
-    let file: FileV1 = from_json5(text)?;
-    let cells = match (file.size, file.cells) {
-        (Some(Exactly(size)), None) => cells_of_box(size)?,
-        (None, Some(cells)) => cells,
-        (None, None) => return Err(InputError::new("the target is missing: give `box` or `cells`")),
-        (Some(_), Some(_)) => {
-            return Err(InputError::new("give the target as `box` or as `cells`, not both"));
-        }
-    };
-    let mut target: Vec<Voxel> = cells.iter().map(|cell| Voxel::plain(cell.0)).collect();
-    let index_of = index_by_cell(&target);
-    for Exactly(cell) in &file.optional {
-        match index_of.get(cell) {
-            Some(&index) if !target[index].is_optional => target[index].is_optional = true,
-            _ => target.push(Voxel { is_optional: true, ..Voxel::plain(*cell) }),
-        }
-    }
-    paint("the target", &mut target, &file.colours)?;
+    let file: PackingFileV1 = from_json5(text)?;
+
+    let target = read_target(&file)?;
     let pieces = file.pieces.into_iter().map(read_piece).collect::<Result<Vec<_>, _>>()?;
-    let pair =
-        |pair: &Exactly<2>| Ok([colour("a colour pair", pair.0[0])?, colour("a colour pair", pair.0[1])?]);
+    let mut colour_pairs = Vec::new();
+    for WholeNumbers([of_piece, of_target]) in file.colour_pairs {
+        colour_pairs
+            .push([read_colour("a colour pair", of_piece)?, read_colour("a colour pair", of_target)?]);
+    }
+
     Ok(Blueprint {
-        name: file.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "packing".to_owned()),
+        name: file.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| DEFAULT_NAME.to_owned()),
         title: file.title,
         credit: file.credit,
         is_filled: file.fill.unwrap_or_else(|| is_filled_by_default(&target, &pieces)),
@@ -118,55 +114,92 @@ pub(super) fn read(text: &str) -> Result<Blueprint, InputError> {
         max_holes: file.max_holes,
         pieces,
         mirrors: file.mirrors,
-        colour_pairs: file.colour_pairs.iter().map(pair).collect::<Result<_, InputError>>()?,
+        colour_pairs,
     })
 }
 
-pub(super) fn write(blueprint: &Blueprint) -> Value {
-    let Blueprint { target, pieces, is_filled, .. } = blueprint;
-    let list = |voxels: &[Voxel]| cells_of(voxels).map(Exactly).collect::<Vec<_>>();
-    let (least, size) = bounding_box(cells_of(target));
-    let is_box = !target.is_empty() && least == [0; 3] && volume(size) == target.len() as u128;
-    let piece = |part: &Part| {
-        let is_range = part.min != part.max;
-        PieceV1 {
-            name: part.name.clone(),
-            cells: list(&part.voxels),
-            count: (!is_range && part.max != 1).then_some(part.max),
-            min: is_range.then_some(part.min),
-            max: is_range.then_some(part.max),
-            colours: colours_of(&part.voxels),
+fn read_target(file: &PackingFileV1) -> Result<Vec<Voxel>, InputError> {
+    let mut target = match (file.size, &file.cells) {
+        (Some(WholeNumbers(size)), None) => read_box(size)?,
+        (None, Some(cells)) => read_cells(cells),
+        (None, None) => return Err(InputError::new("the target is missing: give `box` or `cells`")),
+        (Some(_), Some(_)) => {
+            return Err(InputError::new("give the target as `box` or as `cells`, not both"));
         }
     };
-    let file = FileV1 {
-        version: Some(VERSION),
-        name: Some(blueprint.name.clone()),
-        title: blueprint.title.clone(),
-        credit: blueprint.credit.clone(),
-        size: is_box.then_some(Exactly(size)),
-        cells: (!is_box).then(|| list(target)),
-        optional: target.iter().filter(|voxel| voxel.is_optional).map(|voxel| Exactly(voxel.cell)).collect(),
-        fill: (*is_filled || is_filled_by_default(target, pieces)).then_some(*is_filled),
-        max_holes: blueprint.max_holes,
-        mirrors: blueprint.mirrors,
-        colours: colours_of(target),
-        colour_pairs: blueprint.colour_pairs.iter().map(|pair| Exactly(pair.map(i32::from))).collect(),
-        pieces: pieces.iter().map(piece).collect(),
-    };
-    serde_json::to_value(file).unwrap_or_default()
+
+    // A cell that is listed as optional twice is added twice, so that it is refused as a repeat.
+    let index_of = index_by_cell(&target);
+    for WholeNumbers(cell) in &file.optional {
+        match index_of.get(cell) {
+            Some(&index) if !target[index].is_optional => target[index].is_optional = true,
+            _ => target.push(Voxel { is_optional: true, ..Voxel::plain(*cell) }),
+        }
+    }
+
+    add_colours("the target", &mut target, &file.colours)?;
+    Ok(target)
 }
 
-/// The file with a line to each field and to each piece.
-pub(super) fn text(blueprint: &Blueprint) -> String {
-    let line = |(key, value): (&String, &Value)| match value {
-        Value::Array(pieces) if key == "pieces" => {
-            let lines: Vec<String> = pieces.iter().map(|piece| format!("    {piece}")).collect();
-            format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n"))
-        }
-        _ => format!("  \"{key}\": {value}"),
+fn read_box(size: Cell) -> Result<Vec<Voxel>, InputError> {
+    if size.iter().any(|side| *side < 1) {
+        return Err(InputError::new(format!("the `box` {size:?} is empty: each side must be at least 1")));
+    }
+    if volume(size) > MAX_CELLS as u128 {
+        return Err(InputError::new(format!(
+            "the `box` {size:?} is too large: it has {} cells, over the limit of {}",
+            grouped(volume(size)),
+            grouped(MAX_CELLS)
+        )));
+    }
+    Ok(box_cells(size).map(Voxel::plain).collect())
+}
+
+fn read_cells(cells: &[WholeNumbers<3>]) -> Vec<Voxel> {
+    cells.iter().map(|cell| Voxel::plain(cell.0)).collect()
+}
+
+fn read_piece(piece: PieceV1) -> Result<Part, InputError> {
+    let what = piece_called(&piece.name);
+    let (min, max) = match (piece.count, piece.min, piece.max) {
+        (None, None, None) => (1, 1),
+        (Some(count), None, None) => (count, count),
+        (None, Some(min), Some(max)) => (min, max),
+        _ => return Err(InputError::new(format!("{what} takes either `count`, or both `min` and `max`"))),
     };
-    let lines: Vec<String> = write(blueprint).as_object().into_iter().flatten().map(line).collect();
-    format!("{{\n{}\n}}\n", lines.join(",\n"))
+
+    let mut voxels = read_cells(&piece.cells);
+    add_colours(&what, &mut voxels, &piece.colours)?;
+    Ok(Part { name: piece.name, voxels, min, max })
+}
+
+fn index_by_cell(voxels: &[Voxel]) -> HashMap<Cell, usize> {
+    voxels.iter().enumerate().map(|(index, voxel)| (voxel.cell, index)).collect()
+}
+
+/// `what` names the target or the piece.
+fn add_colours(what: &str, voxels: &mut [Voxel], colours: &[WholeNumbers<4>]) -> Result<(), InputError> {
+    let index_of = index_by_cell(voxels);
+    for &WholeNumbers([x, y, z, number]) in colours {
+        let colour = read_colour(what, number)?;
+        let cell = [x, y, z];
+        match index_of.get(&cell) {
+            Some(&index) if voxels[index].colour == 0 => voxels[index].colour = colour,
+            _ => {
+                return Err(InputError::new(format!(
+                    "{what} has a colour for {cell:?}, which is not its cell or has one already"
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read_colour(what: &str, number: i32) -> Result<u8, InputError> {
+    match u8::try_from(number) {
+        Ok(colour @ 1..=MAX_COLOUR) => Ok(colour),
+        _ => Err(InputError::new(format!("{what} has colour {number}, not 1 to {MAX_COLOUR}"))),
+    }
 }
 
 /// Optional cells, or a choice of how many pieces to use, make sense only if the rest must be covered.
@@ -174,54 +207,72 @@ fn is_filled_by_default(target: &[Voxel], pieces: &[Part]) -> bool {
     target.iter().any(|voxel| voxel.is_optional) || pieces.iter().any(|piece| piece.min != piece.max)
 }
 
-fn cells_of_box(size: Cell) -> Result<Vec<Exactly<3>>, InputError> {
-    match volume(size) {
-        _ if size.iter().any(|side| *side < 1) => {
-            Err(InputError::new(format!("the `box` {size:?} is empty: each side must be at least 1")))
-        }
-        cells if cells > MAX_CELLS as u128 => Err(InputError::new(format!(
-            "the `box` {size:?} is too large: it has {} cells, over the limit of {}",
-            grouped(cells),
-            grouped(MAX_CELLS)
-        ))),
-        _ => Ok(box_cells(size).map(Exactly).collect()),
-    }
-}
-
-fn read_piece(piece: PieceV1) -> Result<Part, InputError> {
-    let what = piece_called(&piece.name);
-    let (min, max) = match (piece.count, piece.min, piece.max) {
-        (count, None, None) => (count.unwrap_or(1), count.unwrap_or(1)),
-        (None, Some(min), Some(max)) => (min, max),
-        _ => return Err(InputError::new(format!("{what} takes either `count`, or both `min` and `max`"))),
+pub(super) fn write(blueprint: &Blueprint) -> Value {
+    let Blueprint { target, pieces, is_filled, .. } = blueprint;
+    let optional = target.iter().filter(|voxel| voxel.is_optional);
+    let colour_pairs = blueprint.colour_pairs.iter();
+    let mut file = PackingFileV1 {
+        version: Some(VERSION),
+        name: Some(blueprint.name.clone()),
+        title: blueprint.title.clone(),
+        credit: blueprint.credit.clone(),
+        size: None,
+        cells: None,
+        optional: optional.map(|voxel| WholeNumbers(voxel.cell)).collect(),
+        fill: None,
+        max_holes: blueprint.max_holes,
+        mirrors: blueprint.mirrors,
+        colours: write_colours(target),
+        colour_pairs: colour_pairs.map(|pair| WholeNumbers(pair.map(i32::from))).collect(),
+        pieces: pieces.iter().map(write_piece).collect(),
     };
-    let mut voxels: Vec<Voxel> = piece.cells.iter().map(|cell| Voxel::plain(cell.0)).collect();
-    paint(&what, &mut voxels, &piece.colours)?;
-    Ok(Part { name: piece.name, voxels, min, max })
-}
 
-fn index_by_cell(voxels: &[Voxel]) -> HashMap<Cell, usize> {
-    cells_of(voxels).zip(0..).collect()
-}
-
-fn paint(what: &str, voxels: &mut [Voxel], colours: &[Exactly<4>]) -> Result<(), InputError> {
-    let index_of = index_by_cell(voxels);
-    for &Exactly([x, y, z, number]) in colours {
-        let voxel =
-            index_of.get(&[x, y, z]).map(|index| &mut voxels[*index]).filter(|voxel| voxel.colour == 0);
-        let fault =
-            || format!("{what} has a colour for {:?}, which is not its cell or has one already", [x, y, z]);
-        voxel.ok_or_else(|| InputError::new(fault()))?.colour = colour(what, number)?;
+    let (least, size) = bounding_box(cells_of(target));
+    let is_box = !target.is_empty() && least == [0; 3] && volume(size) == target.len() as u128;
+    if is_box {
+        file.size = Some(WholeNumbers(size));
+    } else {
+        file.cells = Some(write_cells(target));
     }
-    Ok(())
+
+    // `fill` is left out only where it is false, and would be read as false.
+    if *is_filled || is_filled_by_default(target, pieces) {
+        file.fill = Some(*is_filled);
+    }
+    serde_json::to_value(file).expect("names, numbers and lists of them always make JSON")
 }
 
-fn colour(what: &str, number: i32) -> Result<u8, InputError> {
-    let colour = u8::try_from(number).ok().filter(|colour| (1..=MAX_COLOUR).contains(colour));
-    colour.ok_or_else(|| InputError::new(format!("{what} has colour {number}, not 1 to {MAX_COLOUR}")))
+fn write_piece(piece: &Part) -> PieceV1 {
+    let (count, min, max) = match (piece.min, piece.max) {
+        (1, 1) => (None, None, None),
+        (min, max) if min == max => (Some(max), None, None),
+        (min, max) => (None, Some(min), Some(max)),
+    };
+    let (cells, colours) = (write_cells(&piece.voxels), write_colours(&piece.voxels));
+    PieceV1 { name: piece.name.clone(), cells, count, min, max, colours }
 }
 
-fn colours_of(voxels: &[Voxel]) -> Vec<Exactly<4>> {
+fn write_cells(voxels: &[Voxel]) -> Vec<WholeNumbers<3>> {
+    cells_of(voxels).map(WholeNumbers).collect()
+}
+
+fn write_colours(voxels: &[Voxel]) -> Vec<WholeNumbers<4>> {
     let coloured = voxels.iter().filter(|voxel| voxel.colour != 0);
-    coloured.map(|&Voxel { cell: [x, y, z], colour, .. }| Exactly([x, y, z, colour.into()])).collect()
+    coloured.map(|&Voxel { cell: [x, y, z], colour, .. }| WholeNumbers([x, y, z, colour.into()])).collect()
+}
+
+/// The file with a line to each field and to each piece.
+pub(super) fn text(blueprint: &Blueprint) -> String {
+    let file = write(blueprint);
+    let mut fields = Vec::new();
+    for (key, value) in file.as_object().expect("a struct is written as an object") {
+        match value {
+            Value::Array(pieces) if key == "pieces" => {
+                let lines: Vec<String> = pieces.iter().map(|piece| format!("    {piece}")).collect();
+                fields.push(format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n")));
+            }
+            _ => fields.push(format!("  \"{key}\": {value}")),
+        }
+    }
+    format!("{{\n{}\n}}\n", fields.join(",\n"))
 }

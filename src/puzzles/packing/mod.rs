@@ -1,14 +1,19 @@
 //! Polycube packing: put the pieces into a target so that no two overlap.
+//!
+//! A [`Blueprint`] is the puzzle as its designer drew it. [`Packing`] checks it, numbers the target's
+//! cells, and lists every *placement*: a piece, rotated and moved so that it lies within the target.
+//! A move is a placement, and a state is a [`Board`].
 
+mod assembly;
 mod board;
 mod built_in;
-mod design;
 mod figures;
 mod file;
 mod geometry;
 mod layers;
 mod mesh;
 mod notation;
+mod palette;
 mod placements;
 mod puzzle;
 mod shape;
@@ -46,16 +51,18 @@ impl Packing {
         validate::validate(&blueprint)?;
         let target = Target::new(&blueprint);
         let placements = Placements::new(&blueprint, &target)?;
-        let piece_named = blueprint.pieces.iter().map(|piece| piece.name.clone()).zip(0..).collect();
+        let names = blueprint.pieces.iter().map(|piece| piece.name.clone());
+        let piece_named = names.enumerate().map(|(index, name)| (name, index)).collect();
         Ok(Self { blueprint, target, placements, piece_named, file_notes: Vec::new() })
     }
 
     /// Reads a packing file or a BurrTools file. `problem` picks among the latter's, from 1.
     pub fn from_file(bytes: &[u8], problem: Option<usize>) -> Result<Self, InputError> {
         if is_xmpuzzle(bytes) {
-            let (blueprint, file_notes) = xmpuzzle::read(bytes, problem)?;
-            return Ok(Self { file_notes, ..Self::new(blueprint)? });
+            let problem = xmpuzzle::read(bytes, problem)?;
+            return Ok(Self { file_notes: problem.notes, ..Self::new(problem.blueprint)? });
         }
+
         if problem.is_some_and(|problem| problem != 1) {
             return Err(InputError::new("only an .xmpuzzle file has problems to pick from"));
         }
@@ -64,7 +71,15 @@ impl Packing {
 
     /// The numbers of the target's cells that a placement covers.
     fn covered_by(&self, mv: Move) -> impl Iterator<Item = usize> {
-        self.placements.cells(mv).filter_map(|cell| self.target.number(cell))
+        self.placements
+            .cells(mv)
+            .map(|cell| self.target.number(cell).expect("a placement lies in the target"))
+    }
+
+    /// The cells of so many copies of each piece.
+    fn volume_of(&self, copies: impl Iterator<Item = u32>) -> u64 {
+        let sizes = self.blueprint.pieces.iter().map(|piece| piece.voxels.len() as u64);
+        sizes.zip(copies).map(|(size, copies)| size * u64::from(copies)).sum()
     }
 
     fn name_of(&self, mv: Move) -> &str {

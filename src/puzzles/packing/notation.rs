@@ -1,14 +1,12 @@
 //! Placements and positions as text.
 //!
-//! A placement is `PIECE@CORNER:TURN`, such as `L@0,1,0:-y+x+z`: the piece as drawn is turned, and
-//! the box round it is moved to the corner. `PIECE@CELL/CELL/…` is read too.
-
-use std::fmt::Write;
+//! A placement is `PIECE@CORNER:ROTATION`, such as `L@0,1,0:-y+x+z`: the piece as drawn is rotated,
+//! and the box round it is moved to the corner. `PIECE@CELL/CELL/…` is read too.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::geometry::{Turn, cells_of};
+use super::geometry::{Isometry, cells_of};
 use super::validate::piece_called;
 use super::{Board, Packing};
 use crate::capabilities::Cell;
@@ -16,12 +14,12 @@ use crate::model::{Move, Position, Puzzle};
 use crate::store::json::from_json5;
 use crate::store::{InputError, excerpt, suggestion};
 
-/// Sets a position with no history apart from a sequence of moves.
+/// Sets a state with no history apart from a sequence of moves.
 const BOARD_PREFIX: &str = "placed:";
 
 /// One piece of a record's `solution`.
 #[derive(Deserialize)]
-struct Entry {
+struct PlacedPiece {
     piece: String,
     cells: Vec<Cell>,
 }
@@ -30,68 +28,80 @@ impl Packing {
     pub(super) fn write_move(&self, mv: Move) -> String {
         let placement = self.placements[mv];
         let [x, y, z] = placement.corner;
-        format!("{}@{x},{y},{z}:{}", escape(self.name_of(mv)), placement.turn)
+        format!("{}@{x},{y},{z}:{}", escape(self.name_of(mv)), placement.isometry)
     }
 
     pub(super) fn write_board(&self, board: &Board) -> String {
-        match board.placed.as_slice() {
-            [] => String::new(),
-            placed => format!("{BOARD_PREFIX} {}", self.format_moves(placed)),
+        if board.placed.is_empty() {
+            return String::new();
         }
+        format!("{BOARD_PREFIX} {}", self.format_moves(&board.placed))
     }
 
-    pub(super) fn write_entries(&self, board: &Board) -> Value {
-        let entry = |mv: &Move| json!({ "piece": self.name_of(*mv), "cells": Vec::from_iter(self.placements.cells(*mv)) });
-        board.placed.iter().map(entry).collect()
+    /// The form of a record's `solution`.
+    pub(super) fn write_placed_pieces(&self, board: &Board) -> Value {
+        let mut pieces = Vec::new();
+        for &mv in &board.placed {
+            let cells: Vec<Cell> = self.placements.cells(mv).collect();
+            pieces.push(json!({ "piece": self.name_of(mv), "cells": cells }));
+        }
+        Value::Array(pieces)
     }
 
     pub(super) fn read_position(&self, text: &str) -> Result<Position<Board>, InputError> {
-        let start = self.empty_board();
+        let empty = self.empty_board();
         match text.trim_start().strip_prefix(BOARD_PREFIX) {
             Some(placed) => {
-                Ok(Position { start: self.after(&start, &self.read_moves(placed)?)?, moves: Vec::new() })
+                let start = self.after(&empty, &self.read_moves(placed)?)?;
+                Ok(Position { start, moves: Vec::new() })
             }
-            None => Ok(Position { start, moves: self.read_moves(text)? }),
+            None => Ok(Position { start: empty, moves: self.read_moves(text)? }),
         }
     }
 
     /// Placements separated by blanks, with `//` comments, or a record's `solution`.
     pub(super) fn read_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
         if text.trim_start().starts_with('[') {
-            return self.read_entries(&from_json5(text)?);
+            return self.read_placed_pieces(&from_json5(text)?);
         }
-        let words = text.lines().flat_map(|line| line.split("//").take(1)).flat_map(str::split_whitespace);
-        words.map(|word| self.read_move(word)).collect()
+
+        let mut moves = Vec::new();
+        for line in text.lines() {
+            let (placements, _comment) = line.split_once("//").unwrap_or((line, ""));
+            for word in placements.split_whitespace() {
+                moves.push(self.read_move(word)?);
+            }
+        }
+        Ok(moves)
     }
 
-    pub(super) fn read_entries(&self, entries: &Value) -> Result<Vec<Move>, InputError> {
-        let entries = Vec::<Entry>::deserialize(entries).map_err(|cause| {
-            InputError::new(format!(
-                "placed pieces are a list of {{\"piece\", \"cells\"}}: {}",
-                excerpt(&cause.to_string())
-            ))
+    pub(super) fn read_placed_pieces(&self, list: &Value) -> Result<Vec<Move>, InputError> {
+        let pieces = Vec::<PlacedPiece>::deserialize(list).map_err(|cause| {
+            let cause = excerpt(&cause.to_string());
+            InputError::new(format!("placed pieces are a list of {{\"piece\", \"cells\"}}: {cause}"))
         })?;
-        entries.iter().map(|entry| self.placement_on(self.piece_index(&entry.piece)?, &entry.cells)).collect()
+        pieces
+            .iter()
+            .map(|placed| self.placement_on(self.piece_index(&placed.piece)?, &placed.cells))
+            .collect()
     }
 
     fn read_move(&self, word: &str) -> Result<Move, InputError> {
-        let malformed = || {
-            InputError::new(format!(
-                "`{}` is not a placement such as `L@0,1,0:-y+x+z` or `V@0,0,0/1,0,0/0,1,0`",
-                excerpt(word)
-            ))
-        };
-        let (name, place) = word.rsplit_once('@').ok_or_else(malformed)?;
-        let piece = self.piece_index(&unescape(name).ok_or_else(malformed)?)?;
-        let Some((corner, turn)) = place.split_once(':') else {
+        let (name, place) = word.rsplit_once('@').ok_or_else(|| malformed(word))?;
+        let name = unescape(name).ok_or_else(|| malformed(word))?;
+        let piece = self.piece_index(&name)?;
+
+        let Some((corner, isometry)) = place.split_once(':') else {
             let cells: Option<Vec<Cell>> = place.split('/').map(read_cell).collect();
-            return self.placement_on(piece, &cells.ok_or_else(malformed)?);
+            return self.placement_on(piece, &cells.ok_or_else(|| malformed(word))?);
         };
-        let corner = read_cell(corner).ok_or_else(malformed)?;
-        let turn = Turn::named(turn).ok_or_else(malformed)?;
-        let shape: Vec<Cell> = cells_of(&turn.shape(&self.blueprint.pieces[piece].voxels)).collect();
+        let corner = read_cell(corner).ok_or_else(|| malformed(word))?;
+        let isometry = Isometry::named(isometry).ok_or_else(|| malformed(word))?;
+
+        // The shape decides, so a reflection is taken wherever a rotation gives the same cells.
+        let shape: Vec<Cell> = cells_of(&isometry.shape(&self.blueprint.pieces[piece].voxels)).collect();
         self.placements.with_shape(piece, &shape, corner).ok_or_else(|| {
-            let is_forbidden = !turn.is_rotation() && !self.blueprint.mirrors;
+            let is_forbidden = !isometry.is_rotation() && !self.blueprint.mirrors;
             let cause = if is_forbidden { "mirrors its piece" } else { "does not fit the target" };
             InputError::new(format!("`{}` {cause}", excerpt(word)))
         })
@@ -116,26 +126,37 @@ impl Packing {
     }
 }
 
-fn read_cell(text: &str) -> Option<Cell> {
-    let mut numbers = text.split(',').map(|number| number.parse().ok());
-    let cell = [numbers.next()??, numbers.next()??, numbers.next()??];
-    numbers.next().is_none().then_some(cell)
+fn malformed(word: &str) -> InputError {
+    InputError::new(format!(
+        "`{}` is not a placement such as `L@0,1,0:-y+x+z` or `V@0,0,0/1,0,0/0,1,0`",
+        excerpt(word)
+    ))
 }
 
-/// Makes any name one word, by writing the bytes of all but letters, digits and `_.` as `%XX`.
+fn read_cell(text: &str) -> Option<Cell> {
+    let coordinates: Option<Vec<i32>> = text.split(',').map(|number| number.parse().ok()).collect();
+    coordinates?.try_into().ok()
+}
+
+/// Makes any name one word, by writing the bytes of all but letters, digits and `_.-` as `%XX`.
 fn escape(name: &str) -> String {
     let mut word = String::new();
     for c in name.chars() {
-        if c.is_alphanumeric() || matches!(c, '_' | '.') || c == '-' && !word.is_empty() {
+        // A word that began with a dash would be taken for an option on the command line.
+        let is_inner_dash = c == '-' && !word.is_empty();
+        if c.is_alphanumeric() || matches!(c, '_' | '.') || is_inner_dash {
             word.push(c);
         } else {
-            c.to_string().bytes().for_each(|byte| _ = write!(word, "%{byte:02X}"));
+            for byte in c.to_string().bytes() {
+                word += &format!("%{byte:02X}");
+            }
         }
     }
     word
 }
 
 fn unescape(word: &str) -> Option<String> {
+    // Every part but the first starts with the two digits of a byte.
     let mut parts = word.split('%');
     let mut bytes = parts.next()?.as_bytes().to_vec();
     for part in parts {

@@ -46,16 +46,19 @@ impl Puzzle for Packing {
         self.write_move(mv)
     }
 
+    /// A walk places pieces at random, as many as are asked for or as fit. Any other recipe places none.
     fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Board> {
         let mut board = self.empty_board();
         if let Recipe::Walk(count) = recipe {
             let mut moves: Vec<Move> = (0..self.placements.len() as u32).map(Move).collect();
             moves.shuffle(rng);
+
             for mv in moves {
-                let is_legal =
-                    self.copies_left(&board, self.placements[mv].piece()) > 0 && self.has_room(&board, mv);
-                if board.placed.len() == count || is_legal && self.place(&mut board, mv).is_err() {
+                if board.placed.len() == count {
                     break;
+                }
+                if self.can_place(&board, mv) {
+                    self.place(&mut board, mv).expect("the placement was seen to be legal");
                 }
             }
         }
@@ -72,20 +75,23 @@ impl Puzzle for Packing {
 
     /// The whole packing, with the pieces that the start already had.
     fn solution_json(&self, _moves: &[Move], end: &Board) -> Value {
-        self.write_entries(end)
+        self.write_placed_pieces(end)
     }
 
     fn parse_solution(&self, start: &Board, solution: &Value) -> Result<Vec<Move>, InputError> {
         let mut moves = match solution {
             Value::String(text) => self.read_moves(text)?,
-            entries => self.read_entries(entries)?,
+            pieces => self.read_placed_pieces(pieces)?,
         };
+
+        // A record gives the whole packing, but the moves are only what it adds to the start.
         moves.retain(|mv| !start.holds(*mv, self));
         Ok(moves)
     }
 
     fn external_request(&self, board: &Board) -> String {
-        json!({ "puzzle": file::write(&self.blueprint), "placed": self.write_entries(board) }).to_string()
+        json!({ "puzzle": file::write(&self.blueprint), "placed": self.write_placed_pieces(board) })
+            .to_string()
     }
 
     fn definition(&self) -> Option<Value> {
@@ -95,7 +101,7 @@ impl Puzzle for Packing {
     fn reordered(&self, rng: &mut Rng) -> Option<Self> {
         let mut blueprint = self.blueprint.clone();
         blueprint.pieces.shuffle(rng);
-        Self::new(blueprint).ok()
+        Some(Self::new(blueprint).expect("a sound puzzle is sound in any order"))
     }
 
     fn capabilities(self: &Arc<Self>) -> Capabilities {

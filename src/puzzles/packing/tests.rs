@@ -90,9 +90,11 @@ fn a_position_reads_back_from_each_of_its_forms() {
     assert_eq!(board.placed.len(), 3);
     assert!(soma.parse_position(&soma.format_state(&board)).unwrap().moves.is_empty());
     let backwards: Vec<Move> = position.moves.iter().rev().copied().collect();
-    for text in
-        [soma.format_state(&board), soma.format_moves(&backwards), soma.write_entries(&board).to_string()]
-    {
+    for text in [
+        soma.format_state(&board),
+        soma.format_moves(&backwards),
+        soma.write_placed_pieces(&board).to_string(),
+    ] {
         assert_eq!(soma.state_of(&text).unwrap(), board, "{text}");
     }
     assert_eq!(soma.format_moves(&soma.parse_moves("V@1,0,2/0,0,2/0,1,2").unwrap()), "V@0,0,2:+x+y+z");
@@ -180,6 +182,34 @@ fn a_burrtools_file_opens_packed_or_plain_in_any_encoding() {
         assert_eq!((second.pieces.len(), second.pieces[0].min, second.max_holes), (1, 2, Some(0)));
         assert!(Packing::from_file(&bytes, Some(3)).err().unwrap().message.contains("1 (`row`), 2"));
     }
+}
+
+/// A 2 x 2 square in a 3 x 2 target of variable cells, which leaves two holes where one is allowed.
+pub(super) const HOLES: &str = r#"<puzzle version="2">
+ <shapes><voxel x="3" y="2" z="1">++++++</voxel><voxel x="2" y="2" z="1">####</voxel></shapes>
+ <problems><problem maxHoles="1"><shapes><shape id="1" count="1"/></shapes><result id="0"/></problem></problems>
+</puzzle>"#;
+
+#[test]
+fn burrtools_limits_the_holes_only_where_a_count_has_a_range() {
+    let fixed = puzzle(HOLES);
+    assert_eq!(fixed.blueprint.max_holes, None);
+    assert!(fixed.info().notes.iter().any(|note| note.contains("`maxHoles` of 1 is ignored")));
+
+    let ranged = puzzle(&HOLES.replace("count=\"1\"", "min=\"0\" max=\"1\""));
+    assert_eq!(ranged.blueprint.max_holes, Some(1));
+
+    // A stored definition keeps its limit, and says what that does.
+    let stored = Packing::new(Blueprint { max_holes: Some(1), ..fixed.blueprint }).unwrap();
+    let stored = puzzle(&stored.definition().unwrap().to_string());
+    assert!(stored.info().notes.iter().any(|note| note.contains("open the .xmpuzzle file again")));
+}
+
+#[test]
+fn a_count_may_be_written_with_a_point() {
+    let pair =
+        puzzle("{ box: [2,1,1], max_holes: 0.0, pieces: [{ name: 'a', cells: [[0,0,0]], count: 2.0 }] }");
+    assert_eq!((pair.blueprint.pieces[0].max, pair.blueprint.max_holes), (2, Some(0)));
 }
 
 #[test]

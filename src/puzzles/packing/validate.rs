@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::geometry::cells_of;
-use crate::capabilities::{Blueprint, Cell, Voxel, bounding_box};
+use super::geometry::{cells_of, volume};
+use crate::capabilities::{Blueprint, Part, Voxel, bounding_box};
 use crate::store::text::grouped;
 use crate::store::{InputError, excerpt};
 
@@ -22,64 +22,87 @@ pub(super) fn over_limit(what: &str, found: impl ToString, limit: impl ToString)
     InputError::new(format!("{what}: {} is over the limit of {}", grouped(found), grouped(limit)))
 }
 
-pub(super) fn volume(size: Cell) -> u128 {
-    size.iter().map(|side| u128::from(side.unsigned_abs())).product()
-}
-
+/// How a message names a piece.
 pub(super) fn piece_called(name: &str) -> String {
     format!("piece `{}`", excerpt(name))
 }
 
 pub(super) fn validate(blueprint: &Blueprint) -> Result<(), InputError> {
-    check_shape("the target", &blueprint.target)?;
-    let room = volume(bounding_box(cells_of(&blueprint.target)).1);
-    if room > MAX_BOX_VOLUME {
-        return Err(over_limit("the cells of the box round the target", room, MAX_BOX_VOLUME));
-    }
-    match blueprint.pieces.len() {
-        0 => return Err(InputError::new("the puzzle has no pieces")),
-        count if count > MAX_PIECES => return Err(over_limit("the number of pieces", count, MAX_PIECES)),
-        _ => {}
-    }
-    let total: usize = blueprint.pieces.iter().map(|piece| piece.voxels.len()).sum();
-    if total > MAX_PIECE_CELLS {
-        return Err(over_limit("the cells of all pieces", total, MAX_PIECE_CELLS));
-    }
+    check_target(&blueprint.target)?;
+    check_totals(&blueprint.pieces)?;
+
     let mut names = HashSet::new();
     for (index, piece) in blueprint.pieces.iter().enumerate() {
-        let what = piece_called(&piece.name);
-        match piece.name.chars().count() {
-            0 => return Err(InputError::new(format!("piece number {} has an empty name", index + 1))),
-            chars if chars > MAX_NAME_CHARS => {
-                return Err(over_limit(&format!("the length of the name of {what}"), chars, MAX_NAME_CHARS));
-            }
-            _ => {}
-        }
+        check_name(&piece.name, index)?;
         if !names.insert(&piece.name) {
             let name = excerpt(&piece.name);
             return Err(InputError::new(format!(
                 "two pieces are named `{name}`; for copies, give one a `count`"
             )));
         }
-        check_shape(&what, &piece.voxels)?;
-        if piece.min > piece.max {
+        check_shape(&piece_called(&piece.name), &piece.voxels)?;
+        check_copies(piece)?;
+    }
+
+    for colour in blueprint.colour_pairs.iter().flatten() {
+        if !(1..=MAX_COLOUR).contains(colour) {
             return Err(InputError::new(format!(
-                "{what} has `min` {} above its `max` {}",
-                piece.min, piece.max
+                "a colour pair names colour {colour}, not 1 to {MAX_COLOUR}"
             )));
         }
-        if piece.max > MAX_COPIES {
-            return Err(over_limit(&format!("the copies of {what}"), piece.max, MAX_COPIES));
-        }
     }
-    match blueprint.colour_pairs.iter().flatten().find(|colour| !(1..=MAX_COLOUR).contains(colour)) {
-        Some(colour) => {
-            Err(InputError::new(format!("a colour pair names colour {colour}, not 1 to {MAX_COLOUR}")))
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }
 
+fn check_target(target: &[Voxel]) -> Result<(), InputError> {
+    check_shape("the target", target)?;
+
+    let (_, size) = bounding_box(cells_of(target));
+    if volume(size) > MAX_BOX_VOLUME {
+        return Err(over_limit("the cells of the box round the target", volume(size), MAX_BOX_VOLUME));
+    }
+    Ok(())
+}
+
+fn check_totals(pieces: &[Part]) -> Result<(), InputError> {
+    if pieces.is_empty() {
+        return Err(InputError::new("the puzzle has no pieces"));
+    }
+    if pieces.len() > MAX_PIECES {
+        return Err(over_limit("the number of pieces", pieces.len(), MAX_PIECES));
+    }
+
+    let cells: usize = pieces.iter().map(|piece| piece.voxels.len()).sum();
+    if cells > MAX_PIECE_CELLS {
+        return Err(over_limit("the cells of all pieces", cells, MAX_PIECE_CELLS));
+    }
+    Ok(())
+}
+
+fn check_name(name: &str, index: usize) -> Result<(), InputError> {
+    let length = name.chars().count();
+    if length == 0 {
+        return Err(InputError::new(format!("piece number {} has an empty name", index + 1)));
+    }
+    if length > MAX_NAME_CHARS {
+        let what = format!("the length of the name of {}", piece_called(name));
+        return Err(over_limit(&what, length, MAX_NAME_CHARS));
+    }
+    Ok(())
+}
+
+fn check_copies(Part { name, min, max, .. }: &Part) -> Result<(), InputError> {
+    let piece = piece_called(name);
+    if min > max {
+        return Err(InputError::new(format!("{piece} has `min` {min} above its `max` {max}")));
+    }
+    if *max > MAX_COPIES {
+        return Err(over_limit(&format!("the copies of {piece}"), max, MAX_COPIES));
+    }
+    Ok(())
+}
+
+/// `what` names the target or the piece.
 fn check_shape(what: &str, voxels: &[Voxel]) -> Result<(), InputError> {
     if voxels.is_empty() {
         return Err(InputError::new(format!("{what} is empty: it has no cells")));
@@ -87,21 +110,23 @@ fn check_shape(what: &str, voxels: &[Voxel]) -> Result<(), InputError> {
     if voxels.len() > MAX_CELLS {
         return Err(over_limit(&format!("the cells of {what}"), voxels.len(), MAX_CELLS));
     }
+
     let mut seen = HashSet::new();
     for Voxel { cell, colour, .. } in voxels {
-        let fault = if cell.iter().any(|coordinate| coordinate.unsigned_abs() > MAX_COORDINATE) {
-            format!(
-                "has cell {cell:?}, further than the limit of {} from the origin",
-                grouped(MAX_COORDINATE)
-            )
-        } else if !seen.insert(cell) {
-            format!("has a repeated cell: {cell:?} is listed twice")
-        } else if *colour > MAX_COLOUR {
-            format!("has colour {colour} at {cell:?}, but colours go up to {MAX_COLOUR}")
-        } else {
-            continue;
-        };
-        return Err(InputError::new(format!("{what} {fault}")));
+        if cell.iter().any(|coordinate| coordinate.unsigned_abs() > MAX_COORDINATE) {
+            let limit = grouped(MAX_COORDINATE);
+            return Err(InputError::new(format!(
+                "{what} has cell {cell:?}, further than the limit of {limit} from the origin"
+            )));
+        }
+        if !seen.insert(cell) {
+            return Err(InputError::new(format!("{what} has a repeated cell: {cell:?} is listed twice")));
+        }
+        if *colour > MAX_COLOUR {
+            return Err(InputError::new(format!(
+                "{what} has colour {colour} at {cell:?}, but colours go up to {MAX_COLOUR}"
+            )));
+        }
     }
     Ok(())
 }

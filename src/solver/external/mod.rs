@@ -1,29 +1,38 @@
 //! Any program as a solver of any puzzle: one line out for each position, and one line back.
+//!
+//! Each worker starts the program once and keeps it from run to run, so that loading is not timed.
+
+mod answer;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 
 use std::cell::RefCell;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
-
-use super::{Child, Halt, Probe, Proof, Solver, SolverCommand, SolverInfo, TableCache, Task};
-use crate::model::{Puzzle, Solution};
+use super::{ChildProcess, Halt, Probe, Proof, Solver, SolverCommand, SolverInfo, TableCache, Task};
+use crate::model::Puzzle;
 use crate::settings::{Form, Kind, Settings, SolverName};
-use crate::store::excerpt;
 
 /// How many different programs one worker keeps alive.
 const MAX_KEPT: usize = 8;
+/// How many times running a new program must be seen idle. While it loads it may pause for a moment.
+const IDLE_LOOKS_WHEN_NEW: u32 = 5;
+const IDLE_LOOK_PAUSE: Duration = Duration::from_millis(1);
 
 thread_local! {
     /// This worker's programs, the least recently used first. They end with the thread.
-    static KEPT: RefCell<Vec<Program>> = const { RefCell::new(Vec::new()) };
+    static KEPT: RefCell<Vec<KeptProgram>> = const { RefCell::new(Vec::new()) };
 }
 
+/// What a worker remembers of one command.
 #[derive(Default)]
-struct Program {
+struct KeptProgram {
     command: String,
     /// Set only between runs: a run takes it, and drops it unless all went well.
-    child: Option<Child>,
+    child: Option<ChildProcess>,
+    /// Whether the process that was started last has answered a position.
     has_answered: bool,
     /// It was once waited for in vain, so it is not waited for again.
     never_idles: bool,
@@ -41,14 +50,11 @@ impl Default for External {
     }
 }
 
-impl External {
-    pub const ID: &str = "external";
-}
-
 impl Settings for External {
     fn describe(&mut self, form: &mut Form) {
         let help = "How long the program may load, off the clock, before it is sent a position.";
         form.number("startup", help, &mut self.startup_seconds, 0.0..=86_400.0).unit("s");
+
         let help = "The program and its arguments, quoted as for a shell but started without one.";
         form.parsed(SolverName::COMMAND, help, &mut self.command, Kind::Text("a command line"));
     }
@@ -74,75 +80,81 @@ impl<P: Puzzle> Solver<P> for External {
 
     /// Starts the program if need be, and waits until it is idle, so that its start is not timed.
     fn prepare(&self, _puzzle: &P, _cache: &TableCache, probe: &mut Probe) -> Result<(), Halt> {
-        let mut ready = None;
-        if let Some(mut child) = self.kept(|program| program.child.take()) {
-            self.await_idle(&mut child, 1, probe)?;
-            // Lines that nobody asked for would be taken as the next answers.
-            ready = child.is_listening().then_some(child);
-        }
-        let mut child = match ready {
-            Some(child) => child,
-            None => {
-                let mut child = self.start()?;
-                self.await_idle(&mut child, 5, probe)?;
-                child
-            }
-        };
+        let mut child = self.idle_child(probe)?;
+
+        // What it has used so far belongs to no run.
         child.take_cpu_seconds();
-        self.kept(|program| program.child = Some(child));
+        self.with_kept(|program| program.child = Some(child));
         Ok(())
     }
 
     fn solve(&self, task: &Task<'_, P>, _tables: &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        let request = task.puzzle.external_request(task.start);
-        let (mut child, answer) = loop {
-            let mut child = self.kept(|program| program.child.take()).map_or_else(|| self.start(), Ok)?;
-            child.send(&request);
-            let answer = child.next_line(probe);
-            probe.child_cpu_time(child.take_cpu_seconds());
-            match answer? {
-                Some(answer) => break (child, answer),
-                // A program that answers once and leaves is simply started again.
-                None if child.succeeded() && self.kept(|program| program.has_answered) => {}
-                None => return Err(Halt::Failed(format!("no answer: {}", child.obituary()))),
-            }
-        };
-        let end = judge(&answer, task, probe);
-        if !matches!(end, Err(Halt::Failed(_))) && child.is_listening() {
-            self.kept(|program| (program.child, program.has_answered) = (Some(child), true));
+        let (mut child, answer) = self.ask(&task.puzzle.external_request(task.start), probe)?;
+        let end = answer::judge(&answer, task, probe);
+
+        let has_failed = matches!(end, Err(Halt::Failed(_)));
+        if !has_failed && child.is_listening() {
+            self.with_kept(|program| {
+                program.child = Some(child);
+                program.has_answered = true;
+            });
         }
         end
     }
 }
 
 impl External {
-    fn kept<T>(&self, look: impl FnOnce(&mut Program) -> T) -> T {
+    pub const ID: &str = "external";
+
+    /// Lends this worker's record of the command, which becomes the most recently used.
+    fn with_kept<T>(&self, work: impl FnOnce(&mut KeptProgram) -> T) -> T {
         KEPT.with_borrow_mut(|kept| {
-            let index = kept.iter().position(|program| program.command == self.command);
-            let new = || Program { command: self.command.clone(), ..Program::default() };
-            let mut program = index.map_or_else(new, |index| kept.remove(index));
-            let result = look(&mut program);
+            let mut program = match kept.iter().position(|program| program.command == self.command) {
+                Some(index) => kept.remove(index),
+                None => KeptProgram { command: self.command.clone(), ..KeptProgram::default() },
+            };
+            let result = work(&mut program);
+
             kept.push(program);
-            kept.drain(..kept.len().saturating_sub(MAX_KEPT));
+            if kept.len() > MAX_KEPT {
+                kept.remove(0);
+            }
             result
         })
     }
 
-    fn start(&self) -> Result<Child, Halt> {
+    fn start(&self) -> Result<ChildProcess, Halt> {
         let SolverCommand { program, arguments } =
             SolverCommand::parse(&self.command).map_err(Halt::Failed)?;
         let mut command = Command::new(program);
         // Otherwise a Python script's answers would wait in its buffer.
         command.args(arguments).env("PYTHONUNBUFFERED", "1");
-        self.kept(|program| program.has_answered = false);
-        Child::start(command)
+
+        self.with_kept(|program| program.has_answered = false);
+        ChildProcess::start(command)
     }
 
-    /// Waits until the program is seen idle `looks` times running, has spoken, or has ended.
-    fn await_idle(&self, child: &mut Child, looks: u32, probe: &mut Probe) -> Result<(), Halt> {
-        if self.kept(|program| program.never_idles) {
+    /// The kept process if it is fit for another position, and otherwise a new one.
+    fn idle_child(&self, probe: &mut Probe) -> Result<ChildProcess, Halt> {
+        if let Some(mut child) = self.with_kept(|program| program.child.take()) {
+            self.await_idle(&mut child, 1, probe)?;
+            // Lines that nobody asked for would be taken as the next answers.
+            if child.is_listening() {
+                return Ok(child);
+            }
+        }
+
+        let mut child = self.start()?;
+        self.await_idle(&mut child, IDLE_LOOKS_WHEN_NEW, probe)?;
+        Ok(child)
+    }
+
+    /// Waits until the program is seen idle `looks` times running, has written a line, or has ended.
+    fn await_idle(&self, child: &mut ChildProcess, looks: u32, probe: &mut Probe) -> Result<(), Halt> {
+        if self.with_kept(|program| program.never_idles) {
             return Ok(());
         }
+
         let started = Instant::now();
         let mut idle_looks = 0;
         while child.is_listening() {
@@ -151,62 +163,35 @@ impl External {
                 break;
             }
             if started.elapsed().as_secs_f64() >= self.startup_seconds {
-                self.kept(|program| program.never_idles = true);
+                self.with_kept(|program| program.never_idles = true);
                 break;
             }
             probe.poll()?;
-            std::thread::sleep(Duration::from_millis(1));
+            std::thread::sleep(IDLE_LOOK_PAUSE);
         }
         Ok(())
     }
-}
 
-/// Takes a solution's text, a solution in JSON or a record, and believes only what replays.
-fn judge<P: Puzzle>(answer: &str, task: &Task<'_, P>, probe: &mut Probe) -> Result<Proof, Halt> {
-    let answer = answer.trim_start_matches('\u{feff}').trim();
-    let unreadable = |probe: &mut Probe, cause: &dyn std::fmt::Display| {
-        let cause = format!("cannot read the program's answer `{}`: {cause}", excerpt(answer));
-        probe.wrong_answer(answer.to_owned(), cause)
-    };
-    let record = match serde_json::from_str(answer) {
-        Ok(record @ Value::Object(_)) => record,
-        Ok(solution @ (Value::Array(_) | Value::String(_))) => serde_json::json!({ "solution": solution }),
-        Err(cause) if answer.starts_with('{') => return Err(unreadable(probe, &cause)),
-        _ => serde_json::json!({ "solution": answer }),
-    };
-    if let Some(nodes) = record["nodes"].as_u64().filter(|_| record["nodes_reported"] != false) {
-        probe.child_nodes(nodes);
-    }
-    let read = || task.puzzle.parse_solution(task.start, &record["solution"]).map(Solution::new);
-    let status = record["status"].as_str().unwrap_or("solved");
-    if status != "solved" {
-        let cause = record["error"]["message"].as_str().or(record["error"].as_str());
-        let cause = cause.map(|cause| format!(" ({})", excerpt(cause))).unwrap_or_default();
-        let says = format!("the program says `{}`{cause}", excerpt(status));
-        read().into_iter().filter(|moves| !moves.moves.is_empty()).for_each(|moves| probe.attempted(moves));
-        return Err(match status {
-            "unsolvable" | "none-within-length" => Halt::GaveUp(format!("{says}, which is no proof")),
-            "gave-up" | "timeout" | "cancelled" => Halt::GaveUp(says),
-            _ => Halt::Failed(says),
-        });
-    }
-    if record["solution"].is_null() {
-        return Err(unreadable(probe, &"it has no `solution`"));
-    }
-    let solution = read().map_err(|cause| unreadable(probe, &cause))?;
-    let length = task.puzzle.length(&solution.moves);
-    let solves =
-        || task.puzzle.after(task.start, &solution.moves).is_ok_and(|end| task.puzzle.is_solved(&end));
-    // The program is not told the limit, so a longer solution is no fault of its own.
-    if let Some(limit) = task.limits.length.filter(|limit| length > *limit && solves()) {
-        return Err(Halt::GaveUp(format!(
-            "the program's solution has length {length}, over the limit of {limit}"
-        )));
-    }
-    probe.found(solution)?;
-    Ok(Proof::Nothing)
-}
+    /// Sends a position, and returns the process that answered with its answer.
+    fn ask(&self, request: &str, probe: &mut Probe) -> Result<(ChildProcess, String), Halt> {
+        loop {
+            let mut child = match self.with_kept(|program| program.child.take()) {
+                Some(child) => child,
+                None => self.start()?,
+            };
+            child.send(request);
+            let answer = child.next_line(probe);
+            probe.child_cpu_time(child.take_cpu_seconds());
+            if let Some(answer) = answer? {
+                return Ok((child, answer));
+            }
 
-#[cfg(test)]
-#[cfg(unix)]
-mod tests;
+            // A program that answers once and leaves is simply started again.
+            let has_left_after_answering =
+                child.succeeded() && self.with_kept(|program| program.has_answered);
+            if !has_left_after_answering {
+                return Err(Halt::Failed(format!("no answer: {}", child.describe_end())));
+            }
+        }
+    }
+}

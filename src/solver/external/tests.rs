@@ -95,6 +95,7 @@ fn each_fault_fails_the_run_with_its_cause() {
     }
     for (command, expected) in [("", "name a program"), ("'a", "quote"), ("./absent", "no such program")] {
         let solver = External { command: command.to_owned(), ..External::default() };
+        assert!(Solver::<Countdown>::check_ready(&solver).unwrap_err().contains(expected));
         let end = Trial::default().run(&solver, &Countdown, &5).end;
         assert!(matches!(&end, Err(Halt::Failed(cause)) if cause.contains(expected)), "{end:?}");
     }

@@ -144,6 +144,12 @@ impl Probe<'_> {
         Ok(())
     }
 
+    /// Whether the run has handed in or counted any solution.
+    pub fn has_solutions(&self) -> bool {
+        let statistics = &self.run.ledger().statistics;
+        statistics.solutions > 0 || statistics.counts.is_some_and(|counts| counts.raw > 0)
+    }
+
     /// The bytes of the budget that are not reserved yet.
     pub fn memory_left(&self) -> u64 {
         self.run.limits.memory_bytes.saturating_sub(self.run.ledger().statistics.memory_bytes)

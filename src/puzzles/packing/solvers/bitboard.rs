@@ -1,7 +1,10 @@
 //! `bitboard`: the tuned search, which picks its branching rule by sampling the tree.
+//!
+//! Branching on the item with the fewest placements gives the smaller tree. Branching on the first
+//! empty cell gives the cheaper nodes. Which is quicker depends on the puzzle.
 
-use super::exhaustive::{Attempt, Exhaustive, card};
-use super::remainder::Remainder;
+use super::exhaustive::{Exhaustive, QuickAttempt, card, keep_rule};
+use super::remainder::{Remainder, SearchEnd};
 use crate::puzzles::packing::Packing;
 use crate::search::cover::{Case, Cover, Matrix, Rule, Tree, estimate_nodes};
 use crate::settings::{Form, Settings};
@@ -24,18 +27,14 @@ pub(crate) struct Bitboard {
 
 impl Settings for Bitboard {
     fn describe(&mut self, form: &mut Form) {
-        form.choice(
-            "branch",
-            "What to decide next: the cell or piece with the fewest placements, or the first empty cell. `auto` samples both trees.",
-            &mut self.rule,
-            &[("auto", None), ("fewest", Some(Rule::Fewest)), ("first-cell", Some(Rule::FirstCell))],
-        );
+        let help = "What to decide next: the cell or piece with the fewest placements, or the first empty cell. `auto` samples both trees.";
+        let rules = [("auto", None), ("fewest", Some(Rule::Fewest)), ("first-cell", Some(Rule::FirstCell))];
+        form.choice("branch", help, &mut self.rule, &rules);
+
         self.exhaustive.describe(form);
-        form.flag(
-            "portable",
-            "Do without AVX2, BMI and POPCNT even where the CPU has them.",
-            &mut self.is_portable,
-        );
+
+        let help = "Do without AVX2, BMI and POPCNT even where the CPU has them.";
+        form.flag("portable", help, &mut self.is_portable);
     }
 }
 
@@ -51,50 +50,54 @@ impl Solver<Packing> for Bitboard {
     }
 
     fn solve(&self, task: &Task<'_, Packing>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        Remainder::solve(task, probe, |remainder, probe| {
-            let cover = &remainder.cover;
-            let mut matrix = Matrix::new(cover, !self.is_portable, probe)?;
-            if self.rule != Some(Rule::Fewest) && task.goal != Goal::Estimate {
-                matrix = matrix.with_first_cell_tables(cover, probe);
-            }
-            let may_choose = self.rule.is_none() && matrix.has_first_cell_tables();
-            let plan = |tree: &mut Tree<Matrix>, cases: &[Case], probe: &mut Probe| {
-                let nodes = estimate_nodes(tree, cases, f64::MAX, probe)?;
-                if may_choose { weigh_first_cell(tree, cases, nodes, probe) } else { Ok(nodes) }
-            };
-            let tree = Tree::new(cover, matrix, self.rule.unwrap_or(Rule::Fewest));
-            self.exhaustive.run(remainder, tree, &self.attempts(cover), plan, probe)
-        })
+        Remainder::solve(task, probe, |remainder, probe| self.search(remainder, probe))
     }
 }
 
 impl Bitboard {
-    fn attempts(&self, cover: &Cover) -> Vec<Attempt> {
+    fn search(&self, remainder: &Remainder, probe: &mut Probe) -> Result<SearchEnd, Halt> {
+        let cover = &remainder.cover;
+        let mut matrix = Matrix::new(cover, !self.is_portable, probe)?;
+        if self.rule != Some(Rule::Fewest) && remainder.task.goal != Goal::Estimate {
+            matrix = matrix.with_first_cell_tables(cover, probe);
+        }
+
+        // Without its tables, which a large puzzle cannot have, the first-cell rule has no advantage.
+        let may_choose = self.rule.is_none() && matrix.has_first_cell_tables();
+        let choose_rule = if may_choose { choose_quicker_rule } else { keep_rule };
+
+        let tree = Tree::new(cover, matrix, self.rule.unwrap_or(Rule::Fewest));
+        self.exhaustive.run(remainder, tree, &self.attempts(cover), choose_rule, probe)
+    }
+
+    fn attempts(&self, cover: &Cover) -> Vec<QuickAttempt> {
         let rules = match self.rule {
             Some(rule) => vec![rule],
             None if cover.cell_count() <= SMALL_TARGET_CELLS => vec![Rule::Fewest],
             None => vec![Rule::FirstCell, Rule::Fewest],
         };
-        rules.into_iter().map(|rule| (rule, ATTEMPT_NODES)).collect()
+        rules.into_iter().map(|rule| QuickAttempt { rule, max_nodes: ATTEMPT_NODES }).collect()
     }
 }
 
-/// Changes from [`Rule::Fewest`], whose tree has `nodes`, to [`Rule::FirstCell`] if that looks
-/// quicker. Returns the nodes of the tree chosen.
-fn weigh_first_cell(
-    tree: &mut Tree<Matrix>,
-    cases: &[Case],
-    nodes: Estimate,
-    probe: &mut Probe,
-) -> Result<Estimate, Halt> {
-    // A sample of a lopsided tree more often misses its bulk than overrates it.
-    let cautious = |nodes: Estimate| nodes.mean + nodes.standard_error;
-    let break_even = cautious(nodes) * FIRST_CELL_ADVANTAGE;
+/// Samples the tree under both rules, and leaves it with the one that looks quicker. Returns that
+/// tree's nodes.
+fn choose_quicker_rule(tree: &mut Tree<Matrix>, cases: &[Case], probe: &mut Probe) -> Result<Estimate, Halt> {
+    tree.rule = Rule::Fewest;
+    let fewest_nodes = estimate_nodes(tree, cases, f64::MAX, probe)?;
+    let break_even = upper_estimate(fewest_nodes) * FIRST_CELL_ADVANTAGE;
+
     tree.rule = Rule::FirstCell;
     let first_cell_nodes = estimate_nodes(tree, cases, break_even, probe)?;
-    if cautious(first_cell_nodes) < break_even {
+    if upper_estimate(first_cell_nodes) < break_even {
         return Ok(first_cell_nodes);
     }
+
     tree.rule = Rule::Fewest;
-    Ok(nodes)
+    Ok(fewest_nodes)
+}
+
+/// A sample of a lopsided tree more often misses its bulk than overrates it.
+fn upper_estimate(nodes: Estimate) -> f64 {
+    nodes.mean + nodes.standard_error
 }

@@ -1,9 +1,9 @@
-//! `dlx`: the textbook baseline.
+//! `dlx`: Knuth's Algorithm X on dancing links, the textbook search for exact covers.
 
-use super::exhaustive::{Exhaustive, card};
+use super::exhaustive::{Exhaustive, QuickAttempt, card, keep_rule};
 use super::remainder::Remainder;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Case, Links, Rule, Tree, estimate_nodes};
+use crate::search::cover::{Links, Rule, Tree};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -24,12 +24,11 @@ impl Default for Dlx {
 
 impl Settings for Dlx {
     fn describe(&mut self, form: &mut Form) {
-        form.choice(
-            "branch",
-            "What to decide next: the cell or piece with the fewest placements, the first empty cell, or the first loose piece.",
-            &mut self.rule,
-            &[("fewest", Rule::Fewest), ("first-cell", Rule::FirstCell), ("first-piece", Rule::FirstGroup)],
-        );
+        let help = "What to decide next: the cell or piece with the fewest placements, the first empty cell, or the first loose piece.";
+        let rules =
+            [("fewest", Rule::Fewest), ("first-cell", Rule::FirstCell), ("first-piece", Rule::FirstGroup)];
+        form.choice("branch", help, &mut self.rule, &rules);
+
         self.exhaustive.describe(form);
     }
 }
@@ -48,10 +47,8 @@ impl Solver<Packing> for Dlx {
     fn solve(&self, task: &Task<'_, Packing>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
         Remainder::solve(task, probe, |remainder, probe| {
             let tree = Tree::new(&remainder.cover, Links::new(&remainder.cover, probe)?, self.rule);
-            let plan = |tree: &mut Tree<_>, cases: &[Case], probe: &mut Probe| {
-                estimate_nodes(tree, cases, f64::MAX, probe)
-            };
-            self.exhaustive.run(remainder, tree, &[(self.rule, FIRST_ATTEMPT_NODES)], plan, probe)
+            let attempt = QuickAttempt { rule: self.rule, max_nodes: FIRST_ATTEMPT_NODES };
+            self.exhaustive.run(remainder, tree, &[attempt], keep_rule, probe)
         })
     }
 }

@@ -1,11 +1,19 @@
-//! What `bitboard` and `dlx` share: turning each goal into a sweep or a sample of the tree.
+//! What `bitboard` and `dlx` share: turning each goal into a search or a sample of the tree.
+//!
+//! Symmetry splits the problem into *cases*. In each, a few pieces are pinned in place, and each
+//! solution stands for several of the whole problem's.
 
-use super::remainder::Remainder;
-use crate::search::cover::{Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_solutions};
+use super::remainder::{Remainder, SearchEnd};
+use crate::search::cover::{
+    Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_nodes, estimate_solutions,
+};
 use crate::settings::Form;
 use crate::solver::{Estimate, Goal, Halt, Probe, SolverInfo, Traversal};
 
-/// The card of a solver that searches the tree. The cuts are in the order of `DeadEnd`.
+/// In the order of `DeadEnd`.
+const CUT_CAUSES: [&str; 3] = ["uncoverable cell", "unplaceable piece", "too many holes"];
+
+/// The card of a solver that searches the tree.
 pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
     SolverInfo {
         id,
@@ -15,12 +23,19 @@ pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
         goals: &[Goal::All, Goal::Count, Goal::Estimate],
         parallel: true,
         traversal: Traversal::DepthFirst,
-        cuts: ["uncoverable cell", "unplaceable piece", "too many holes"].map(str::to_owned).into(),
+        cuts: CUT_CAUSES.into_iter().map(str::to_owned).collect(),
         ..SolverInfo::default()
     }
 }
 
-/// The settings about symmetry.
+/// A short search of the whole problem, with no use of symmetry, when one solution is wanted.
+#[derive(Clone, Copy)]
+pub(super) struct QuickAttempt {
+    pub rule: Rule,
+    pub max_nodes: u64,
+}
+
+/// The search, with its settings about symmetry.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Exhaustive {
     breaks_symmetry: bool,
@@ -33,46 +48,42 @@ impl Default for Exhaustive {
     }
 }
 
-/// A rule to try on the whole problem, and for how many nodes, when one solution is wanted.
-pub(super) type Attempt = (Rule, u64);
-
 impl Exhaustive {
     pub fn describe(&mut self, form: &mut Form) {
-        form.flag(
-            "symmetry",
-            "Search only one of the placements that the target's symmetries map to each other. Counts stay the same.",
-            &mut self.breaks_symmetry,
-        );
-        form.choice(
-            "list",
-            "Which solutions to list: every one, or one of each set that rotate or mirror into each other.",
-            &mut self.lists_classes,
-            &[("raw", false), ("distinct", true)],
-        );
+        let help = "Search only one of the placements that the target's symmetries map to each other. Counts stay the same.";
+        form.flag("symmetry", help, &mut self.breaks_symmetry);
+
+        let help =
+            "Which solutions to list: every one, or one of each set that rotate or mirror into each other.";
+        form.choice("list", help, &mut self.lists_classes, &[("raw", false), ("distinct", true)]);
     }
 
-    /// `plan` may change the tree's rule once the cases are known. It returns the nodes to expect.
+    /// `choose_rule` may change the tree's rule once the cases are known. It returns the nodes to expect.
     pub fn run<C: Candidates>(
         self,
         remainder: &Remainder,
         mut tree: Tree<C>,
-        attempts: &[Attempt],
-        plan: impl FnOnce(&mut Tree<C>, &[Case], &mut Probe) -> Result<Estimate, Halt>,
+        attempts: &[QuickAttempt],
+        choose_rule: impl FnOnce(&mut Tree<C>, &[Case], &mut Probe) -> Result<Estimate, Halt>,
         probe: &mut Probe,
-    ) -> Result<(), Halt> {
+    ) -> Result<SearchEnd, Halt> {
         let task = remainder.task;
         if task.goal == Goal::One {
-            if try_briefly(remainder, &mut tree, attempts, probe)? {
-                return Ok(());
+            if try_quickly(remainder, &mut tree, attempts, probe)? {
+                return Ok(SearchEnd::Exhausted);
             }
             probe.phase("full search");
         }
+
+        // A list of raw solutions needs each of them, and not one that stands for several.
+        let lists_raw_solutions = task.goal == Goal::All && !self.lists_classes;
         let symmetries = task.puzzle.symmetries(task.start);
-        let cases = if self.breaks_symmetry && (task.goal != Goal::All || self.lists_classes) {
+        let cases = if self.breaks_symmetry && !lists_raw_solutions {
             Case::split(&mut tree, &symmetries, probe)?
         } else {
             vec![Case::whole(&symmetries)]
         };
+
         if task.goal == Goal::Estimate {
             if remainder.is_length_limited() {
                 return Err(Halt::GaveUp("an estimate cannot keep to a limit on length".to_owned()));
@@ -81,46 +92,59 @@ impl Exhaustive {
             estimate_solutions(&tree, &cases, task.seed, probe)?;
             probe.phase("count");
         } else {
-            let nodes = plan(&mut tree, &cases, probe)?;
-            // A search for some of the solutions may end at any moment.
-            if task.goal == Goal::Count || task.goal == Goal::All && task.limits.solutions.is_none() {
+            let nodes = choose_rule(&mut tree, &cases, probe)?;
+            // A search for only some of the solutions may end at any moment.
+            let lists_all = task.goal == Goal::All && task.limits.solutions.is_none();
+            if task.goal == Goal::Count || lists_all {
                 probe.expect_nodes(nodes);
             }
         }
+
         let census = Census::new(&remainder.cover, &symmetries);
         let sweep = Sweep { tree: &mut tree, cases: &cases };
         match task.goal {
-            Goal::Count | Goal::Estimate => sweep.count(&census, remainder.max_options(), probe),
+            Goal::Count | Goal::Estimate => sweep.count(&census, remainder.max_options(), probe)?,
             Goal::One | Goal::All => sweep.list(probe, |probe, options| {
                 let is_wanted = !self.lists_classes || census.is_new_class(options);
                 if is_wanted { remainder.hand_in(options, probe) } else { Ok(()) }
-            }),
+            })?,
         }
+        Ok(SearchEnd::Exhausted)
     }
 }
 
+/// The `choose_rule` of a solver whose rule is settled.
+pub(super) fn keep_rule<C: Candidates>(
+    tree: &mut Tree<C>,
+    cases: &[Case],
+    probe: &mut Probe,
+) -> Result<Estimate, Halt> {
+    estimate_nodes(tree, cases, f64::MAX, probe)
+}
+
 /// Pinned pieces shorten a whole search but can delay its first solution, so that is first sought
-/// without them. Returns whether an attempt ran to its end.
-fn try_briefly<C: Candidates>(
+/// without them. A solution halts the run. Returns whether an attempt has searched the whole tree.
+fn try_quickly<C: Candidates>(
     remainder: &Remainder,
     tree: &mut Tree<C>,
-    attempts: &[Attempt],
+    attempts: &[QuickAttempt],
     probe: &mut Probe,
 ) -> Result<bool, Halt> {
     let no_symmetries = Symmetries::new();
     let cases = &[Case::whole(&no_symmetries)];
     let own_rule = tree.rule;
-    for (&(rule, nodes), number) in attempts.iter().zip(1..) {
-        if number > 1 {
-            probe.phase(&format!("attempt {number}"));
+
+    for (index, attempt) in attempts.iter().enumerate() {
+        if index > 0 {
+            probe.phase(&format!("attempt {}", index + 1));
         }
-        tree.rule = rule;
-        if (Sweep { tree, cases })
-            .list_briefly(nodes, probe, |probe, options| remainder.hand_in(options, probe))?
-        {
+        tree.rule = attempt.rule;
+        let sweep = Sweep { tree, cases };
+        if sweep.list_briefly(attempt.max_nodes, probe, |probe, options| remainder.hand_in(options, probe))? {
             return Ok(true);
         }
     }
+
     tree.rule = own_rule;
     Ok(false)
 }

@@ -4,6 +4,7 @@ mod bitboard;
 mod dlx;
 mod exhaustive;
 mod milp;
+mod obstacle;
 #[cfg(feature = "internals")]
 pub(crate) mod reduced;
 mod remainder;
@@ -12,4 +13,4 @@ mod tests;
 
 pub(crate) use bitboard::Bitboard;
 pub(crate) use dlx::Dlx;
-pub(crate) use milp::Milp;
+pub(crate) use milp::{Milp, serve_if_asked};

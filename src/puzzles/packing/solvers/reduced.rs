@@ -1,9 +1,7 @@
 //! The symmetry-reduced problem that `bitboard` counts, as plain data for a peer in a benchmark.
 
-use std::convert::Infallible;
-
 use crate::puzzles::packing::{BUILT_IN, Packing};
-use crate::search::cover::{Case, Matrix, Rule, Tree};
+use crate::search::cover::{Case, Cover, Matrix, Rule, Tree};
 use crate::solver::{Halt, Probe};
 
 /// An exact-cover problem whose every solution stands for `weight` packings.
@@ -18,22 +16,29 @@ pub struct ReducedCase {
 
 /// The cases of a built-in puzzle. All of those have single pieces and no holes.
 pub(crate) fn reduced_cases(id: &str, probe: &mut Probe) -> Result<Vec<ReducedCase>, Halt> {
-    let (_, file) = BUILT_IN.iter().find(|(name, _)| *name == id).unwrap_or(&("", ""));
-    let puzzle =
-        Packing::from_file(file.as_bytes(), None).map_err(|error| Halt::Failed(error.to_string()))?;
+    let Some((_, file)) = BUILT_IN.iter().find(|(name, _)| *name == id) else {
+        return Err(Halt::Failed(format!("there is no built-in packing `{id}`")));
+    };
+    let puzzle = Packing::from_file(file.as_bytes(), None).expect("a built-in puzzle is sound");
     let board = puzzle.empty_board();
-    let Ok(cover) = puzzle.remainder::<Infallible>(&board, |_| Ok(()));
+    let cover = puzzle.cover_of_remainder(&board, |_| probe.poll())?;
+
     let symmetries = puzzle.symmetries(&board);
     let mut tree = Tree::new(&cover, Matrix::new(&cover, false, probe)?, Rule::Fewest);
-    let reduce = |case: &Case| {
-        let taken: Vec<usize> = case.pinned().into_iter().flat_map(|option| cover.items_of(option)).collect();
-        let left: Vec<usize> = (0..cover.item_count()).filter(|item| !taken.contains(item)).collect();
-        let renumbered = |option| cover.items_of(option).map(|item| left.binary_search(&item).ok()).collect();
-        ReducedCase {
-            weight: case.weight,
-            items: left.len(),
-            options: cover.options().filter_map(renumbered).collect(),
-        }
-    };
-    Ok(Case::split(&mut tree, &symmetries, probe)?.iter().map(reduce).collect())
+    let cases = Case::split(&mut tree, &symmetries, probe)?;
+    Ok(cases.iter().map(|case| reduce(&cover, case)).collect())
+}
+
+/// Drops the items of the case's pinned pieces, with every option that uses one, and renumbers the rest.
+fn reduce(cover: &Cover, case: &Case) -> ReducedCase {
+    let taken: Vec<usize> = case.pinned().into_iter().flat_map(|option| cover.items_of(option)).collect();
+    let left: Vec<usize> = (0..cover.item_count()).filter(|item| !taken.contains(item)).collect();
+
+    let mut options = Vec::new();
+    for option in cover.options() {
+        let renumbered: Option<Vec<usize>> =
+            cover.items_of(option).map(|item| left.binary_search(&item).ok()).collect();
+        options.extend(renumbered);
+    }
+    ReducedCase { weight: case.weight, items: left.len(), options }
 }

@@ -1,90 +1,87 @@
-//! What is left of a position, as an exact-cover problem; and the simple reasons why nothing fits.
+//! What is left of a position, as an exact-cover problem, and what a search of it proves.
+//!
+//! The cover's cells are the board's empty cells, its groups are the pieces, and its options are
+//! the placements that still fit.
 
+use super::obstacle::{mirroring_remark, obstacle};
 use crate::model::Solution;
-use crate::puzzles::packing::validate::piece_called;
 use crate::puzzles::packing::{Board, Packing};
 use crate::search::cover::{Cover, Group};
 use crate::solver::{Counts, Goal, Halt, Probe, Proof, Task};
-use crate::store::text::grouped;
+
+/// How many placements are tried between two calls of `poll`.
+const PLACEMENTS_PER_POLL: u32 = 256;
+/// What the cover keeps for an option, and for each of its cells.
+const BYTES_PER_OPTION: u64 = 10;
+const BYTES_PER_CELL: u64 = 2;
 
 impl Packing {
-    /// The cells are the board's empty ones, in order, and the groups are the pieces. `tick` is
-    /// called now and then with the bytes taken since the last time.
-    pub(super) fn remainder<E>(
+    /// `poll` is called now and then with the bytes taken since the last call, and may stop the work.
+    pub(super) fn cover_of_remainder<E>(
         &self,
         board: &Board,
-        mut tick: impl FnMut(u64) -> Result<(), E>,
+        mut poll: impl FnMut(u64) -> Result<(), E>,
     ) -> Result<Cover, E> {
-        let mut renumbered = vec![None; self.target.len()];
-        let mut optional = Vec::new();
+        // The cover numbers only the empty cells.
+        let mut cover_cell_of = vec![None; self.target.len()];
+        let mut is_optional = Vec::new();
         for cell in board.empty_cells() {
-            renumbered[cell] = Some(optional.len() as u16);
-            optional.push(self.target.voxels[cell].is_optional);
+            cover_cell_of[cell] = Some(is_optional.len() as u16);
+            is_optional.push(self.target.voxels[cell].is_optional);
         }
-        let groups: Vec<Group> = (self.blueprint.pieces.iter().zip(&board.copies))
-            .map(|(piece, placed)| Group { min: piece.min.saturating_sub(*placed), max: piece.max - placed })
-            .collect();
-        let spare = (optional.len() as u64).saturating_sub(self.volume(&groups, |group| group.min));
-        let max_gaps = self.blueprint.max_holes.unwrap_or(u32::MAX).min(spare as u32);
-        let mut cover = Cover::new(optional, max_gaps, groups.clone());
-        let (mut cells, mut bytes) = (Vec::new(), 0);
-        for piece in (0..groups.len()).filter(|piece| groups[*piece].max > 0) {
+
+        let mut groups = Vec::new();
+        for (piece, placed) in self.blueprint.pieces.iter().zip(&board.copies) {
+            groups.push(Group { min: piece.min.saturating_sub(*placed), max: piece.max - placed });
+        }
+
+        let spare_cells = (is_optional.len() as u64).saturating_sub(self.least_volume(&groups)) as u32;
+        let max_gaps = match self.blueprint.max_holes {
+            Some(max_holes) => max_holes.min(spare_cells),
+            None => spare_cells,
+        };
+        let mut cover = Cover::new(is_optional, max_gaps, groups);
+
+        let mut cells = Vec::new();
+        let mut new_bytes = 0;
+        for (piece, part) in self.blueprint.pieces.iter().enumerate() {
+            if self.copies_left(board, piece) == 0 {
+                continue;
+            }
             for mv in self.placements.of_piece(piece) {
+                // The list stops short at the first cell that is taken.
                 cells.clear();
-                cells.extend(self.covered_by(mv).map_while(|cell| renumbered[cell]));
-                if cells.len() == self.blueprint.pieces[piece].voxels.len() {
+                cells.extend(self.covered_by(mv).map_while(|cell| cover_cell_of[cell]));
+                if cells.len() == part.voxels.len() {
                     cover.add_option(piece, &cells, mv);
-                    bytes += 10 + 2 * cells.len() as u64;
+                    new_bytes += BYTES_PER_OPTION + BYTES_PER_CELL * cells.len() as u64;
                 }
-                if mv.0.is_multiple_of(256) {
-                    tick(std::mem::take(&mut bytes))?;
+                if mv.0.is_multiple_of(PLACEMENTS_PER_POLL) {
+                    poll(new_bytes)?;
+                    new_bytes = 0;
                 }
             }
         }
-        tick(bytes).map(|()| cover)
+        poll(new_bytes)?;
+        Ok(cover)
     }
 
-    fn volume(&self, groups: &[Group], copies: fn(&Group) -> u32) -> u64 {
-        let pieces = self.blueprint.pieces.iter().zip(groups);
-        pieces.map(|(piece, group)| piece.voxels.len() as u64 * u64::from(copies(group))).sum()
+    /// The cells of the copies that must be placed.
+    pub(super) fn least_volume(&self, groups: &[Group]) -> u64 {
+        self.volume_of(groups.iter().map(|group| group.min))
     }
 
-    /// Why there is no solution, where that can be seen without a search.
-    fn obstacle(&self, board: &Board, cover: &Cover) -> Option<String> {
-        let (left, room) =
-            if board.placed.is_empty() { ("", "the target") } else { (" left", "the space left") };
-        let cells = cover.cell_count() as u64;
-        let least = self.volume(cover.groups(), |group| group.min);
-        if least > cells {
-            let (least, cells) = (grouped(least), grouped(cells));
-            return Some(format!(
-                "too much volume: the pieces{left} have {least} cells, but {room} has only {cells}"
-            ));
-        }
-        let mut is_reached = vec![false; cover.item_count()];
-        cover.options().flat_map(|option| cover.items_of(option)).for_each(|item| is_reached[item] = true);
-        let (cell_is_reached, piece_fits) = is_reached.split_at(cover.cell_count());
-        if let Some(piece) =
-            (0..piece_fits.len()).find(|piece| cover.groups()[*piece].min > 0 && !piece_fits[*piece])
-        {
-            return Some(format!(
-                "{} fits nowhere in {room}",
-                piece_called(&self.blueprint.pieces[piece].name)
-            ));
-        }
-        let (most, needed) =
-            (self.volume(cover.groups(), |group| group.max), cells - u64::from(cover.max_gaps()));
-        if most < needed {
-            let (most, needed) = (grouped(most), grouped(needed));
-            return Some(format!(
-                "too little volume: the pieces{left} have {most} cells, but {needed} must be filled"
-            ));
-        }
-        let stranded =
-            (0..cover.cell_count()).position(|cell| !cell_is_reached[cell] && !cover.is_optional(cell))?;
-        let cell = self.target.voxels[board.empty_cells().nth(stranded)?].cell;
-        Some(format!("no piece can cover cell {cell:?}, which must be filled"))
+    /// The cells of the copies that may be placed.
+    pub(super) fn greatest_volume(&self, groups: &[Group]) -> u64 {
+        self.volume_of(groups.iter().map(|group| group.max))
     }
+}
+
+/// Why a search that was not halted has no more solutions to give.
+pub(super) enum SearchEnd {
+    Exhausted,
+    /// This outside program says that there are none.
+    OnTheWordOf(String),
 }
 
 /// A task in exact-cover form.
@@ -98,25 +95,30 @@ impl<'a> Remainder<'a> {
     pub fn solve(
         task: &'a Task<'a, Packing>,
         probe: &mut Probe,
-        search: impl FnOnce(&Self, &mut Probe) -> Result<(), Halt>,
+        search: impl FnOnce(&Self, &mut Probe) -> Result<SearchEnd, Halt>,
     ) -> Result<Proof, Halt> {
         if task.goal == Goal::Count {
             probe.counted(Counts::default());
         }
-        let cover = task.puzzle.remainder(task.start, |bytes| {
+        let cover = task.puzzle.cover_of_remainder(task.start, |bytes| {
             probe.reserve("the placements", bytes)?;
             probe.poll()
         })?;
-        if let Some(reason) = task.puzzle.obstacle(task.start, &cover) {
+
+        if let Some(reason) = obstacle(task.puzzle, task.start, &cover) {
             return Ok(Proof::Impossible(reason));
         }
         let [shortest, _] = cover.lengths();
-        if let Some(limit) = task.limits.length.filter(|limit| u64::from(*limit) < shortest) {
+        if let Some(limit) = task.limits.length
+            && u64::from(limit) < shortest
+        {
             return Ok(Proof::NoneWithin(limit));
         }
         probe.lower_bound(shortest as u32);
-        match search(&Self { task, cover }, probe) {
-            Ok(()) => Ok(Proof::Exhausted),
+
+        let remainder = Self { task, cover };
+        match search(&remainder, probe) {
+            Ok(end) => Ok(remainder.proof_of(end, probe)),
             Err(Halt::Enough) if task.goal == Goal::One => Ok(Proof::Nothing),
             Err(halt) => Err(halt),
         }
@@ -124,9 +126,11 @@ impl<'a> Remainder<'a> {
 
     /// Whether the limit on length rules out some numbers of pieces that the puzzle allows.
     pub fn is_length_limited(&self) -> bool {
-        (self.max_options() as u64) < self.cover.lengths()[1]
+        let [_, longest] = self.cover.lengths();
+        (self.max_options() as u64) < longest
     }
 
+    /// The most placements that a solution may add.
     pub fn max_options(&self) -> usize {
         self.task.limits.length.map_or(usize::MAX, |limit| limit as usize)
     }
@@ -136,7 +140,32 @@ impl<'a> Remainder<'a> {
         if options.len() > self.max_options() {
             return Ok(());
         }
+
         probe.found(Solution::new(self.cover.moves(options)))?;
         if self.task.goal == Goal::One { Err(Halt::Enough) } else { Ok(()) }
+    }
+
+    /// Says what "no more solutions" rests on: whose word it is, and which rule the user may have overlooked.
+    fn proof_of(&self, end: SearchEnd, probe: &mut Probe) -> Proof {
+        // Under a limit on length, finding nothing says nothing of longer solutions.
+        let has_no_solution = !probe.has_solutions() && self.task.limits.length.is_none();
+        let reason = match end {
+            SearchEnd::Exhausted if has_no_solution => "the whole search found no solution".to_owned(),
+            SearchEnd::Exhausted => return Proof::Exhausted,
+            SearchEnd::OnTheWordOf(program) if has_no_solution => {
+                format!(
+                    "`{program}` says that there is no solution; this is the program's word, and is not checked"
+                )
+            }
+            SearchEnd::OnTheWordOf(program) => {
+                probe.note(format!(
+                    "`{program}` says that there are no more solutions; this is the program's word, and is not checked."
+                ));
+                return Proof::Exhausted;
+            }
+        };
+
+        let pieces_left = (0..self.cover.groups().len()).filter(|piece| self.cover.groups()[*piece].max > 0);
+        Proof::Impossible(reason + mirroring_remark(self.task.puzzle, pieces_left))
     }
 }

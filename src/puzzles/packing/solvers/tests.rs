@@ -8,8 +8,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::*;
 use crate::capabilities::{Blueprint, Cell, Part, Voxel, box_cells};
 use crate::model::{Move, Puzzle, Recipe, Rng, seeded};
-use crate::puzzles::packing::geometry::{NEIGHBOURS, Turn, add, canonical, cells_of};
-use crate::puzzles::packing::tests::{BURR, built_in, puzzle};
+use crate::puzzles::packing::geometry::{Isometry, NEIGHBOURS, add, canonical, cells_of};
+use crate::puzzles::packing::tests::{BURR, HOLES, built_in, puzzle};
 use crate::puzzles::packing::{Board, Packing};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
@@ -78,6 +78,7 @@ fn published_counts_are_reproduced() {
     assert_eq!(count(&tetrominoes()), [0, 0, 0]);
     assert_eq!(count(&dominoes([6, 6, 1], 18)), [6_728, 930, 930]);
     assert_eq!(count(&puzzle(BURR)), [3, 3, 3]);
+    assert_eq!(count(&puzzle(HOLES)), [2, 1, 1]);
 }
 
 /// Cuts a box into pieces, merges equal ones into copies, and then adds random complications.
@@ -130,26 +131,30 @@ fn brute_force(puzzle: &Packing, board: &Board, from: u32, found: &mut BTreeSet<
         found.insert(board.placed.iter().copied().collect());
     }
     for mv in (from..puzzle.placements.len() as u32).map(Move) {
-        if puzzle.copies_left(board, puzzle.placements[mv].piece()) > 0 && puzzle.has_room(board, mv) {
+        if puzzle.can_place(board, mv) {
             brute_force(puzzle, &puzzle.after(board, &[mv]).unwrap(), mv.0 + 1, found);
         }
     }
 }
 
-/// The classes of solutions under rotation, by turning each one bodily.
+/// The classes of solutions under rotation, by rotating each one bodily.
 fn rotation_classes(puzzle: &Packing, start: &Board, solutions: &BTreeSet<BTreeSet<Move>>) -> u64 {
     let whole = &puzzle.target.voxels;
-    let picture = |turn: Turn, moves: &mut dyn Iterator<Item = &Move>| -> BTreeSet<(usize, BTreeSet<Cell>)> {
-        let (least, _) = crate::capabilities::bounding_box(cells_of(whole).map(|cell| turn.apply(cell)));
-        let cells =
-            |mv| puzzle.placements.cells(mv).map(|cell| add(turn.apply(cell), least.map(|at| -at))).collect();
+    let picture = |rotation: Isometry,
+                   moves: &mut dyn Iterator<Item = &Move>|
+     -> BTreeSet<(usize, BTreeSet<Cell>)> {
+        let (least, _) = crate::capabilities::bounding_box(cells_of(whole).map(|cell| rotation.apply(cell)));
+        let cells = |mv| {
+            puzzle.placements.cells(mv).map(|cell| add(rotation.apply(cell), least.map(|at| -at))).collect()
+        };
         moves.map(|mv| (puzzle.placements[*mv].piece(), cells(*mv))).collect()
     };
-    let position = |turn: Turn| (turn.shape(whole), picture(turn, &mut start.placed.iter()));
-    let turns: Vec<Turn> =
-        Turn::all(false).filter(|turn| position(*turn) == position(Turn::IDENTITY)).collect();
-    let class =
-        |solution: &BTreeSet<Move>| turns.iter().map(|turn| picture(*turn, &mut solution.iter())).min();
+    let position = |rotation: Isometry| (rotation.shape(whole), picture(rotation, &mut start.placed.iter()));
+    let rotations: Vec<Isometry> =
+        Isometry::all(false).filter(|rotation| position(*rotation) == position(Isometry::IDENTITY)).collect();
+    let class = |solution: &BTreeSet<Move>| {
+        rotations.iter().map(|rotation| picture(*rotation, &mut solution.iter())).min()
+    };
     solutions.iter().map(class).collect::<HashSet<_>>().len() as u64
 }
 
@@ -226,12 +231,41 @@ fn a_simple_reason_is_named() {
         ("box: [2,1,1]", "too much volume"),
         ("box: [2,2,2]", "piece `bar` fits nowhere"),
         ("box: [4,1,1], fill: true", "too little volume"),
+        ("box: [5,1,1], max_holes: 1", "4 must be filled, since `max_holes` is 1"),
         ("cells: [[0,5,0]], optional: [[0,0,0],[1,0,0],[2,0,0]]", "no piece can cover cell [0, 5, 0]"),
     ] {
         let puzzle = puzzle(&format!("{{ {target}, {bar} }}"));
         let end = trial(Goal::One).run(&Dlx::default(), &puzzle, &puzzle.initial()).end;
         assert!(matches!(&end, Ok(Proof::Impossible(cause)) if cause.contains(reason)), "{end:?}");
     }
+}
+
+fn reason_for_no_solution(solver: &impl Solver<Packing>, goal: Goal, puzzle: &Packing) -> String {
+    match trial(goal).run(solver, puzzle, &puzzle.initial()).end {
+        Ok(Proof::Impossible(reason)) => reason,
+        end => panic!("{end:?}"),
+    }
+}
+
+#[test]
+fn a_denial_says_when_mirroring_is_off() {
+    let screw = "name: 'screw', cells: [[0,0,0],[1,0,0],[1,1,0],[1,1,1]]";
+    let other_hand = "cells: [[1,0,0],[0,0,0],[0,1,0],[0,1,1]]";
+    let alone = puzzle(&format!("{{ {other_hand}, pieces: [{{ {screw} }}] }}"));
+    assert!(reason_for_no_solution(&Dlx::default(), Goal::One, &alone).contains("mirroring is off"));
+    assert_eq!(count(&puzzle(&format!("{{ {other_hand}, mirrors: true, pieces: [{{ {screw} }}] }}")))[0], 1);
+
+    // Here each piece fits somewhere, so it takes a search.
+    let square = "name: 'square', cells: [[0,0,0],[1,0,0],[0,1,0],[1,1,0]]";
+    let both = puzzle(&format!("{{ box: [2,2,2], pieces: [{{ {screw} }}, {{ {square} }}] }}"));
+    for goal in [Goal::One, Goal::All, Goal::Count] {
+        let reason = reason_for_no_solution(&Bitboard::default(), goal, &both);
+        assert!(reason.starts_with("the whole search found no solution; mirroring is off"), "{reason}");
+    }
+
+    // A flat piece is its own mirror image, turned over.
+    let reason = reason_for_no_solution(&Bitboard::default(), Goal::One, &tetrominoes());
+    assert_eq!(reason, "the whole search found no solution");
 }
 
 #[test]
@@ -296,23 +330,66 @@ fn a_missing_program_comes_with_advice() {
     assert!(matches!(&end, Err(Halt::Failed(cause)) if cause.contains("Install it")), "{end:?}");
 }
 
-/// Runs wherever the program is installed. In CI, where `CI` is set, CBC must be.
+/// A shell script as the back end. `$1` is the solution file, and the arguments follow it.
+#[cfg(unix)]
+fn scripted_milp(script: &str, arguments: &str) -> Milp {
+    let command = format!("sh -c {} {{model}} {{solution}} {arguments}", shlex::try_quote(script).unwrap());
+    with(&[("command", &command)])
+}
+
+#[cfg(unix)]
 #[test]
-fn installed_programs_solve_both_formats() {
-    for backend in ["cbc", "highs"] {
-        let search_path = std::env::var_os("PATH").unwrap_or_default();
-        if !std::env::split_paths(&search_path).any(|folder| folder.join(backend).is_file()) {
+fn an_installed_solvers_denial_is_given_as_its_word() {
+    let reason = reason_for_no_solution(
+        &scripted_milp("read prompt; echo Infeasible >$1", ""),
+        Goal::One,
+        &built_in("soma"),
+    );
+    assert!(reason.starts_with("`sh` says") && reason.contains("the program's word"), "{reason}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_is_given_the_seed_and_the_threads() {
+    let soma = built_in("soma");
+    let solver = scripted_milp("echo Stopped with $2 and $3 >$1", "{seed} {threads}");
+    assert!(solver.info().parallel && !Milp::default().info().parallel);
+
+    let end = Trial { seed: 41, threads: 3, ..Trial::default() }.run(&solver, &soma, &soma.initial()).end;
+    assert!(matches!(&end, Err(Halt::GaveUp(cause)) if cause.contains("with 42 and 3")), "{end:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_left_as_the_solution_file_does_not_outlast_the_time_limit() {
+    let soma = built_in("soma");
+    let limits = Limits { seconds: Some(0.5), ..Limits::default() };
+    let outcome =
+        Trial { limits, ..Trial::default() }.run(&scripted_milp("mkfifo $1", ""), &soma, &soma.initial());
+    assert_eq!(outcome.end, Err(Halt::TimeLimit));
+}
+
+/// Runs each program that is installed. In CI, where `CI` is set, CBC must be.
+#[test]
+fn installed_programs_solve_count_and_deny_in_both_formats() {
+    let (cube, row) = (slothouber_graatsma(), puzzle(BURR));
+    let hopeless = puzzle(
+        "{ box: [3,2,1], pieces: [{ name: 'T', cells: [[0,0,0],[1,0,0],[2,0,0],[1,1,0]] },
+                                  { name: 'domino', cells: [[0,0,0],[1,0,0]] }] }",
+    );
+    for backend in ["cbc", "highs", "glpk", "scip", "gurobi", "cplex"] {
+        if let Err(cause) = with::<Milp>(&[("backend", backend)]).check_ready() {
+            assert!(cause.contains("Install"), "{cause}");
             assert!(backend != "cbc" || std::env::var_os("CI").is_none(), "CI needs coinor-cbc");
             continue;
         }
-        for format in ["lp", "mps"] {
+
+        for (format, threads) in [("lp", 1), ("mps", 2)] {
             let solver = with::<Milp>(&[("backend", backend), ("format", format)]);
-            let (cube, row) = (slothouber_graatsma(), puzzle(BURR));
-            assert!(
-                trial(Goal::One).run(&solver, &cube, &cube.initial()).best.is_some(),
-                "{backend} {format}"
-            );
+            let first = Trial { threads, ..trial(Goal::One) }.run(&solver, &cube, &cube.initial());
+            assert!(first.best.is_some(), "{backend} {format}: {:?}", first.end);
             assert_eq!(count_from(&solver, &row, &row.initial(), 1), [3, 3, 3], "{backend} {format}");
+            assert!(reason_for_no_solution(&solver, Goal::One, &hopeless).contains("the program's word"));
         }
     }
 }

@@ -1,32 +1,56 @@
-//! `milp`: the packing as an integer programme, for microlp or an installed solver.
+//! `milp`: the packing as an integer programme, for the built-in back end or an installed one.
+//!
+//! A back end answers one question: can the model be satisfied, and how? To list or count, the
+//! model is solved again and again, each time with a constraint that rules out the last answer.
 
-mod embedded;
+mod built_in;
+mod effort;
 mod formats;
+mod installed;
 mod model;
-mod outside;
 
-use super::remainder::Remainder;
-use crate::model::ModelFormat;
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::remainder::{Remainder, SearchEnd};
+use crate::capabilities::ModelFormat;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Case, Census, Matrix, Rule, Tree, redundant_options};
-use crate::settings::{Form, Kind, Settings};
+use crate::search::cover::{Case, Census, Matrix, Rule, Symmetries, Tree, redundant_options};
+use crate::settings::{Form, Kind, Settings, SolverName};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+pub(crate) use built_in::serve_if_asked;
+use installed::{InstalledSolver, KnownProgram};
 use model::Model;
-use outside::Program;
 
 /// What a nonzero of the model costs in memory, roughly, with the back end's copies.
 const BYTES_PER_NONZERO: u64 = 48;
 
-/// The binaries that are 1, in ascending order; or `None` if the model is infeasible.
-type Answer = Option<Vec<u32>>;
+/// What a back end says of a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Feasibility {
+    /// The binaries that are 1, in ascending order.
+    Feasible(Vec<u32>),
+    Infeasible,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Backend {
     Microlp,
-    Cbc,
-    Highs,
+    Known(KnownProgram),
     Command,
 }
+
+const BACKENDS: [(&str, Backend); 8] = [
+    ("microlp", Backend::Microlp),
+    ("cbc", Backend::Known(KnownProgram::Cbc)),
+    ("highs", Backend::Known(KnownProgram::Highs)),
+    ("glpk", Backend::Known(KnownProgram::Glpk)),
+    ("scip", Backend::Known(KnownProgram::Scip)),
+    ("gurobi", Backend::Known(KnownProgram::Gurobi)),
+    ("cplex", Backend::Known(KnownProgram::Cplex)),
+    ("command", Backend::Command),
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Milp {
@@ -49,29 +73,18 @@ impl Default for Milp {
 
 impl Settings for Milp {
     fn describe(&mut self, form: &mut Form) {
-        form.choice(
-            "backend",
-            "The MILP solver: microlp is built in, cbc and highs must be installed, and command runs the setting below.",
-            &mut self.backend,
-            &[("microlp", Backend::Microlp), ("cbc", Backend::Cbc), ("highs", Backend::Highs), ("command", Backend::Command)],
-        );
-        form.choice(
-            "format",
-            "The kind of model file that an installed solver is given.",
-            &mut self.format,
-            &ModelFormat::ALL,
-        );
-        form.flag(
-            "symmetry",
-            "When one solution is wanted, keep one piece to one of each set of placements that the target's symmetries map to each other.",
-            &mut self.breaks_symmetry,
-        );
-        form.parsed(
-            "command",
-            "Runs any other installed solver, and overrides the back end when set: `gurobi_cl ResultFile={solution} {model}`.",
-            &mut self.command,
-            Kind::Text("a command with {model} and {solution}"),
-        );
+        let help = "The MILP solver. microlp is built in, command runs the setting below, and the others must be installed.";
+        form.choice("backend", help, &mut self.backend, &BACKENDS);
+
+        let help = "The kind of model file that an installed solver is given.";
+        form.choice("format", help, &mut self.format, &ModelFormat::ALL);
+
+        let help = "When one solution is wanted, keep one piece to one of each set of placements that the target's symmetries map to each other.";
+        form.flag("symmetry", help, &mut self.breaks_symmetry);
+
+        let help = "Runs any installed solver, and overrides the back end when set: `cbc {model} solve solution {solution}`. It may also hold {seed} and {threads}.";
+        let kind = Kind::Text("a command with {model} and {solution}");
+        form.parsed(SolverName::COMMAND, help, &mut self.command, kind);
     }
 }
 
@@ -82,18 +95,19 @@ impl Solver<Packing> for Milp {
         SolverInfo {
             id: "milp",
             summary: "An integer programme with one binary per placement, solved by branch and bound.",
-            proves: "That there is no packing, as far as the back end's floating-point arithmetic can.",
+            proves: "That there is no packing, on the back end's word, which rests on floating-point arithmetic.",
             node: "a branch-and-bound node, whose linear relaxation is solved",
             goals: &[Goal::All, Goal::Count],
+            parallel: self.installed_solver().is_some_and(InstalledSolver::uses_threads),
             opaque: Some("A MILP back end keeps its tree to itself; it reports its nodes and LP iterations."),
-            counters: &["LP iterations"],
+            counters: &effort::COUNTERS,
             ..SolverInfo::default()
         }
     }
 
     fn check_ready(&self) -> Result<(), String> {
-        match self.program() {
-            Some(program) => program.check_ready(),
+        match self.installed_solver() {
+            Some(solver) => solver.check_ready(),
             None => Ok(()),
         }
     }
@@ -108,83 +122,73 @@ impl Solver<Packing> for Milp {
 }
 
 impl Milp {
-    /// Solves the model over and over, each time with a row that rules out the last answer.
-    fn enumerate(&self, remainder: &Remainder, probe: &mut Probe) -> Result<(), Halt> {
+    /// The installed solver that the settings name, or `None` for the built-in back end.
+    fn installed_solver(&self) -> Option<InstalledSolver<'_>> {
+        if !self.command.is_empty() {
+            return Some(InstalledSolver::Command(&self.command));
+        }
+        match self.backend {
+            Backend::Microlp => None,
+            Backend::Known(program) => Some(InstalledSolver::Known(program)),
+            Backend::Command => Some(InstalledSolver::Command(&self.command)),
+        }
+    }
+
+    /// Hands in one solution after another, until the model has none left or the run halts.
+    fn enumerate(&self, remainder: &Remainder, probe: &mut Probe) -> Result<SearchEnd, Halt> {
         let Remainder { task, cover, .. } = remainder;
-        probe.reserve("the integer programme", cover.entry_count() as u64 * BYTES_PER_NONZERO)?;
-        let mut model = Model::new(cover);
-        let [shortest, longest] = cover.lengths();
-        if remainder.is_length_limited() {
-            model.limit_length(remainder.max_options());
-        }
         let symmetries = task.puzzle.symmetries(task.start);
-        if self.breaks_symmetry && task.goal == Goal::One {
-            let mut tree = Tree::new(cover, Matrix::new(cover, false, probe)?, Rule::Fewest);
-            model.forbid(&redundant_options(&mut tree, &symmetries, probe)?);
-        }
-        let (census, case) = (Census::new(cover, &symmetries), Case::whole(&symmetries));
+        let mut model = self.model_of(remainder, &symmetries, probe)?;
+
+        let census = Census::new(cover, &symmetries);
         let mut counter = census.counter();
-        let mut seen = std::collections::HashSet::new();
-        while let Some(solution) = self.answer(&model, task.seed, probe)? {
+        let whole_problem = Case::whole(&symmetries);
+        let [shortest, longest] = cover.lengths();
+        let mut seen = HashSet::new();
+
+        loop {
+            // Some models are decided at sight, and not every program can read them.
+            let (feasibility, end) = match (model.plain_answer(), self.installed_solver()) {
+                (Some(answer), _) => (answer, SearchEnd::Exhausted),
+                (None, None) => (built_in::solve(&model, task.seed, probe)?, SearchEnd::Exhausted),
+                (None, Some(solver)) => {
+                    let answer = solver.solve(&model, self.format, task.seed, probe)?;
+                    (answer, SearchEnd::OnTheWordOf(solver.name()))
+                }
+            };
+            let Feasibility::Feasible(solution) = feasibility else { return Ok(end) };
+
             if !seen.insert(solution.clone()) {
-                return Err(Halt::Failed(
-                    "the MILP solver repeated an answer that the model rules out".to_owned(),
-                ));
+                let cause = "the MILP solver repeated an answer that the model rules out";
+                return Err(Halt::Failed(cause.to_owned()));
             }
             // This replays it, so that a count trusts no back end either.
             remainder.hand_in(&solution, probe)?;
             if task.goal == Goal::Count {
-                counter.add(&case, &solution, probe);
+                counter.add(&whole_problem, &solution, probe);
                 counter.flush(probe);
             }
             model.exclude(&solution, shortest < longest);
         }
-        Ok(())
     }
 
-    fn answer(&self, model: &Model, seed: u64, probe: &mut Probe) -> Result<Answer, Halt> {
-        match self.program() {
-            _ if model.has_empty_row() => Ok(None),
-            _ if model.binaries == 0 => Ok(Some(Vec::new())),
-            Some(program) => program.solve(model, self.format, probe),
-            None => embedded::solve(model, seed, probe),
-        }
-    }
+    fn model_of(
+        &self,
+        remainder: &Remainder,
+        symmetries: &Symmetries,
+        probe: &mut Probe,
+    ) -> Result<Model, Halt> {
+        let cover = &remainder.cover;
+        probe.reserve("the integer programme", cover.entry_count() as u64 * BYTES_PER_NONZERO)?;
+        let mut model = Model::new(cover, || probe.poll())?;
 
-    /// The installed program that the settings name, or `None` for the built-in back end.
-    fn program(&self) -> Option<Program<'_>> {
-        let own = Program { template: &self.command, advice: "Install it, or give its whole path" };
-        match self.backend {
-            _ if !self.command.is_empty() => Some(own),
-            Backend::Command => Some(own),
-            Backend::Microlp => None,
-            Backend::Cbc => Some(outside::CBC),
-            Backend::Highs => Some(outside::HIGHS),
+        if remainder.is_length_limited() {
+            model.limit_length(remainder.max_options());
         }
-    }
-}
-
-/// The nodes and LP iterations of one solve that the probe has been told of.
-#[derive(Default)]
-struct Effort {
-    nodes: u64,
-    iterations: u64,
-}
-
-impl Effort {
-    /// Books whatever of these totals is new.
-    fn reach(&mut self, nodes: Option<u64>, iterations: Option<u64>, probe: &mut Probe) -> Result<(), Halt> {
-        let more = iterations.unwrap_or(0).saturating_sub(self.iterations);
-        self.iterations += more;
-        probe.count(0, more);
-        if nodes == Some(0) {
-            // A model solved before any branching has 0 nodes, which differs from no report.
-            probe.child_nodes(0);
+        if self.breaks_symmetry && remainder.task.goal == Goal::One {
+            let mut tree = Tree::new(cover, Matrix::new(cover, false, probe)?, Rule::Fewest);
+            model.forbid(&redundant_options(&mut tree, symmetries, probe)?);
         }
-        while self.nodes < nodes.unwrap_or(0) {
-            probe.expand(0, Vec::new)?;
-            self.nodes += 1;
-        }
-        Ok(())
+        Ok(model)
     }
 }

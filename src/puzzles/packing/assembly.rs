@@ -1,9 +1,9 @@
-//! What the gallery, the layers and the editor ask of a packing.
+//! The [`Assembly`] capability: what the Pieces, Layers and Editor panels ask of a packing.
 
 use num_bigint::BigUint;
 
-use super::geometry::Turn;
-use super::{Packing, file, shape};
+use super::geometry::Isometry;
+use super::{Packing, file, palette};
 use crate::capabilities::{Assembly, Blueprint, PieceFacts, Turned};
 use crate::model::Puzzle;
 use crate::store::InputError;
@@ -14,15 +14,18 @@ impl Assembly for Packing {
     }
 
     fn piece_facts(&self) -> Vec<PieceFacts> {
-        let firsts = self.first_copies();
-        let facts = |piece: usize| PieceFacts {
-            orientations: self.placements.orientations[piece].len(),
-            offsets: self.offsets(piece),
-            binaries: self.binaries(piece),
-            placements: self.placements.of_piece(piece).len(),
-            copies: firsts[piece]..firsts[piece + 1],
-        };
-        (0..self.blueprint.pieces.len()).map(facts).collect()
+        let first_copies = self.first_copies();
+        let mut facts = Vec::new();
+        for piece in 0..self.blueprint.pieces.len() {
+            facts.push(PieceFacts {
+                orientations: self.placements.orientations[piece].len(),
+                offsets: self.offsets(piece),
+                binaries: self.binaries(piece),
+                placements: self.placements.of_piece(piece).len(),
+                copies: first_copies[piece]..first_copies[piece + 1],
+            });
+        }
+        facts
     }
 
     fn possibilities(&self) -> String {
@@ -31,20 +34,20 @@ impl Assembly for Packing {
 
     fn turns_of(&self, piece: usize) -> Vec<Turned> {
         let mut all: Vec<Turned> = Vec::new();
-        for turn in Turn::all(self.blueprint.mirrors) {
-            let voxels = turn.shape(&self.blueprint.pieces[piece].voxels);
+        for isometry in Isometry::all(self.blueprint.mirrors) {
+            let voxels = isometry.shape(&self.blueprint.pieces[piece].voxels);
             let same_as = all.iter().position(|earlier| earlier.voxels == voxels);
-            all.push(Turned { turn: turn.to_string(), voxels, same_as });
+            all.push(Turned { turn: isometry.to_string(), voxels, same_as });
         }
         all
     }
 
     fn piece_slot(&self, piece: usize) -> u16 {
-        shape::piece_slot(piece).0
+        palette::piece_slot(piece).0
     }
 
     fn colour_slot(&self, colour: u8) -> u16 {
-        shape::mark_slot(colour).0
+        palette::mark_slot(colour).0
     }
 
     fn layers(&self, state: &str) -> Result<String, InputError> {
