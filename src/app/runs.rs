@@ -149,7 +149,7 @@ impl Runs {
         self.move_to(origin);
 
         for (place, (spec, control)) in specs.into_iter().enumerate() {
-            let run = self.client.start(spec, control);
+            let run = Run::start(&mut self.client, spec, control);
             if place == 0 {
                 self.selected = Some(SolutionId { run: run.id, index: 0 });
                 self.awaited = Some(AwaitedSolution::FirstOfRace(run.id));
@@ -161,7 +161,7 @@ impl Runs {
     /// Adds a run that is known by its record. `origin` ends at the record's position.
     pub(super) fn adopt(&mut self, spec: RunSpec, record: RunRecord, origin: MoveStack) -> RunId {
         self.move_to(origin);
-        let run = self.client.adopt(spec, record);
+        let run = Run::of_record(&self.client, spec, record);
         let id = run.id;
         self.list.push(run);
         id
@@ -290,7 +290,7 @@ impl Runs {
             let superseded = run.id;
             self.list.retain(|run| run.id != superseded);
         }
-        let listing = self.client.start(spec, Control::default());
+        let listing = Run::start(&mut self.client, spec, Control::default());
         self.selected = Some(SolutionId { run: listing.id, index: current });
         self.awaited = Some(AwaitedSolution::Exactly(SolutionId { run: listing.id, index: current + 1 }));
         self.list.push(listing);

@@ -1,9 +1,7 @@
 //! `completions`: a script that teaches a shell the commands.
 
-use clap::CommandFactory;
-
 use super::output::print;
-use super::{CommandLine, Exit, Failure};
+use super::{Exit, Failure};
 
 /// Prints a completion script for a shell
 #[derive(clap::Args)]
@@ -12,9 +10,12 @@ pub(super) struct CompletionsArguments {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(arguments: &CompletionsArguments) -> Result<Exit, Failure> {
+pub(super) fn run(
+    arguments: &CompletionsArguments,
+    mut command_line: clap::Command,
+) -> Result<Exit, Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut CommandLine::command(), "puzzlelab", &mut script);
+    clap_complete::generate(arguments.shell, &mut command_line, "puzzlelab", &mut script);
     print(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Exit::Success)
 }

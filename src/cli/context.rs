@@ -51,10 +51,6 @@ impl Context {
         client
     }
 
-    pub fn lab(&self, threads: Option<usize>) -> PoolClient {
-        self.pool_client(threads)
-    }
-
     /// Carries out one run, with a progress bar and Ctrl+C to cancel.
     pub fn run_one(&self, spec: &RunSpec) -> RunRecord {
         let mut client = self.pool_client(Some(spec.threads));

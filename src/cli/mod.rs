@@ -29,7 +29,7 @@ mod workbench;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use context::Context;
 use output::{Exit, Failure};
@@ -71,11 +71,11 @@ enum Command {
     Count(count::CountArguments),
     Census(census::CensusArguments),
     Heuristics(heuristics::HeuristicsArguments),
-    Trace(trace::Arguments),
+    Trace(trace::TraceArguments),
     Export(export::ExportArguments),
     Render(render::RenderArguments),
     Compare(Box<compare::CompareArguments>),
-    Report(report::Arguments),
+    Report(report::ReportArguments),
     Convert(convert::ConvertArguments),
     Tables(tables::TablesArguments),
     Completions(completions::CompletionsArguments),
@@ -113,7 +113,9 @@ fn parse() -> Result<CommandLine, Failure> {
 
 fn run(call: CommandLine) -> Result<Exit, Failure> {
     let (context, notes) = Context::new(&call.set, call.json)?;
-    let Some(command) = call.command else { return workbench::run(context, notes, call.file) };
+    let Some(command) = call.command else {
+        return workbench::run(context, notes, call.file, &CommandLine::command());
+    };
     if let Some(file) = call.file {
         return Err(Failure::because(format!("unexpected `{}` before the command", file.display())));
     }
@@ -136,6 +138,6 @@ fn run(call: CommandLine) -> Result<Exit, Failure> {
         Command::Report(arguments) => report::run(&context, &arguments),
         Command::Convert(arguments) => convert::run(&context, &arguments),
         Command::Tables(arguments) => tables::run(&context, &arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments, CommandLine::command()),
     }
 }

@@ -20,7 +20,7 @@ Examples:
 /// Writes one self-contained HTML page, with plots, verdicts and provenance, from a results folder
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct ReportArguments {
     /// A results folder. Any further ones are laid over it
     #[arg(value_name = "DIR", required = true, num_args = 1..=8)]
     folders: Vec<PathBuf>,
@@ -48,7 +48,7 @@ fn measure_named(name: String) -> Measure {
         .expect("the parser admits only these names")
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
+pub(super) fn run(context: &Context, arguments: &ReportArguments) -> Result<Exit, Failure> {
     let mut all = Vec::new();
     for folder in &arguments.folders {
         all.push(Results::read(folder)?);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::{PuzzleArguments, SearchArguments};
-pub(super) use super::printer::Printer;
+use super::printer::Printer;
 use super::{Context, Exit, Failure, interrupt, output};
 use crate::lab::{self, AnyPuzzle, Document, RunSpec};
 use crate::solver::Goal;

@@ -1,14 +1,13 @@
 //! `trace`: one search, recorded event by event.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::options::{PuzzleArguments, SearchArguments};
 use super::output::note;
-use super::solve::Printer;
+use super::printer::Printer;
 use super::{Context, Exit, Failure, interrupt};
 use crate::lab::{self, Event, RunRecord, RunSpec, Status};
 use crate::solver::Goal;
-use crate::store::check_not_an_input;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +17,7 @@ Examples:
 /// Records one search, event by event, for the workbench to replay
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+pub(super) struct TraceArguments {
     #[command(flatten)]
     puzzle: PuzzleArguments,
     /// A state, or moves from solved. Packing and pyramid puzzles start empty by default
@@ -33,8 +32,8 @@ pub(super) struct Arguments {
     search: SearchArguments,
 }
 
-pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Failure> {
-    check_not_an_input(&arguments.out, [Path::new(&arguments.puzzle.puzzle)])?;
+pub(super) fn run(context: &Context, arguments: &TraceArguments) -> Result<Exit, Failure> {
+    arguments.puzzle.check_output(context, &arguments.out)?;
     let spec = run_spec(context, arguments)?;
     if let Some(reason) = spec.validate()?.info().opaque {
         note(format_args!("the trace will hold no nodes. {reason}"));
@@ -49,7 +48,7 @@ pub(super) fn run(context: &Context, arguments: &Arguments) -> Result<Exit, Fail
     Ok(printer.exit)
 }
 
-fn run_spec(context: &Context, arguments: &Arguments) -> Result<RunSpec, Failure> {
+fn run_spec(context: &Context, arguments: &TraceArguments) -> Result<RunSpec, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
     let mut spec = arguments.search.spec(context, &puzzle, Goal::One)?;
     spec.threads = arguments.search.limits.threads.unwrap_or(1);
@@ -63,15 +62,21 @@ fn run_spec(context: &Context, arguments: &Arguments) -> Result<RunSpec, Failure
 
 fn record_search(
     context: &Context,
-    arguments: &Arguments,
+    arguments: &TraceArguments,
     spec: &RunSpec,
     printer: &mut Printer,
 ) -> Result<RunRecord, Failure> {
-    let mut lab = context.lab(Some(spec.threads));
+    let mut client = context.pool_client(Some(spec.threads));
     // Samples and notes go to standard error, and cannot fail.
     let on_news = |news| _ = printer.take(spec, news);
-    let (record, truncation) =
-        lab::write_trace(&mut lab, spec, &arguments.out, arguments.max_events, interrupt::has_come, on_news)?;
+    let (record, truncation) = lab::write_trace(
+        &mut client,
+        spec,
+        &arguments.out,
+        arguments.max_events,
+        interrupt::has_come,
+        on_news,
+    )?;
 
     if let Some(truncation) = truncation {
         printer.take(spec, Event::Note(truncation.to_string()))?;

@@ -2,25 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
-
-use super::{CommandLine, Context, Exit, Failure};
+use super::{Context, Exit, Failure};
 use crate::store::{InputError, suggestion};
 
-pub(super) fn run(context: Context, notes: Vec<String>, file: Option<PathBuf>) -> Result<Exit, Failure> {
+pub(super) fn run(
+    context: Context,
+    notes: Vec<String>,
+    file: Option<PathBuf>,
+    command_line: &clap::Command,
+) -> Result<Exit, Failure> {
     if let Some(path) = &file
         && !path.exists()
         && !context.catalog.ids().any(|id| path.as_os_str() == id)
     {
-        return Err(unknown_argument(path).into());
+        return Err(unknown_argument(path, command_line).into());
     }
     open(context, notes, file)?;
     Ok(Exit::Success)
 }
 
 /// A misspelt command arrives here, since it could have been a file's name.
-fn unknown_argument(path: &Path) -> InputError {
-    let command_line = CommandLine::command();
+fn unknown_argument(path: &Path, command_line: &clap::Command) -> InputError {
     let commands = command_line.get_subcommands().map(clap::Command::get_name);
     let hint = suggestion(&path.to_string_lossy(), commands);
     InputError::new(format!("there is no such file, puzzle or command; {hint}")).in_file(path)

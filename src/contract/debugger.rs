@@ -1,19 +1,19 @@
 //! Watching a search never changes it, and each kind of step stops where it says.
 
 use super::deepening::Deepening;
-use super::{CATALOG, easy_specs, finish, follow, lab, plain_record};
-use crate::lab::{self, Family, Lab, Run, RunRecord, RunSpec, Status, Trace};
+use super::{CATALOG, client, easy_specs, finish, follow, plain_record};
+use crate::lab::{self, Family, PoolClient, Run, RunRecord, RunSpec, Status, Trace};
 use crate::puzzles::cube::PocketCube;
 use crate::solver::{Breakpoints, Control, Pace, SearchTree, StepTo, Traversal, Visit};
 
 /// Sets the pace, and gives the node that the run next pauses on.
-fn go(lab: &mut Lab, run: &mut Run, pace: Pace) -> Option<Visit> {
+fn go(client: &mut PoolClient, run: &mut Run, pace: Pace) -> Option<Visit> {
     run.control.steer(|watch| watch.pace = pace);
-    next_pause(lab, run)
+    next_pause(client, run)
 }
 
-fn next_pause(lab: &mut Lab, run: &mut Run) -> Option<Visit> {
-    follow(lab, run, |run| run.control.watch().pace == Pace::Paused);
+fn next_pause(client: &mut PoolClient, run: &mut Run) -> Option<Visit> {
+    follow(client, run, |run| run.control.watch().pace == Pace::Paused);
     run.control.watch().visit.clone().filter(|_| !run.is_finished())
 }
 
@@ -23,24 +23,27 @@ fn deepening(scramble: &str) -> RunSpec {
 
 #[test]
 fn watched_stepped_and_traced_runs_equal_a_plain_one() {
-    let (mut lab, folder) = (lab(1), tempfile::tempdir().unwrap());
+    let (mut client, folder) = (client(1), tempfile::tempdir().unwrap());
     let essence =
         |record: &RunRecord| (record.status, record.nodes, record.solution.clone(), record.attempt.clone());
     for mut spec in easy_specs() {
         spec.limits.nodes = Some(5_000);
-        let plain = essence(&plain_record(&mut lab, &spec));
+        let plain = essence(&plain_record(&mut client, &spec));
         let start = spec.puzzle.state_of(&spec.input).unwrap();
         let is_opaque = spec.validate().unwrap().info().opaque.is_some();
 
-        let watched = finish(&mut lab, &spec, Control::watched(Pace::Full, Breakpoints::default()));
+        let watched = finish(&mut client, &spec, Control::watched(Pace::Full, Breakpoints::default()));
         assert_eq!(essence(watched.record.as_ref().unwrap()), plain, "{} watched", spec.solver);
         assert!(is_opaque || watched.control.watch().tree.root().nodes == plain.1, "{}'s tree", spec.solver);
 
-        let mut stepped =
-            lab.start(spec.clone(), Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()));
-        next_pause(&mut lab, &mut stepped);
+        let mut stepped = Run::start(
+            &mut client,
+            spec.clone(),
+            Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()),
+        );
+        next_pause(&mut client, &mut stepped);
         for step in [StepTo::Node, StepTo::Backtrack, StepTo::DepthOrPhase, StepTo::Node, StepTo::Solution] {
-            if let Some(visit) = go(&mut lab, &mut stepped, Pace::Until(step)) {
+            if let Some(visit) = go(&mut client, &mut stepped, Pace::Until(step)) {
                 assert!(
                     spec.puzzle.after(&start, &visit.path).is_ok(),
                     "{} shows an illegal path",
@@ -48,11 +51,11 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
                 );
             }
         }
-        assert_eq!(go(&mut lab, &mut stepped, Pace::Full), None);
+        assert_eq!(go(&mut client, &mut stepped, Pace::Full), None);
         assert_eq!(essence(stepped.record.as_ref().unwrap()), plain, "{} stepped", spec.solver);
 
         let path = folder.path().join("trace.jsonl");
-        let (traced, truncation) = lab::write_trace(&mut lab, &spec, &path, 500, || false, drop).unwrap();
+        let (traced, truncation) = lab::write_trace(&mut client, &spec, &path, 500, || false, drop).unwrap();
         let is_truncated = truncation.is_some();
         assert_eq!(essence(&traced), plain, "{} traced", spec.solver);
         let trace = Trace::read(&CATALOG, &path).unwrap();
@@ -63,10 +66,10 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
 
 #[test]
 fn only_a_run_that_was_watched_node_by_node_is_marked_as_slowed() {
-    let mut lab = lab(1);
+    let mut client = client(1);
     let recorded = Control::watched(Pace::Full, Breakpoints::default());
     for (control, is_slowed) in [(Control::default(), false), (recorded, true)] {
-        let run = finish(&mut lab, &deepening("R U F"), control);
+        let run = finish(&mut client, &deepening("R U F"), control);
         assert_eq!(run.control.watch().is_slowed, is_slowed);
         assert_eq!(run.record.unwrap().notes.iter().any(|note| note.contains("slowed")), is_slowed);
     }
@@ -74,7 +77,7 @@ fn only_a_run_that_was_watched_node_by_node_is_marked_as_slowed() {
 
 #[test]
 fn a_plain_run_is_sampled_evenly_and_keeps_its_solution() {
-    let run = finish(&mut lab(1), &deepening("R U F R U"), Control::default());
+    let run = finish(&mut client(1), &deepening("R U F R U"), Control::default());
     let tree = &run.control.watch().tree;
 
     assert_eq!(tree.nodes(), run.statistics.nodes);
@@ -89,7 +92,7 @@ fn a_plain_run_is_sampled_evenly_and_keeps_its_solution() {
 /// The debugger marks dead ends on the strength of this claim, and the profile counts children by it.
 #[test]
 fn a_depth_first_solver_goes_down_one_move_at_a_time_and_never_returns_to_a_node_that_it_left() {
-    let (mut lab, folder) = (lab(1), tempfile::tempdir().unwrap());
+    let (mut client, folder) = (client(1), tempfile::tempdir().unwrap());
     let path = folder.path().join("trace.jsonl");
     let mut solvers_checked = 0;
     for mut spec in easy_specs() {
@@ -98,7 +101,7 @@ fn a_depth_first_solver_goes_down_one_move_at_a_time_and_never_returns_to_a_node
         }
         solvers_checked += 1;
         spec.limits.nodes = Some(2_000);
-        lab::write_trace(&mut lab, &spec, &path, u64::MAX, || false, drop).unwrap();
+        lab::write_trace(&mut client, &spec, &path, u64::MAX, || false, drop).unwrap();
 
         let trace = Trace::read(&CATALOG, &path).unwrap();
         let visits = (0..trace.moments()).filter_map(|moment| trace.visit(moment));
@@ -113,10 +116,13 @@ fn a_depth_first_solver_goes_down_one_move_at_a_time_and_never_returns_to_a_node
 
 #[test]
 fn each_step_stops_where_it_says() {
-    let mut lab = lab(1);
-    let mut run =
-        lab.start(deepening("R U"), Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()));
-    assert_eq!(next_pause(&mut lab, &mut run).unwrap().number, 1);
+    let mut client = client(1);
+    let mut run = Run::start(
+        &mut client,
+        deepening("R U"),
+        Control::watched(Pace::Until(StepTo::Node), Breakpoints::default()),
+    );
+    assert_eq!(next_pause(&mut client, &mut run).unwrap().number, 1);
     // Bound 0 has 1 node, and bound 1 has 1 + 9.
     let expected = [
         (StepTo::Node, (2, 0, 1)),
@@ -126,10 +132,10 @@ fn each_step_stops_where_it_says() {
         (StepTo::Backtrack, (15, 2, 2)),
     ];
     for (step, place) in expected {
-        let visit = go(&mut lab, &mut run, Pace::Until(step)).unwrap();
+        let visit = go(&mut client, &mut run, Pace::Until(step)).unwrap();
         assert_eq!((visit.number, visit.depth, visit.phase), place);
     }
-    let solution = go(&mut lab, &mut run, Pace::Until(StepTo::Solution)).unwrap();
+    let solution = go(&mut client, &mut run, Pace::Until(StepTo::Solution)).unwrap();
     assert_eq!(
         (solution.is_solution, run.spec.puzzle.format_moves(&solution.path)),
         (true, "U' R'".to_owned())
@@ -138,14 +144,14 @@ fn each_step_stops_where_it_says() {
 
 #[test]
 fn breakpoints_pause_and_a_cancel_wakes_a_paused_run() {
-    let mut lab = lab(1);
+    let mut client = client(1);
     let breakpoints = Breakpoints { depth: Some(3), nodes: Some(50), solution: false };
-    let mut run = lab.start(deepening("R U F R U"), Control::watched(Pace::Full, breakpoints));
-    assert_eq!(next_pause(&mut lab, &mut run).unwrap().number, 50);
-    let deep = go(&mut lab, &mut run, Pace::Full).unwrap();
+    let mut run = Run::start(&mut client, deepening("R U F R U"), Control::watched(Pace::Full, breakpoints));
+    assert_eq!(next_pause(&mut client, &mut run).unwrap().number, 50);
+    let deep = go(&mut client, &mut run, Pace::Full).unwrap();
     assert_eq!((deep.number, deep.depth), (1 + 10 + 91 + 4, 3));
-    lab.cancel(run.id);
-    follow(&mut lab, &mut run, |_| false);
+    client.cancel(run.id);
+    follow(&mut client, &mut run, |_| false);
     assert_eq!(
         run.record.map(|record| (record.status, record.nodes)),
         Some((Status::Cancelled, deep.number))
@@ -160,7 +166,8 @@ fn a_trace_of_a_search_that_is_too_deep_opens_as_truncated() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("trace.jsonl");
 
-    let (record, truncation) = lab::write_trace(&mut lab(1), &spec, &path, u64::MAX, || false, drop).unwrap();
+    let (record, truncation) =
+        lab::write_trace(&mut client(1), &spec, &path, u64::MAX, || false, drop).unwrap();
     assert!(truncation.unwrap().to_string().contains("10,000 moves"));
 
     let trace = Trace::read(&CATALOG, &path).unwrap();

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use rand::Rng as _;
 
-use crate::lab::{AnyPuzzle, Catalog, Lab, Run, RunRecord, RunSpec};
+use crate::lab::{AnyPuzzle, Catalog, Pool, PoolClient, Priority, Run, RunRecord, RunSpec, run_one};
 use crate::model::{Recipe, Rng, seeded};
 use crate::solver::{Control, External, TableCache};
 
@@ -39,8 +39,9 @@ fn puzzles() -> impl Iterator<Item = AnyPuzzle> {
     CATALOG.ids().map(|id| CATALOG.built_in(id).unwrap())
 }
 
-fn lab(threads: usize) -> Lab {
-    Lab::new(threads, CACHE.clone(), || {})
+/// The only client of a new pool.
+fn client(threads: usize) -> PoolClient {
+    Pool::new(threads, CACHE.clone()).client(Priority::Interactive)
 }
 
 /// The solver's name, with its light settings if it has any.
@@ -67,29 +68,24 @@ fn easy_specs() -> Vec<RunSpec> {
     specs
 }
 
-/// Takes in the events of the lab's only run until `is_enough`, or until the run ends.
-fn follow(lab: &mut Lab, run: &mut Run, is_enough: impl Fn(&Run) -> bool) {
+/// Takes in the events of the client's only run until `is_enough`, or until the run ends.
+fn follow(client: &mut PoolClient, run: &mut Run, is_enough: impl Fn(&Run) -> bool) {
     while !run.is_finished() && !is_enough(run) {
-        for (_, event) in lab.wait(Duration::from_millis(1)) {
+        for (_, event) in client.wait(Duration::from_millis(1)) {
             run.absorb(event);
         }
     }
 }
 
-fn finish(lab: &mut Lab, spec: &RunSpec, control: Control) -> Run {
-    let mut run = lab.start(spec.clone(), control);
-    follow(lab, &mut run, |_| false);
+fn finish(client: &mut PoolClient, spec: &RunSpec, control: Control) -> Run {
+    let mut run = Run::start(client, spec.clone(), control);
+    follow(client, &mut run, |_| false);
     run
 }
 
 /// The record of a run that nobody watches.
-fn plain_record(lab: &mut Lab, spec: &RunSpec) -> RunRecord {
-    lab.submit(spec.clone());
-    loop {
-        if let Some((_, crate::lab::Event::Finished(record))) = lab.wait(Duration::from_secs(1)).pop() {
-            return *record;
-        }
-    }
+fn plain_record(client: &mut PoolClient, spec: &RunSpec) -> RunRecord {
+    run_one(client, spec, Control::default(), || false, drop)
 }
 
 /// A copy with a few bytes changed, dropped, doubled or cut off.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rand::Rng as _;
 
 use super::scripted::{Script, answer, scripted, spin};
-use super::{lab, plain_record};
+use super::{client, plain_record};
 use crate::lab::{Event, Family, RunSpec, Status};
 use crate::model::seeded;
 use crate::puzzles::cube::PocketCube;
@@ -31,17 +31,17 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
                 .map(|()| Proof::Nothing)
         },
     ];
-    let mut lab = lab(2);
+    let mut client = client(2);
     let wrong_answers = [None, None, Some("U"), Some("R'"), Some("")];
     for (script, wrong_answer) in faulty.into_iter().zip(wrong_answers) {
-        let record = plain_record(&mut lab, &scripted(script, &Arc::default()));
+        let record = plain_record(&mut client, &scripted(script, &Arc::default()));
         assert_eq!(record.wrong_answer.as_deref(), wrong_answer);
         assert_eq!((record.status, record.solution, record.optimal), (Status::Failed, None, false));
     }
     let honest: Script = |cube, probe| probe.found(answer(cube, "R R R")).and_then(|()| spin(probe));
     let mut limited = scripted(honest, &Arc::default());
     limited.limits.nodes = Some(12_345);
-    let record = plain_record(&mut lab, &limited);
+    let record = plain_record(&mut client, &limited);
     assert_eq!(
         (record.status, record.length, record.optimal, record.nodes),
         (Status::Solved, Some(3), false, 12_345)
@@ -50,17 +50,17 @@ fn a_solver_that_panics_or_lies_fails_its_own_run_only() {
 
 #[test]
 fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
-    let (mut lab, mut rng, alive) = (lab(3), seeded(1), Arc::default());
+    let (mut client, mut rng, alive) = (client(3), seeded(1), Arc::default());
     let endless = scripted(|_, probe| probe.parallel(|probe, _| spin(probe)).map(|_| Proof::Nothing), &alive);
     let mut records = BTreeMap::new();
     for round in 1..=250 {
-        let ids = [(); 4].map(|()| lab.submit(endless.clone()));
+        let ids = [(); 4].map(|()| client.submit(endless.clone()));
         for id in ids {
             std::thread::sleep(Duration::from_micros(rng.random_range(0..200)));
-            lab.cancel(id);
+            client.cancel(id);
         }
         while records.len() < round * ids.len() {
-            for (id, event) in lab.wait(Duration::from_secs(1)) {
+            for (id, event) in client.wait(Duration::from_secs(1)) {
                 assert!(!records.contains_key(&id), "an event came after the record");
                 if let Event::Finished(record) = event {
                     records.insert(id, record.status);
@@ -69,8 +69,8 @@ fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
         }
     }
     assert!(records.values().all(|status| *status == Status::Cancelled));
-    lab.submit(endless);
-    drop(lab);
+    client.submit(endless);
+    drop(client);
     assert_eq!(Arc::strong_count(&alive), 1);
 }
 
@@ -78,11 +78,11 @@ fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
 #[test]
 fn an_outside_solvers_record_tells_missing_nodes_from_none_and_a_wrong_answer_from_a_crash() {
     let puzzle = Family::new(PocketCube::new()).build();
-    let mut lab = lab(1);
+    let mut client = client(1);
     let mut record_of = |answer: &str| {
         let command = shlex::try_join(["sh", "-c", "read line; printf %s \"$0\"", answer]).unwrap();
         let record =
-            plain_record(&mut lab, &RunSpec::new(&puzzle, "R", format!("external:command={command}")));
+            plain_record(&mut client, &RunSpec::new(&puzzle, "R", format!("external:command={command}")));
         serde_json::to_value(record).unwrap()
     };
 

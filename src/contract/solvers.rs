@@ -1,15 +1,15 @@
 //! What every solver owes the lab: answers that replay, limits that hold, and a card.
 
 use super::deepening::Deepening;
-use super::{easy_specs, lab, plain_record};
+use super::{client, easy_specs, plain_record};
 use crate::lab::{Family, RunSpec, Status};
 use crate::puzzles::cube::PocketCube;
 
 #[test]
 fn every_solver_solves_an_easy_task_or_says_that_it_gave_up() {
-    let mut lab = lab(1);
+    let mut client = client(1);
     for spec in easy_specs() {
-        let record = plain_record(&mut lab, &spec);
+        let record = plain_record(&mut client, &spec);
         let is_baseline = spec.solver.starts_with("place-");
         assert!(
             record.status == Status::Solved || is_baseline && record.status == Status::GaveUp,
@@ -24,21 +24,21 @@ fn every_solver_solves_an_easy_task_or_says_that_it_gave_up() {
 
 #[test]
 fn limits_hold_and_prove_nothing() {
-    let mut lab = lab(1);
+    let mut client = client(1);
     for spec in easy_specs() {
         let limited = |change: fn(&mut RunSpec)| {
             let mut spec = spec.clone();
             change(&mut spec);
             spec
         };
-        let few_nodes = plain_record(&mut lab, &limited(|spec| spec.limits.nodes = Some(2)));
+        let few_nodes = plain_record(&mut client, &limited(|spec| spec.limits.nodes = Some(2)));
         assert!(
             few_nodes.nodes <= 2 && matches!(few_nodes.status, Status::Solved | Status::GaveUp),
             "{few_nodes:?}"
         );
-        let no_time = plain_record(&mut lab, &limited(|spec| spec.limits.seconds = Some(0.0)));
+        let no_time = plain_record(&mut client, &limited(|spec| spec.limits.seconds = Some(0.0)));
         assert!(matches!(no_time.status, Status::Solved | Status::Timeout), "{no_time:?}");
-        let too_short = plain_record(&mut lab, &limited(|spec| spec.limits.length = Some(1)));
+        let too_short = plain_record(&mut client, &limited(|spec| spec.limits.length = Some(1)));
         assert!(matches!(too_short.status, Status::NoneWithinLength | Status::GaveUp), "{too_short:?}");
     }
 }
@@ -60,8 +60,8 @@ fn every_solver_has_a_card_that_names_its_settings() {
 fn the_guides_example_is_this_code_and_one_line_registers_it() {
     assert!(include_str!("../../docs/extending.md").contains(include_str!("deepening.rs")));
     let puzzle = Family::new(PocketCube::new()).solver(Deepening::default()).build();
-    let solved = plain_record(&mut lab(1), &RunSpec::new(&puzzle, "R U R U R' F2 F2 R", "deepening"));
+    let solved = plain_record(&mut client(1), &RunSpec::new(&puzzle, "R U R U R' F2 F2 R", "deepening"));
     assert_eq!((solved.solution, solved.optimal), (Some("U' R' U' R'".into()), true));
-    let shallow = plain_record(&mut lab(1), &RunSpec::new(&puzzle, "R U F", "deepening:deepest=2"));
+    let shallow = plain_record(&mut client(1), &RunSpec::new(&puzzle, "R U F", "deepening:deepest=2"));
     assert_eq!((shallow.status, shallow.lower_bound), (Status::GaveUp, 3));
 }

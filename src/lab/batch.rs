@@ -3,8 +3,6 @@
 //! A [`Batch`] says what to run and what to do with the events, and [`run_batch`] does the rest.
 //! An experiment is one batch. [`run_in_order`] and [`run_one`] are two ready-made ones.
 
-#![allow(dead_code)]
-
 use std::collections::{BTreeMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyPuzzle, AnySolver, Event, RunId, RunRecord, Status};
+use super::{AnyPuzzle, AnySolver, Event, PoolClient, RunId, RunRecord, Status};
 use crate::solver::{Checked, Control, Goal, Limits, Pace, RunContext, Statistics};
 use crate::store::InputError;
 
@@ -96,34 +96,72 @@ pub(crate) struct Run {
 impl Run {
     pub const MAX_SOLUTIONS: usize = 10_000;
 
-    pub(super) fn new(id: RunId, spec: RunSpec, control: Arc<Control>) -> Self {
-        let (statistics, solutions, notes) = Default::default();
-        Self { id, spec, control, started: false, statistics, solutions, notes, record: None }
+    /// Queues a run for the workbench, which shows at least a sample of every run's tree.
+    pub fn start(client: &mut PoolClient, spec: RunSpec, control: Control) -> Self {
+        // Any steering, even none, makes the run sampled.
+        control.steer(|_| {});
+        let control = Arc::new(control);
+        let id = client.submit_steered(spec.clone(), control.clone());
+        Self::new(id, spec, control)
+    }
+
+    /// A run that is known only by its record, as from a results folder.
+    pub fn of_record(client: &PoolClient, spec: RunSpec, record: RunRecord) -> Self {
+        let mut run = Self::new(client.unused_id(), spec, Arc::default());
+        run.finish(record);
+        run
+    }
+
+    fn new(id: RunId, spec: RunSpec, control: Arc<Control>) -> Self {
+        Self {
+            id,
+            spec,
+            control,
+            started: false,
+            statistics: Statistics::default(),
+            solutions: Vec::new(),
+            notes: Vec::new(),
+            record: None,
+        }
     }
 
     /// Takes in one of this run's events.
     pub fn absorb(&mut self, event: Event) {
         match event {
             Event::Started => self.started = true,
-            Event::Sample(statistics) => (self.started, self.statistics) = (true, *statistics),
-            Event::Solution(checked) if self.solutions.len() < Self::MAX_SOLUTIONS => {
-                self.solutions.push(checked)
-            }
-            Event::Solution(_) => {}
-            Event::Note(text) => self.notes.push(text),
-            Event::Finished(record) => {
-                self.statistics = record.statistics.clone().unwrap_or_default();
-                if self.solutions.is_empty()
-                    && let Some(length) = record.length
-                    && let Ok((_, solution)) = record.replay(&self.spec.puzzle)
-                {
-                    let RunRecord { nodes, seconds, lower_bound, .. } = *record;
-                    let counters = self.statistics.counters.clone();
-                    self.solutions.push(Checked { solution, length, nodes, seconds, lower_bound, counters });
+            Event::Sample(statistics) => self.statistics = *statistics,
+            Event::Solution(found) => {
+                if self.solutions.len() < Self::MAX_SOLUTIONS {
+                    self.solutions.push(found);
                 }
-                self.record = Some(*record);
             }
+            Event::Note(text) => self.notes.push(text),
+            Event::Finished(record) => self.finish(*record),
         }
+    }
+
+    fn finish(&mut self, record: RunRecord) {
+        // A run that never searched has no statistics.
+        self.statistics = record.statistics.clone().unwrap_or_default();
+
+        // Only a listing's solutions come as events. Any other run's is in its record.
+        if self.solutions.is_empty()
+            && let Some(length) = record.length
+            && let Ok((_, solution)) = record.replay(&self.spec.puzzle)
+        {
+            self.solutions.push(Checked {
+                solution,
+                length,
+                nodes: record.nodes,
+                seconds: record.seconds,
+                cpu_seconds: record.cpu_seconds,
+                table_seconds: record.table_seconds,
+                threads: record.threads,
+                lower_bound: record.lower_bound,
+                counters: self.statistics.counters.clone(),
+            });
+        }
+        self.record = Some(record);
     }
 
     pub fn is_paused(&self) -> bool {

@@ -1,10 +1,9 @@
 //! One run, on the calling thread: prepare, solve, replay, and survive a panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::run_state::{CpuClock, Ledger, Referee, RunState, WrongAnswer};
+use super::run_state::{Ledger, RunState, WrongAnswer};
 use super::{Checked, Control, Goal, Halt, Limits, Probe, Proof, Solver, Statistics, TableCache, Task};
 use crate::model::{Puzzle, Solution};
 
@@ -81,13 +80,16 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
+    /// Whether the solver has said so, or its best solution meets its lower bound.
     pub fn is_optimal(&self) -> bool {
-        let proved =
-            |best: &Checked| self.end == Ok(Proof::Optimal) || best.length <= self.statistics.lower_bound;
-        self.best.as_ref().is_some_and(proved)
+        match &self.best {
+            Some(best) => self.end == Ok(Proof::Optimal) || best.length <= self.statistics.lower_bound,
+            None => false,
+        }
     }
 }
 
+/// Runs `solver` on `task`. Whatever the solver does, this returns, and believes only what replays.
 pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     solver: &S,
     task: &Task<'_, P>,
@@ -96,49 +98,72 @@ pub(crate) fn execute<P: Puzzle, S: Solver<P>>(
     let referee = |solution: &Solution| {
         replay(task, solution).map_err(|cause| WrongAnswer { answer: written(task.puzzle, solution), cause })
     };
-    let run = run_state(context, task.limits, task.goal, &referee);
+    let run = RunState::new(context, task.limits, task.goal, &referee);
     let info = solver.info();
-    {
-        let statistics = &mut run.ledger().statistics;
-        statistics.cut_causes = info.cuts;
-        statistics.counters = info.counters.iter().map(|name| ((*name).to_owned(), 0)).collect();
-    }
+    run.ledger().statistics.cut_causes = info.cuts;
+    run.ledger().statistics.counters = info.counters.iter().map(|name| ((*name).to_owned(), 0)).collect();
+
     let mut probe = Probe::new(&run);
     let started = Instant::now();
     let tables = catching_panics(|| {
+        // A run that was cancelled while it waited must not begin a table.
         probe.poll()?;
         solver.prepare(task.puzzle, context.cache, &mut probe)
     });
-    let table_seconds = started.elapsed().as_secs_f64();
-    let clock = CpuClock::start();
+    run.ledger().table_seconds = started.elapsed().as_secs_f64();
+
     probe.begin_search();
     let end = tables.and_then(|tables| {
         let end = catching_panics(|| solver.solve(task, &tables, &mut probe));
         probe.end_search();
         end
     });
-    let own_cpu_seconds = clock.seconds();
 
-    let mut ledger = run.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    if ledger.fault.is_none()
-        && let Some(fault) = contradiction(&end, &ledger)
+    judge(task, end, run.ledger.into_inner(), info.opaque.is_some())
+}
+
+/// Sets the way that the solver ended against what it handed in, and keeps what can be believed.
+fn judge<P: Puzzle>(
+    task: &Task<'_, P>,
+    mut end: Result<Proof, Halt>,
+    mut ledger: Ledger,
+    is_opaque: bool,
+) -> Outcome {
+    if let Some(fault) = ledger.fault {
+        end = Err(fault);
+    } else if let Some(best) = &ledger.best
+        && rules_out(&end, ledger.statistics.lower_bound, best.length)
     {
-        ledger.fault = Some(fault);
-        ledger.wrong_answer = ledger.best.as_ref().map(|best| written(task.puzzle, &best.solution));
+        let cause = format!("the solver ruled out length {}, yet found such a solution", best.length);
+        end = Err(Halt::Failed(cause));
+        ledger.wrong_answer = Some(written(task.puzzle, &best.solution));
     }
-    let end = ledger.fault.map_or(end, Err);
-    let is_sound = !matches!(end, Err(Halt::Failed(_)));
-    let is_legal = |attempt: &Solution| task.puzzle.after(task.start, &attempt.moves).is_ok();
+
+    if matches!(end, Err(Halt::Failed(_))) {
+        ledger.best = None;
+        ledger.attempt = None;
+    }
+    let attempt = ledger.attempt.filter(|attempt| task.puzzle.after(task.start, &attempt.moves).is_ok());
+
     Outcome {
         end,
-        best: ledger.best.filter(|_| is_sound),
-        attempt: ledger.attempt.filter(|attempt| is_sound && is_legal(attempt)),
+        best: ledger.best,
+        attempt,
         wrong_answer: ledger.wrong_answer,
-        lacks_nodes: info.opaque.is_some() && !ledger.has_child_nodes && ledger.statistics.nodes == 0,
+        lacks_nodes: is_opaque && !ledger.has_child_nodes && ledger.statistics.nodes == 0,
         statistics: ledger.statistics,
-        table_seconds,
-        cpu_seconds: own_cpu_seconds + ledger.helper_cpu_seconds,
+        table_seconds: ledger.table_seconds,
+        cpu_seconds: ledger.cpu_seconds,
         notes: ledger.notes,
+    }
+}
+
+/// Whether a solver's claims say that no solution has this length.
+fn rules_out(end: &Result<Proof, Halt>, lower_bound: u32, length: u32) -> bool {
+    match end {
+        Ok(Proof::Impossible(_)) => true,
+        Ok(Proof::NoneWithin(bound)) if length <= *bound => true,
+        _ => length < lower_bound,
     }
 }
 
@@ -154,38 +179,24 @@ pub(crate) fn prepare_only<T>(
             cause: "a solution came before the search began".to_owned(),
         })
     };
-    let run = run_state(context, limits, Goal::One, &referee);
+    let run = RunState::new(context, limits, Goal::One, &referee);
     catching_panics(|| work(&mut Probe::new(&run)))
 }
 
-fn run_state<'a>(
-    context: &'a RunContext<'a>,
-    limits: Limits,
-    goal: Goal,
-    referee: Referee<'a>,
-) -> RunState<'a> {
-    RunState {
-        context,
-        referee,
-        limits,
-        lists_solutions: goal == Goal::All,
-        nodes: 0.into(),
-        threads_stop: false.into(),
-        ledger: Mutex::default(),
-    }
-}
-
+/// The referee: it makes the moves on the puzzle's plain model, and gives their length if they solve it.
 fn replay<P: Puzzle>(task: &Task<'_, P>, solution: &Solution) -> Result<u32, String> {
     let end = task.puzzle.after(task.start, &solution.moves);
     let end = end.map_err(|cause| format!("the solver's answer did not replay: {cause}"))?;
     if !task.puzzle.is_solved(&end) {
         return Err("the solver's answer did not replay: it does not solve the position".to_owned());
     }
-    match (task.puzzle.length(&solution.moves), task.limits.length) {
-        (length, Some(limit)) if length > limit => {
+
+    let length = task.puzzle.length(&solution.moves);
+    match task.limits.length {
+        Some(limit) if length > limit => {
             Err(format!("the solver's answer has length {length}, over the limit of {limit}"))
         }
-        (length, _) => Ok(length),
+        _ => Ok(length),
     }
 }
 
@@ -193,18 +204,6 @@ fn replay<P: Puzzle>(task: &Task<'_, P>, solution: &Solution) -> Result<u32, Str
 fn written<P: Puzzle>(puzzle: &P, answer: &Solution) -> String {
     let named = catching_panics(|| Ok(puzzle.format_moves(&answer.moves)));
     named.unwrap_or_else(|_| format!("{:?}", answer.moves))
-}
-
-/// A claim that the solver's own solution refutes.
-fn contradiction(end: &Result<Proof, Halt>, ledger: &Ledger) -> Option<Halt> {
-    let length = ledger.best.as_ref()?.length;
-    let is_refuted = match end {
-        Ok(Proof::Impossible(_)) => true,
-        Ok(Proof::NoneWithin(bound)) => length <= *bound,
-        _ => false,
-    };
-    (is_refuted || length < ledger.statistics.lower_bound)
-        .then(|| Halt::Failed(format!("the solver ruled out length {length}, yet found such a solution")))
 }
 
 pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {

@@ -1,10 +1,11 @@
 //! What the threads of one run share.
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Checked, Halt, RunContext, Statistics};
+use parking_lot::{Mutex, MutexGuard};
+
+use super::{Checked, Goal, Halt, Limits, RunContext, Statistics};
 use crate::model::Solution;
 
 /// Replays a solution and gives its length, or says what is wrong with it.
@@ -19,7 +20,7 @@ pub(super) struct WrongAnswer {
 pub(super) struct RunState<'a> {
     pub context: &'a RunContext<'a>,
     pub referee: Referee<'a>,
-    pub limits: super::Limits,
+    pub limits: Limits,
     pub lists_solutions: bool,
     /// The nodes of all threads, as of each one's last checkpoint.
     pub nodes: AtomicU64,
@@ -28,6 +29,7 @@ pub(super) struct RunState<'a> {
     pub ledger: Mutex<Ledger>,
 }
 
+/// All that the run has found and counted so far.
 #[derive(Default)]
 pub(super) struct Ledger {
     pub statistics: Statistics,
@@ -39,14 +41,28 @@ pub(super) struct Ledger {
     pub wrong_answer: Option<String>,
     /// Whether a solver that searches out of the probe's sight has said how many nodes it took.
     pub has_child_nodes: bool,
-    pub helper_cpu_seconds: f64,
+    /// How long `prepare` took.
+    pub table_seconds: f64,
+    /// Of the search's threads and child processes. Each thread adds its own as often as it samples.
+    pub cpu_seconds: f64,
     pub notes: Vec<String>,
 }
 
-impl RunState<'_> {
+impl<'a> RunState<'a> {
+    pub fn new(context: &'a RunContext<'a>, limits: Limits, goal: Goal, referee: Referee<'a>) -> Self {
+        Self {
+            context,
+            referee,
+            limits,
+            lists_solutions: goal == Goal::All,
+            nodes: AtomicU64::new(0),
+            threads_stop: AtomicBool::new(false),
+            ledger: Mutex::default(),
+        }
+    }
+
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        // A solver's panic must not take the run's totals with it.
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        self.ledger.lock()
     }
 }
 
@@ -62,17 +78,17 @@ impl CpuClock {
     }
 
     pub fn seconds(&self) -> f64 {
-        let cpu = thread_cpu_time().zip(self.cpu_at_start).map(|(now, start)| now.saturating_sub(start));
-        cpu.unwrap_or_else(|| self.started.elapsed()).as_secs_f64()
+        match (self.cpu_at_start, thread_cpu_time()) {
+            (Some(start), Some(now)) => now.saturating_sub(start).as_secs_f64(),
+            _ => self.started.elapsed().as_secs_f64(),
+        }
     }
 }
 
 #[cfg(unix)]
 fn thread_cpu_time() -> Option<Duration> {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is a valid `timespec` for the call to fill.
-    let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    use rustix::time::{ClockId, clock_gettime};
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).ok()
 }
 
 #[cfg(not(unix))]

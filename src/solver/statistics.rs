@@ -119,6 +119,10 @@ pub(crate) struct Checked {
     pub length: u32,
     pub nodes: u64,
     pub seconds: f64,
+    pub cpu_seconds: f64,
+    /// The run's, like `threads`.
+    pub table_seconds: f64,
+    pub threads: usize,
     pub lower_bound: u32,
     pub counters: Vec<(String, u64)>,
 }

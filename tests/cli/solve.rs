@@ -77,12 +77,19 @@ fn a_listing_ends_by_saying_whether_it_is_complete() {
     assert_eq!(last["complete"], false);
     assert!(last["solution"].is_array() && earlier.iter().all(|record| record.get("complete").is_none()));
 
+    let cpu_seconds: Vec<f64> =
+        records.iter().map(|record| record["cpu_seconds"].as_f64().unwrap()).collect();
+    assert!(cpu_seconds[0] > 0.0 && cpu_seconds.is_sorted(), "{cpu_seconds:?}");
+
     let text = sandbox.run(cut_short).exits(0).out;
     assert_eq!(text.lines().count(), records.len() + 1);
     assert!(text.lines().last().unwrap().starts_with("// incomplete"));
 
     let whole = sandbox.run("solve cube 'R2 L2' --solver ida:patterns=none --all --json").exits(0).records();
     assert_eq!(whole.last().unwrap()["complete"], true);
+
+    let parallel = sandbox.run("solve soma --limit 2 --threads 2 --json").exits(0).records();
+    assert_eq!(parallel[0]["threads"], 2);
 
     // As many as were asked for is no surprise, and adds no line.
     assert_eq!(sandbox.run("solve soma --limit 3").exits(0).out.lines().count(), 3);

@@ -12,7 +12,7 @@ use answer::DialogAnswer;
 use typed::TypedPath;
 
 use super::Actions;
-pub(crate) use super::action::{FileRequest, PathKind as Wanted};
+use super::action::FileRequest;
 use super::background::BackgroundTask;
 
 pub(super) struct Dialogs {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use egui::{Label, RichText, Ui};
 
-use super::Panel;
+use crate::app::panel::Panel;
 use crate::app::widgets::{hint, section};
 use crate::app::{Actions, View};
 use crate::store::text::{counted, duration};

@@ -2,8 +2,8 @@
 
 use egui::{Button, Color32, Sense, Stroke, Ui, vec2};
 
-use super::Panel;
 use crate::app::action::Change;
+use crate::app::panel::Panel;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, outlined_text, primary_button};
 use crate::app::{Actions, View};

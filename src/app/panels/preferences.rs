@@ -2,7 +2,7 @@
 
 use egui::{CollapsingHeader, ScrollArea, TextEdit, Ui};
 
-use super::Panel;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{edit_entries, hint, title_of};
 use crate::app::{Actions, View};

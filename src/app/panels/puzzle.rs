@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{Label, Ui};
 use serde_json::Value;
 
-use super::Panel;
 use crate::app::background::BackgroundTask;
+use crate::app::panel::Panel;
 use crate::app::widgets::{section, title_of};
 use crate::app::{Actions, View};
 use crate::lab::AnyPuzzle;

@@ -2,8 +2,8 @@
 
 use egui::{Button, Response, RichText, Ui, UiBuilder, vec2};
 
-use super::Panel;
 use crate::app::layout::LAYOUTS;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{command_button, primary_button, section};
 use crate::app::{Action, Actions, View};

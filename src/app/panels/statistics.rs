@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::Panel;
+use crate::app::panel::Panel;
 use crate::app::widgets::{hint, show_plot, title_of};
 use crate::app::{Actions, View};
 use crate::lab::Run;

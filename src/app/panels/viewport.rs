@@ -8,10 +8,10 @@ use egui::{Button, Color32, Frame, PointerButton, Rect, Response, Sense, Slider,
 use glam::{UVec2, Vec2};
 use parking_lot::Mutex;
 
-use super::Panel;
 use crate::app::action::Change;
+use crate::app::action::file_stem;
 use crate::app::display::DisplayState;
-use crate::app::files::file_stem;
+use crate::app::panel::Panel;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, command_button, outlined_text};
 use crate::app::{Action, Actions, View};

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::Pool;
 use super::job::{Job, Priority, RunId, TaskBody, Work};
 use super::mailbox::{Event, Mailbox};
-use crate::lab::{Run, RunRecord, RunSpec, Status};
-use crate::solver::{Control, Goal, RunContext, TableCache};
+use crate::lab::{RunRecord, RunSpec, Status};
+use crate::solver::{Control, Goal, RunContext};
 
 /// It may move to another thread. Dropping it cancels its runs, without waiting for them.
 pub(crate) struct PoolClient {
@@ -22,12 +22,7 @@ pub(crate) struct PoolClient {
 }
 
 impl PoolClient {
-    /// The only client of a pool of its own.
-    pub fn new(threads: usize, cache: Arc<TableCache>, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Pool::new(threads, cache).waking_client(Priority::Interactive, wake)
-    }
-
-    pub(super) fn of_pool(pool: Arc<Pool>, priority: Priority, wake: Box<dyn Fn() + Send + Sync>) -> Self {
+    pub(super) fn new(pool: Arc<Pool>, priority: Priority, wake: Box<dyn Fn() + Send + Sync>) -> Self {
         Self {
             pool,
             priority,
@@ -52,19 +47,9 @@ impl PoolClient {
         self.queue_run(spec, Some(control))
     }
 
-    /// Queues a run whose tree is at least sampled, and gives the [`Run`] that can absorb its events.
-    pub fn start(&mut self, spec: RunSpec, control: Control) -> Run {
-        control.steer(|_| {});
-        let control = Arc::new(control);
-        let id = self.submit_steered(spec.clone(), control.clone());
-        Run::new(id, spec, control)
-    }
-
-    /// A run that is known only by its record, as from a results folder.
-    pub fn adopt(&mut self, spec: RunSpec, record: RunRecord) -> Run {
-        let mut run = Run::new(self.pool.fresh_id(), spec, Arc::default());
-        run.absorb(Event::Finished(Box::new(record)));
-        run
+    /// An id that no run has, for one that is known only by its record.
+    pub fn unused_id(&self) -> RunId {
+        self.pool.fresh_id()
     }
 
     /// The run still gets its one record, with whatever it has found.

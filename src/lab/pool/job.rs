@@ -17,7 +17,6 @@ pub(crate) struct RunId(pub u64);
 /// afresh. So a user never waits behind an experiment, and no measured run shares its thread or
 /// has a gap in its time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code)]
 pub(crate) enum Priority {
     /// Work that the user has asked for and is waiting for.
     Interactive,

@@ -64,7 +64,7 @@ impl Pool {
         priority: Priority,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> PoolClient {
-        PoolClient::of_pool(self.clone(), priority, Box::new(wake))
+        PoolClient::new(self.clone(), priority, Box::new(wake))
     }
 
     /// How many threads it may keep busy.

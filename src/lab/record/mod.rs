@@ -140,6 +140,9 @@ impl RunRecord {
         let mut record = Self {
             nodes: found.nodes,
             seconds: found.seconds,
+            cpu_seconds: found.cpu_seconds,
+            table_seconds: found.table_seconds,
+            threads: found.threads,
             lower_bound: found.lower_bound,
             optimal: found.length <= found.lower_bound,
             ..Self::unstarted(spec, Status::Solved, None)

@@ -2,54 +2,51 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use crossbeam_channel::Receiver;
 use serde::Serialize;
 
 use super::limits::{MAX_EVENT_BYTES, MAX_PATH_MOVES, MAX_PHASES, Truncation};
 use super::version1::{EventV1, HeaderV1, MARK, VERSION};
-use crate::lab::{AnyPuzzle, Event, Lab, PuzzleSource, RunRecord, RunSpec};
+use crate::lab::{AnyPuzzle, Event, PoolClient, PuzzleSource, RunRecord, RunSpec, run_one};
 use crate::model::Move;
 use crate::solver::{Control, SearchEvent};
 use crate::store::{InputError, write_atomic_with};
 
 /// The search waits when it is this far ahead of the file.
 const EVENTS_IN_FLIGHT: usize = 4096;
-/// The longest wait for an event, before looking for an interrupt or the run's end.
-const TICK: Duration = Duration::from_millis(10);
 
 /// Keeps the first `max_events`, or as many as a trace can hold, and lets the search finish.
 /// `on_news` hears of samples and notes. Gives the record, and why events were left out if any were.
 pub(crate) fn write_trace(
-    lab: &mut Lab,
+    client: &mut PoolClient,
     spec: &RunSpec,
     path: &Path,
     max_events: u64,
     is_interrupted: impl Fn() -> bool,
-    mut on_news: impl FnMut(Event),
+    on_news: impl FnMut(Event),
 ) -> Result<(RunRecord, Option<Truncation>), InputError> {
     let header = header(spec)?;
-    write_atomic_with(path, |out| {
-        let (sender, events) = crossbeam_channel::bounded(EVENTS_IN_FLIGHT);
-        let mut writer = TraceWriter::new(out, &spec.puzzle, events, max_events);
-        writer.write_line(&header)?;
+    let (event_sender, events) = crossbeam_channel::bounded(EVENTS_IN_FLIGHT);
+    // One more than is kept tells whether there were more.
+    let control = Control::traced(event_sender, max_events.saturating_add(1));
 
-        // One more than is kept tells whether there were more.
-        let run = lab.start(spec.clone(), Control::traced(sender, max_events.saturating_add(1)));
-        loop {
-            let has_written = writer.write_waiting_events()?;
-            if is_interrupted() {
-                run.control.cancel();
-            }
+    // The file is written on a thread of its own, while this one follows the run.
+    std::thread::scope(|scope| {
+        let (record_sender, record) = crossbeam_channel::bounded(1);
+        let writing = scope.spawn(move || {
+            write_atomic_with(path, |out| {
+                let mut writer = TraceWriter::new(out, &spec.puzzle, max_events);
+                writer.write_line(&header)?;
+                writer.write_events(events)?;
+                writer.finish(record.recv().map_err(io::Error::other)?)
+            })
+        });
 
-            for (_, event) in lab.wait(if has_written { Duration::ZERO } else { TICK }) {
-                match event {
-                    Event::Finished(record) => return writer.finish(*record),
-                    news => on_news(news),
-                }
-            }
-        }
+        // The writing ends before the run only if it has failed, and then says why.
+        let should_stop = || is_interrupted() || writing.is_finished();
+        _ = record_sender.send(run_one(client, spec, control, should_stop, on_news));
+        writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -69,8 +66,6 @@ fn header(spec: &RunSpec) -> Result<HeaderV1, InputError> {
 struct TraceWriter<'a> {
     out: &'a mut dyn Write,
     puzzle: &'a AnyPuzzle,
-    /// Dropped when the trace is truncated, which lets the search go on at full speed.
-    events: Option<Receiver<SearchEvent>>,
     truncation: Option<Truncation>,
     max_events: u64,
     events_written: u64,
@@ -80,16 +75,10 @@ struct TraceWriter<'a> {
 }
 
 impl<'a> TraceWriter<'a> {
-    fn new(
-        out: &'a mut dyn Write,
-        puzzle: &'a AnyPuzzle,
-        events: Receiver<SearchEvent>,
-        max_events: u64,
-    ) -> Self {
+    fn new(out: &'a mut dyn Write, puzzle: &'a AnyPuzzle, max_events: u64) -> Self {
         Self {
             out,
             puzzle,
-            events: Some(events),
             truncation: None,
             max_events,
             events_written: 0,
@@ -99,34 +88,19 @@ impl<'a> TraceWriter<'a> {
         }
     }
 
-    /// Waits a tick for an event, and writes it with any others that are waiting. False if none came.
-    fn write_waiting_events(&mut self) -> io::Result<bool> {
-        let Some(events) = &self.events else { return Ok(false) };
-        let Ok(first) = events.recv_timeout(TICK) else { return Ok(false) };
-
-        let mut batch = vec![first];
-        batch.extend(events.try_iter().take(EVENTS_IN_FLIGHT));
-        self.write_events(batch)?;
-        Ok(true)
-    }
-
     fn finish(&mut self, record: RunRecord) -> io::Result<(RunRecord, Option<Truncation>)> {
-        // The search has ended, so all of its events have been sent.
-        if let Some(events) = self.events.take() {
-            self.write_events(events.try_iter().collect())?;
-        }
-
         let truncated = self.truncation.is_some();
         self.write_line(&EventV1::End { truncated, record: Box::new(record.clone().into()) })?;
         Ok((record, self.truncation))
     }
 
-    fn write_events(&mut self, events: Vec<SearchEvent>) -> io::Result<()> {
+    /// Writes until the run ends or the trace is full. Dropping `events` then lets the search go on
+    /// at full speed.
+    fn write_events(&mut self, events: Receiver<SearchEvent>) -> io::Result<()> {
         for event in events {
             let event = self.stored(event);
             self.truncation = self.limit_passed_by(&event);
             if self.truncation.is_some() {
-                self.events = None;
                 break;
             }
 

@@ -18,7 +18,7 @@ mod reports;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::run_state::RunState;
+use super::run_state::{CpuClock, RunState};
 use super::watcher::ThreadWatcher;
 use super::{Control, DepthRow, Halt, Phase, SearchEvent};
 use crate::model::Move;
@@ -55,6 +55,9 @@ pub(crate) struct Probe<'a> {
     last_flush: Instant,
     /// The search time at the last flush.
     flushed_seconds: f64,
+    cpu_clock: CpuClock,
+    /// The part of that clock's time that has been added to the run's.
+    added_cpu_seconds: f64,
     watcher: ThreadWatcher,
 }
 
@@ -90,6 +93,7 @@ impl Probe<'_> {
     pub fn poll(&mut self) -> Result<(), Halt> {
         if self.is_sample_due() {
             self.flush();
+            self.add_cpu_time();
             if self.is_first_thread {
                 self.send_sample();
             }
@@ -146,7 +150,7 @@ impl<'a> Probe<'a> {
             counters: [0; MAX_COUNTERS],
             run,
             is_first_thread: true,
-            threads: run.context.threads.max(1),
+            threads: run.context.threads,
             search_started: None,
             phase: 0,
             stride: Stride::new(),
@@ -154,6 +158,8 @@ impl<'a> Probe<'a> {
             depth: 0,
             last_flush: Instant::now(),
             flushed_seconds: 0.0,
+            cpu_clock: CpuClock::start(),
+            added_cpu_seconds: 0.0,
             watcher: ThreadWatcher::new(),
         }
     }
@@ -172,6 +178,7 @@ impl<'a> Probe<'a> {
     /// Makes the run's totals exact.
     pub(super) fn end_search(&mut self) {
         self.flush();
+        self.add_cpu_time();
         if self.is_watched() && self.control().watch().is_slowed {
             self.note(SLOWED_NOTE);
         }
@@ -179,6 +186,15 @@ impl<'a> Probe<'a> {
         let statistics = &mut self.run.ledger().statistics;
         self.mark_timeline(statistics);
         statistics.progress = None;
+    }
+
+    /// Brings this thread's share of the run's CPU time up to date. Building tables is not counted.
+    fn add_cpu_time(&mut self) {
+        if self.is_searching() {
+            let seconds = self.cpu_clock.seconds();
+            self.run.ledger().cpu_seconds += seconds - self.added_cpu_seconds;
+            self.added_cpu_seconds = seconds;
+        }
     }
 
     fn control(&self) -> &'a Control {

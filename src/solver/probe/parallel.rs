@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Probe;
 use crate::solver::Halt;
 use crate::solver::execute::catching_panics;
-use crate::solver::run_state::CpuClock;
 
 impl Probe<'_> {
     /// How many threads [`Probe::parallel`] uses.
@@ -77,13 +76,10 @@ impl Probe<'_> {
         thread: usize,
         work: &impl Fn(&mut Probe<'_>, usize) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        let clock = CpuClock::start();
         let result = self.do_share(thread, work);
 
         self.flush();
-        if self.is_searching() {
-            self.run.ledger().helper_cpu_seconds += clock.seconds();
-        }
+        self.add_cpu_time();
         result
     }
 

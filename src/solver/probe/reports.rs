@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Probe;
 use crate::model::Solution;
+use crate::solver::run_state::Ledger;
 use crate::solver::{Checked, Counts, Curve, Estimate, Halt, Improvement, Progress, Statistics};
 use crate::store::text::size;
 
@@ -17,6 +18,7 @@ impl Probe<'_> {
         };
 
         self.update_run_nodes();
+        self.add_cpu_time();
         if self.is_watched() {
             self.show_solution(&solution.moves);
         }
@@ -25,7 +27,7 @@ impl Probe<'_> {
         let mut ledger = self.run.ledger();
         self.check_listing_has_room(&ledger.statistics)?;
 
-        let checked = self.stamp(solution, length, &ledger.statistics);
+        let checked = self.stamp(solution, length, &ledger);
         let improves = ledger.best.as_ref().is_none_or(|best| length < best.length);
         if improves || self.run.lists_solutions {
             ledger.statistics.solutions += 1;
@@ -79,7 +81,8 @@ impl Probe<'_> {
     }
 
     /// A solution with the run's totals at this moment, this thread's unflushed counters included.
-    fn stamp(&self, solution: Solution, length: u32, statistics: &Statistics) -> Checked {
+    fn stamp(&self, solution: Solution, length: u32, ledger: &Ledger) -> Checked {
+        let statistics = &ledger.statistics;
         let mut counters = statistics.counters.clone();
         for (index, (_, total)) in counters.iter_mut().enumerate() {
             *total += self.counters[index];
@@ -89,6 +92,9 @@ impl Probe<'_> {
             length,
             nodes: self.run.nodes.load(Relaxed),
             seconds: self.seconds(),
+            cpu_seconds: ledger.cpu_seconds,
+            table_seconds: ledger.table_seconds,
+            threads: self.run.context.threads,
             lower_bound: statistics.lower_bound,
             counters,
         }
@@ -157,7 +163,7 @@ impl Probe<'_> {
 
     /// Adds the CPU time that a child process spent on this run.
     pub fn child_cpu_time(&mut self, seconds: f64) {
-        self.run.ledger().helper_cpu_seconds += seconds;
+        self.run.ledger().cpu_seconds += seconds;
     }
 
     /// Adds the nodes that a child process says it expanded. Even 0 is a report of its nodes.

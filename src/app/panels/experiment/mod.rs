@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use crossbeam_channel::{Receiver, Sender};
 use egui::{Button, CollapsingHeader, ScrollArea, Ui};
 
-use super::Panel;
 use crate::app::action::{FileRequest, PathKind};
 use crate::app::background::BackgroundTask;
-use crate::app::files::Opened;
+use crate::app::panel::Opened;
+use crate::app::panel::Panel;
 use crate::app::widgets::{primary_button, section};
 use crate::app::{Action, Actions, View};
 use crate::lab::Catalog;

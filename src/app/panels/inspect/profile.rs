@@ -4,7 +4,7 @@ use egui::{ComboBox, Grid, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::iterations::{EffectiveBranching, Iterations};
 use super::run_view::solver_info;
-use crate::app::panels::Panel;
+use crate::app::panel::Panel;
 use crate::app::widgets::{compact, hint, section, show_plot};
 use crate::app::{Actions, View};
 use crate::lab::{Run, RunId};

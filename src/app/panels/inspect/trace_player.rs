@@ -8,8 +8,8 @@ use egui::{Button, RichText, Slider, Ui};
 
 use super::run_view::{preview_visit, whereabouts};
 use crate::app::action::Change;
-use crate::app::files::Opened;
-use crate::app::task::Task;
+use crate::app::background::BackgroundTask;
+use crate::app::panel::Opened;
 use crate::app::{Action, Actions, View};
 use crate::lab::{Run, RunId, Trace};
 
@@ -19,7 +19,7 @@ const SLIDER_MARGIN: f32 = 80.0;
 
 #[derive(Default)]
 pub(super) struct TracePlayer {
-    loading: Option<Task<Trace>>,
+    loading: Option<BackgroundTask<Trace>>,
     trace: Option<Trace>,
     /// The run that stands for the trace, once the workbench has adopted its record.
     run: Option<RunId>,
@@ -34,13 +34,13 @@ impl TracePlayer {
         let is_trace = Trace::is_marked(&opened.head);
         if is_trace {
             let (catalog, path) = (view.catalog.clone(), opened.path.clone());
-            self.loading = Some(Task::spawn(view.context, move |_| Trace::read(&catalog, &path)));
+            self.loading = Some(BackgroundTask::spawn(view.context, move || Trace::read(&catalog, &path)));
         }
         is_trace
     }
 
     pub fn tick(&mut self, view: &View, actions: &mut Actions) {
-        match Task::finish(&mut self.loading) {
+        match BackgroundTask::finish(&mut self.loading) {
             Some(Ok(trace)) => self.have_adopted(trace, view, actions),
             Some(Err(error)) => actions.push(error),
             None => {}

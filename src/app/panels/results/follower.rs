@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
+use crate::app::background::BackgroundTask;
 use crate::lab::comparison::Measure;
 use crate::lab::experiment::Results;
 use crate::report::{DataTable, Plot, Report, ReportPlot, RunOrder};
@@ -78,22 +79,24 @@ pub(super) struct Follower {
     asked: Query,
     queries: Sender<Query>,
     snapshots: Receiver<Result<Snapshot, InputError>>,
+    task: BackgroundTask<()>,
 }
 
 impl Follower {
     pub fn start(context: &egui::Context, query: Query) -> Self {
         let (queries, query_receiver) = unbounded();
         let (snapshot_sender, snapshots) = unbounded();
-        let follower = Self { asked: query.clone(), queries, snapshots };
+        let asked = query.clone();
 
-        let context = context.clone();
-        std::thread::spawn(move || {
+        let repainter = context.clone();
+        let task = BackgroundTask::spawn(context, move || {
             follow(query, &query_receiver, |snapshot| {
                 _ = snapshot_sender.send(snapshot);
-                context.request_repaint();
+                repainter.request_repaint();
             });
+            Ok(())
         });
-        follower
+        Self { asked, queries, snapshots, task }
     }
 
     pub fn ask(&mut self, query: &Query) {
@@ -104,6 +107,9 @@ impl Follower {
     }
 
     pub fn latest(&self) -> Option<Result<Snapshot, InputError>> {
+        if let Some(Err(crash)) = self.task.poll() {
+            return Some(Err(crash));
+        }
         self.snapshots.try_iter().last()
     }
 }

@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 use crossbeam_channel::{Receiver, Sender};
 use egui::{ScrollArea, Ui};
 
-use super::Panel;
-use crate::app::files::Opened;
+use crate::app::panel::Opened;
+use crate::app::panel::Panel;
 use crate::app::widgets::{RunLinks, hint, show_plot_of_runs};
 use crate::app::{Action, Actions, View};
 use crate::lab::experiment::Folder;

@@ -4,7 +4,7 @@ use egui::{Button, Label, RichText, ScrollArea, Ui};
 
 use super::RepeatableRun;
 use crate::app::action::Change;
-use crate::app::task::Task;
+use crate::app::background::BackgroundTask;
 use crate::app::theme::Tones;
 use crate::app::{Action, Actions, View};
 use crate::lab::comparison::Observation;
@@ -19,7 +19,7 @@ use crate::store::text::{counted, duration};
 pub(super) struct Selection {
     /// Kept whole, since its index changes as results come in.
     run: Option<Observation>,
-    loading: Option<Task<(RunSpec, RunRecord)>>,
+    loading: Option<BackgroundTask<(RunSpec, RunRecord)>>,
     /// Why it has no solution, or what its fault is.
     cause: Option<String>,
 }
@@ -65,12 +65,13 @@ impl Selection {
 
         let (folder, entrant) = report.origin(run.entrant);
         let (folder, catalog) = (folder.clone(), view.catalog.clone());
-        self.loading = Some(Task::spawn(view.context, move |_| load(&folder, entrant, &run, &catalog)));
+        self.loading =
+            Some(BackgroundTask::spawn(view.context, move || load(&folder, entrant, &run, &catalog)));
     }
 
     /// Once the record has been read, opens its position in the viewport.
     pub fn update(&mut self, view: &View, actions: &mut Actions) {
-        match Task::finish(&mut self.loading) {
+        match BackgroundTask::finish(&mut self.loading) {
             Some(Ok((spec, record))) => {
                 if let Some(error) = &record.error {
                     self.cause = Some(error.message.clone());

@@ -6,7 +6,7 @@ use crossbeam_channel::Sender;
 use egui::{ComboBox, Ui};
 
 use super::follower::{Query, Snapshot};
-use crate::app::dialogs::{FileRequest, Wanted};
+use crate::app::action::{FileRequest, PathKind};
 use crate::app::{Action, Actions, View};
 use crate::lab::comparison::Measure;
 use crate::report::{DataTable, Report, TableFormat};
@@ -59,7 +59,7 @@ fn overlay_button(ui: &mut Ui, overlays: &Sender<PathBuf>, view: &View, actions:
 fn ask_for_folder(title: &str, view: &View, then: impl FnOnce(PathBuf) -> Action + 'static) -> Action {
     Action::Ask(FileRequest {
         title: title.to_owned(),
-        wanted: Wanted::Folder,
+        wanted: PathKind::Folder,
         extensions: &[],
         folder: Some(view.folders.data.join("results")),
         then: Box::new(then),

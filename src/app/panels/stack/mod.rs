@@ -9,7 +9,7 @@ use egui::{Label, RichText, Ui};
 use field::MoveField;
 use list::{MoveList, ShownMoves};
 
-use super::Panel;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::hint;
 use crate::app::{Actions, View};

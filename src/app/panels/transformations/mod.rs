@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use egui::{Button, Frame, Label, Margin, RichText, Ui};
 
-use super::Panel;
 use crate::app::action::Change;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::command_button;
 use crate::app::{Action, Actions, View};
