@@ -91,6 +91,7 @@ impl Solver<Cube> for Optimal {
             goals: &[Goal::All],
             parallel: true,
             cuts: search::CUTS.map(str::to_owned).into(),
+            redundant_cause: Some(search::CUT_BY_ORDER),
             counters: two_phase::COUNTERS,
             ..SolverInfo::default()
         }

@@ -20,7 +20,7 @@ use crate::search::vector::InstructionSet;
 use crate::solver::{Halt, Probe};
 
 pub(super) const CUTS: [&str; 2] = ["redundant turn order, or a barred axis", "distance table"];
-const CUT_BY_ORDER: usize = 0;
+pub(super) const CUT_BY_ORDER: usize = 0;
 const CUT_BY_TABLE: usize = 1;
 
 /// How many nodes are expanded together.

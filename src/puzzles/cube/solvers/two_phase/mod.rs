@@ -96,6 +96,7 @@ impl Solver<Cube> for TwoPhase {
             proves: "That a solution of up to 10 turns is shortest; beyond that, only what its exact search has ruled out.",
             node: "a position whose turns are tried, in either phase or in the exact search",
             cuts: run::CUTS.map(str::to_owned).into(),
+            redundant_cause: Some(run::CUT_BY_ORDER),
             counters: COUNTERS,
             ..SolverInfo::default()
         }

@@ -5,7 +5,7 @@ use crate::puzzles::cube::solvers::turns::TurnSet;
 use crate::solver::{Halt, Probe};
 
 pub(super) const CUTS: [&str; 2] = ["redundant turn order", "distance tables"];
-const CUT_BY_ORDER: usize = 0;
+pub(super) const CUT_BY_ORDER: usize = 0;
 const CUT_BY_TABLE: usize = 1;
 
 pub(crate) const COUNTERS: &[&str] = &["table look-ups", "phase 1 endings", "phase 2 searches"];

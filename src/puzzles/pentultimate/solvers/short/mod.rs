@@ -51,7 +51,7 @@ use super::staged::{Staged, StagedTables};
 use crate::puzzles::pentultimate::Pentultimate;
 use crate::search::vector::Avx2;
 use crate::settings::{Form, Settings};
-use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 /// A length limit is settled by exhaustion if it is at most this many turns past the deepest filter.
 const EXHAUSTIBLE_PAST_FILTER: usize = 6;
@@ -102,6 +102,7 @@ impl Solver<Pentultimate> for Short {
             proves: "That a solution is shortest, always up to 9 turns and usually up to 12; nothing about longer ones.",
             node: "a sequence whose next turns are tried, or in the beam a skeleton whose insertions are tried",
             parallel: true,
+            traversal: Traversal::Jumping,
             cuts: counters::CUT_CAUSES.map(str::to_owned).to_vec(),
             counters: &counters::COUNTERS,
             ..SolverInfo::default()
