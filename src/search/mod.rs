@@ -3,6 +3,7 @@
 pub(crate) mod ball;
 pub(crate) mod bidirectional;
 pub(crate) mod cover;
+pub(crate) mod estimate;
 pub(crate) mod ida;
 pub(crate) mod move_space;
 pub(crate) mod prefetch;

@@ -1,50 +1,72 @@
 //! Which tile lies where, and the four things that can be done about it.
 
+use super::tile::TURNS;
 use crate::model::Move;
 
 /// A tile on a place. Its corner 0 lies on the place's corner `turn`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Laid {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct LaidTile {
     pub tile: usize,
     pub turn: usize,
 }
 
-/// What lies on each place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Board(pub(super) Vec<Option<Laid>>);
+impl LaidTile {
+    /// The same tile after `thirds` more thirds of a turn, clockwise.
+    pub fn turned(self, thirds: usize) -> Self {
+        Self { turn: (self.turn + thirds) % TURNS, ..self }
+    }
 
-impl Board {
+    /// The tile as it lies, and then in its other two turns.
+    pub fn each_turn(self) -> impl Iterator<Item = Self> {
+        (0..TURNS).map(move |thirds| self.turned(thirds))
+    }
+}
+
+/// The pyramid's state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TileBoard {
+    /// What lies on each place. There are as many tiles as places.
+    pub(super) places: Vec<Option<LaidTile>>,
+}
+
+impl TileBoard {
     /// Each filled place with its tile.
-    pub(super) fn laid(&self) -> impl Iterator<Item = (usize, Laid)> {
-        self.0.iter().enumerate().filter_map(|(place, laid)| Some((place, (*laid)?)))
+    pub(super) fn laid(&self) -> impl Iterator<Item = (usize, LaidTile)> {
+        self.places.iter().enumerate().filter_map(|(place, laid)| laid.map(|laid| (place, laid)))
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.iter().all(Option::is_none)
+        self.places.iter().all(Option::is_none)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.places.iter().all(Option::is_some)
     }
 
     pub(super) fn empty_places(&self) -> Vec<usize> {
-        (0..self.0.len()).filter(|place| self.0[*place].is_none()).collect()
+        (0..self.places.len()).filter(|place| self.places[*place].is_none()).collect()
     }
 
     pub(super) fn place_of(&self, tile: usize) -> Option<usize> {
-        self.laid().find(|(_, laid)| laid.tile == tile).map(|(place, _)| place)
+        self.places.iter().position(|laid| laid.is_some_and(|laid| laid.tile == tile))
     }
 
     /// The tiles that are not on the board, in the puzzle's order.
     pub(super) fn loose_tiles(&self) -> Vec<usize> {
-        let mut is_loose = vec![true; self.0.len()];
-        self.laid().for_each(|(_, laid)| is_loose[laid.tile] = false);
+        let mut is_loose = vec![true; self.places.len()];
+        for (_, laid) in self.laid() {
+            is_loose[laid.tile] = false;
+        }
         (0..is_loose.len()).filter(|tile| is_loose[*tile]).collect()
     }
 }
 
 /// A [`Move`], unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum TileMove {
     Add {
         place: usize,
-        laid: Laid,
+        laid: LaidTile,
     },
     Remove {
         place: usize,
@@ -60,30 +82,45 @@ pub(super) enum Step {
     },
 }
 
-/// A move's bits are, from the lowest: the place, a tile or second place, a turn, and the kind of step.
+// A move's bits are, from the lowest: the place, a tile or a second place, a turn, and its kind.
 const INDEX_BITS: usize = 12;
+const SECOND_SHIFT: usize = INDEX_BITS;
+const TURN_SHIFT: usize = 2 * INDEX_BITS;
+const KIND_SHIFT: usize = TURN_SHIFT + 2;
 pub(super) const MAX_PLACES: usize = 1 << INDEX_BITS;
 
-impl From<Step> for Move {
-    fn from(step: Step) -> Self {
-        let (kind, turn, second, place) = match step {
-            Step::Add { place, laid } => (0, laid.turn, laid.tile, place),
-            Step::Remove { place } => (1, 0, 0, place),
-            Step::Turn { place, clockwise } => (2, usize::from(clockwise), 0, place),
-            Step::Swap { place, other } => (3, 0, other, place),
+const ADD: usize = 0;
+const REMOVE: usize = 1;
+const TURN: usize = 2;
+const SWAP: usize = 3;
+
+impl From<TileMove> for Move {
+    fn from(mv: TileMove) -> Self {
+        let bits = match mv {
+            TileMove::Add { place, laid } => {
+                ADD << KIND_SHIFT | laid.turn << TURN_SHIFT | laid.tile << SECOND_SHIFT | place
+            }
+            TileMove::Remove { place } => REMOVE << KIND_SHIFT | place,
+            TileMove::Turn { place, clockwise } => {
+                TURN << KIND_SHIFT | usize::from(clockwise) << TURN_SHIFT | place
+            }
+            TileMove::Swap { place, other } => SWAP << KIND_SHIFT | other << SECOND_SHIFT | place,
         };
-        Self((((kind * 4 + turn) * MAX_PLACES + second) * MAX_PLACES + place) as u32)
+        Self(bits as u32)
     }
 }
 
-impl From<Move> for Step {
+impl From<Move> for TileMove {
     fn from(mv: Move) -> Self {
-        let (place, second) = (mv.index() % MAX_PLACES, (mv.index() >> INDEX_BITS) % MAX_PLACES);
-        let rest = mv.index() >> (2 * INDEX_BITS);
-        match (rest / 4, rest % 4) {
-            (0, turn) => Self::Add { place, laid: Laid { tile: second, turn } },
-            (1, _) => Self::Remove { place },
-            (2, turn) => Self::Turn { place, clockwise: turn == 1 },
+        let bits = mv.index();
+        let place = bits % MAX_PLACES;
+        let second = (bits >> SECOND_SHIFT) % MAX_PLACES;
+        let turn = (bits >> TURN_SHIFT) & 0b11;
+
+        match bits >> KIND_SHIFT {
+            ADD => Self::Add { place, laid: LaidTile { tile: second, turn } },
+            REMOVE => Self::Remove { place },
+            TURN => Self::Turn { place, clockwise: turn == 1 },
             _ => Self::Swap { place, other: second },
         }
     }

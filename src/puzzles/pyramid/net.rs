@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::layout::FACES;
 use super::shape::{EMPTY, MISMATCH, RED, WHITE};
-use super::{Board, Pattern, Pyramid};
+use super::tetrahedron::FACES;
+use super::{Pyramid, SidePattern, TileBoard};
 use crate::scene::{Net, NetLabel, NetLine, NetPolygon, Slot};
 
 /// The height of a triangle whose side is 1.
@@ -20,6 +20,12 @@ const FACE_CORNERS: [[[f32; 2]; 3]; 4] = [
     [[1.0, 2.0], [0.5, 1.0], [1.5, 1.0]],
     [[1.5, 1.0], [2.0, 2.0], [1.0, 2.0]],
 ];
+/// On the real tiles, which have four segments, the bisectors halve each side and the parallels
+/// through the centre cut it in thirds.
+const FOUR_SEGMENT_ENDS: [f32; 5] = [0.0, 1.0 / 3.0, 0.5, 2.0 / 3.0, 1.0];
+/// The width of the line between two places on one face, in sides of a tile.
+const LINE_WIDTH: f32 = 0.018;
+const MAX_LABEL_CHARS: usize = 5;
 
 fn centre(corners: [Vec2; 3]) -> Vec2 {
     corners.iter().sum::<Vec2>() / 3.0
@@ -31,87 +37,109 @@ pub(super) fn shrunk(corners: [Vec2; 3], scale: f32) -> [Vec2; 3] {
 
 /// The strip between one side of a triangle and the same triangle shrunk to `inside`.
 pub(super) fn border(corners: [Vec2; 3], side: usize, inside: f32) -> [Vec2; 4] {
-    let (inner, next) = (shrunk(corners, inside), (side + 1) % 3);
+    let inner = shrunk(corners, inside);
+    let next = (side + 1) % 3;
     [corners[side], corners[next], inner[next], inner[side]]
 }
 
+/// One segment of a side, as a triangle that reaches to the tile's centre.
+pub(super) struct Wedge {
+    pub corners: [Vec2; 3],
+    pub slot: Slot,
+}
+
 impl Pyramid {
-    /// A tile's coloured triangles, which all meet at its centre and run the same way round as `corners`.
-    pub(super) fn wedges(
-        &self,
-        sides: [Pattern; 3],
-        corners: [Vec2; 3],
-    ) -> impl Iterator<Item = ([Vec2; 3], Slot)> {
-        let segments = self.segments;
-        // On the real tiles, the bisectors halve each side and the parallels through the centre cut it in thirds.
-        let cut = move |index: usize| match segments {
-            4 => [0.0, 1.0 / 3.0, 0.5, 2.0 / 3.0, 1.0][index],
-            _ => index as f32 / segments as f32,
-        };
-        (0..3 * segments).map(move |wedge| {
-            let (side, segment) = (wedge / segments, wedge % segments);
-            let along = |index: usize| corners[side].lerp(corners[(side + 1) % 3], cut(index));
-            let is_red = sides[side] >> (segments - 1 - segment) & 1 == 1;
-            ([centre(corners), along(segment), along(segment + 1)], if is_red { RED } else { WHITE })
-        })
+    /// A tile's wedges, which run the same way round as `corners`.
+    pub(super) fn wedges(&self, sides: [SidePattern; 3], corners: [Vec2; 3]) -> Vec<Wedge> {
+        let mut wedges = Vec::with_capacity(3 * self.segments);
+        for (side, pattern) in sides.into_iter().enumerate() {
+            let (from, to) = (corners[side], corners[(side + 1) % 3]);
+            for segment in 0..self.segments {
+                let start = from.lerp(to, self.segment_start(segment));
+                let end = from.lerp(to, self.segment_start(segment + 1));
+                let is_red = pattern >> (self.segments - 1 - segment) & 1 == 1;
+                let slot = if is_red { RED } else { WHITE };
+                wedges.push(Wedge { corners: [centre(corners), start, end], slot });
+            }
+        }
+        wedges
+    }
+
+    /// How far along its side a segment begins, from 0 to 1.
+    fn segment_start(&self, segment: usize) -> f32 {
+        match self.segments {
+            4 => FOUR_SEGMENT_ENDS[segment],
+            segments => segment as f32 / segments as f32,
+        }
     }
 
     /// A tile's side is 1 long.
     pub(super) fn net_corners(&self, place: usize) -> [Vec2; 3] {
-        let face = self.layout.face_of(place);
-        self.layout.corners[place].map(|point| {
-            let vertices = FACES[face].into_iter().zip(FACE_CORNERS[face]);
-            vertices
-                .map(|(vertex, [across, down])| Vec2::new(across, down * HEIGHT) * f32::from(point[vertex]))
-                .sum()
+        let face = self.tetrahedron.face_of(place);
+        self.tetrahedron.corners[place].map(|weights| {
+            let mut corner = Vec2::ZERO;
+            for (index, vertex) in FACES[face].into_iter().enumerate() {
+                let [across, down] = FACE_CORNERS[face][index];
+                corner += Vec2::new(across, down * HEIGHT) * f32::from(weights[vertex]);
+            }
+            corner
         })
     }
 
     /// The tile's name, cut to what fits on it, or the name of an empty place.
-    pub(super) fn label(&self, board: &Board, place: usize) -> String {
-        const MAX_CHARS: usize = 5;
-        match board.0[place].map(|laid| self.tile_name(laid.tile)) {
-            Some(name) if name.chars().count() <= MAX_CHARS => name,
-            Some(name) => name.chars().take(MAX_CHARS - 1).chain(['…']).collect(),
-            None => self.layout.place_name(place),
+    pub(super) fn label(&self, board: &TileBoard, place: usize) -> String {
+        let Some(laid) = board.places[place] else { return self.tetrahedron.place_name(place) };
+        let name = self.tile_name(laid.tile);
+        if name.chars().count() <= MAX_LABEL_CHARS {
+            return name;
+        }
+        name.chars().take(MAX_LABEL_CHARS - 1).chain(['…']).collect()
+    }
+
+    pub(super) fn unfolded(&self, board: &TileBoard) -> Net {
+        let label_height = if self.tetrahedron.size == 1 { 0.14 } else { 0.2 };
+
+        let mut net = Net::default();
+        for place in 0..self.tetrahedron.place_count() {
+            let corners = self.net_corners(place);
+            self.paint_place(&mut net, board, place, corners);
+            self.outline_place(&mut net, place, corners);
+
+            let text = self.label(board, place);
+            net.labels.push(NetLabel { text, centre: centre(corners), height: label_height, always: false });
+        }
+        net
+    }
+
+    fn paint_place(&self, net: &mut Net, board: &TileBoard, place: usize, corners: [Vec2; 3]) {
+        let site = Some(place as u32);
+        let Some(laid) = board.places[place] else {
+            net.polygons.push(NetPolygon { corners: corners.to_vec(), slot: EMPTY, site });
+            return;
+        };
+
+        for wedge in self.wedges(self.sides(laid), corners) {
+            net.polygons.push(NetPolygon { corners: wedge.corners.to_vec(), slot: wedge.slot, site });
+        }
+        for side in self.clashes(board, place, laid) {
+            let mark = border(corners, side, INSIDE_MARK);
+            net.polygons.push(NetPolygon { corners: mark.to_vec(), slot: MISMATCH, site });
         }
     }
 
-    pub(super) fn unfolded(&self, board: &Board) -> Net {
-        let mut net = Net::default();
-        for (place, laid) in board.0.iter().enumerate() {
-            let corners = self.net_corners(place);
-            let mut paint = |corners: &[Vec2], slot: Slot| {
-                net.polygons.push(NetPolygon { corners: corners.to_vec(), slot, site: Some(place as u32) });
-            };
-            match laid {
-                None => paint(&corners, EMPTY),
-                Some(laid) => {
-                    self.wedges(self.sides(*laid), corners).for_each(|(wedge, slot)| paint(&wedge, slot));
-                    self.clashes(board, place, *laid)
-                        .for_each(|side| paint(&border(corners, side, INSIDE_MARK), MISMATCH));
-                }
+    fn outline_place(&self, net: &mut Net, place: usize, corners: [Vec2; 3]) {
+        let tetrahedron = &self.tetrahedron;
+        // A larger net is drawn smaller, so its folds need wider lines.
+        let fold_width = 0.014 + 0.012 * tetrahedron.size.min(6) as f32;
+
+        for (side, neighbour) in tetrahedron.neighbours(place).into_iter().enumerate() {
+            // The two places at a fold may lie apart on the net, so each draws its own line.
+            let is_fold = tetrahedron.face_of(neighbour) != tetrahedron.face_of(place);
+            if is_fold || place < neighbour {
+                let ends = [corners[side], corners[(side + 1) % 3]];
+                let width = if is_fold { fold_width } else { LINE_WIDTH };
+                net.lines.push(NetLine { ends, width, slot: Slot::BODY });
             }
-            for side in 0..3 {
-                let neighbour = self.layout.neighbours(place)[side];
-                let is_fold = self.layout.face_of(neighbour) != self.layout.face_of(place);
-                if is_fold || place < neighbour {
-                    let width = if is_fold { 0.014 + 0.012 * self.layout.size.min(6) as f32 } else { 0.018 };
-                    net.lines.push(NetLine {
-                        ends: [corners[side], corners[(side + 1) % 3]],
-                        width,
-                        slot: Slot::BODY,
-                    });
-                }
-            }
-            let height = if self.layout.size == 1 { 0.14 } else { 0.2 };
-            net.labels.push(NetLabel {
-                text: self.label(board, place),
-                centre: centre(corners),
-                height,
-                always: false,
-            });
         }
-        net
     }
 }

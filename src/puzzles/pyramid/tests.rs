@@ -1,4 +1,5 @@
 use glam::Vec3;
+use rand::Rng as _;
 
 use super::*;
 use crate::capabilities::Gesture;
@@ -11,7 +12,7 @@ pub(super) fn bundled() -> [Pyramid; 3] {
 
 /// A solvable set in which every pattern is equally likely.
 pub(super) fn uniform(size: usize, segments: usize, seed: u64) -> Pyramid {
-    let patterns: Vec<Pattern> = (0..=Pattern::MAX >> (tile::MAX_SEGMENTS - segments)).collect();
+    let patterns: Vec<SidePattern> = (0..=SidePattern::MAX >> (tile::MAX_SEGMENTS - segments)).collect();
     Pyramid::painted(size, segments, &patterns, seed)
 }
 
@@ -94,13 +95,14 @@ fn any_tile_name_makes_a_move_that_reads_back_in_any_tile_order() {
     for (tile, name) in tiles.iter_mut().zip(["a b+c,d", "=1+1 & 100%", "<é>@A1:0\n", "board:[x"]) {
         tile.name = name.to_owned();
     }
-    let puzzle = Pyramid::new("odd".to_owned(), Layout::new(1), 4, tiles);
-    let mut steps: Vec<Step> =
-        (0..4).map(|place| Step::Add { place, laid: Laid { tile: 3 - place, turn: place % 3 } }).collect();
+    let puzzle = Pyramid::new("odd".to_owned(), Tetrahedron::new(1), 4, tiles);
+    let mut steps: Vec<TileMove> = (0..4)
+        .map(|place| TileMove::Add { place, laid: LaidTile { tile: 3 - place, turn: place % 3 } })
+        .collect();
     steps.extend([
-        Step::Turn { place: 1, clockwise: false },
-        Step::Swap { place: 0, other: 3 },
-        Step::Remove { place: 2 },
+        TileMove::Turn { place: 1, clockwise: false },
+        TileMove::Swap { place: 0, other: 3 },
+        TileMove::Remove { place: 2 },
     ]);
     let moves: Vec<Move> = steps.into_iter().map(Move::from).collect();
     let text = puzzle.format_moves(&moves);
@@ -137,7 +139,7 @@ fn a_tile_is_drawn_with_its_corners_where_its_record_says_and_facing_out() {
     let [_, pocket, _] = bundled();
     for (place, turn) in (0..48).map(|way| (way / 3, way % 3)) {
         let board = pocket
-            .after(&pocket.initial(), &[Step::Add { place, laid: Laid { tile: 0, turn } }.into()])
+            .after(&pocket.initial(), &[TileMove::Add { place, laid: LaidTile { tile: 0, turn } }.into()])
             .unwrap();
         let corners: [[f32; 4]; 3] =
             serde_json::from_value(pocket.board_json(&board)[0]["corners"].clone()).unwrap();

@@ -1,117 +1,36 @@
-//! Estimates a tree's nodes and solutions by sampling it level by level.
-//!
-//! This is Knuth's estimator with a population (Rubinstein's stochastic enumeration): each level
-//! keeps an even sample of the children of the level above, weighted by the share that was
-//! dropped. One descent is unbiased, and the scatter between descents gives the error.
+//! Estimates of an exact-cover tree's nodes and solutions, by [`crate::search::estimate`].
 
-use rand::Rng as _;
+use parking_lot::Mutex;
 
 use super::branching::CoverNode;
 use super::tree::{Decision, options_of};
 use super::{BranchRule, Cover, CoverTree, LiveOptions, SymmetryCase};
 use crate::model::{Rng, derive_seed, seeded};
+use crate::search::estimate::{
+    Descent, DescentMean, DescentRoot, Draw, NodeFindings, SampledTree, SamplingPlan,
+};
 use crate::solver::{Estimate, Halt, Probe};
 
 /// The most children of one node that enter the draw for the next level.
 const MAX_CHILDREN: usize = 256;
+/// The items that a first descent looks at, over all its nodes.
+const FIRST_EFFORT: usize = 16_000;
 
-/// A node that stands for `weight` nodes of its level.
-struct Member {
-    path: Vec<Decision>,
-    weight: f64,
-    /// The weight of its case, which counts for solutions but not for nodes.
-    copies: f64,
-}
+/// A forecast of the nodes makes this many descents of each size, and goes on to the next size only
+/// for a tree that deserves it.
+const FORECAST_DESCENTS: usize = 3;
+const FORECAST_SIZES: [usize; 3] = [1, 4, 16];
+const FORECAST_POPULATION: usize = 128;
+/// A tree deserves a larger sample if it has this many nodes for each that was looked at.
+const NODES_PER_SAMPLED_NODE: f64 = 800.0;
+/// A larger tree will never be searched, so a rough figure will do.
+const LARGEST_TREE_OF_INTEREST: f64 = 1e15;
 
-#[derive(Default)]
-struct Descent {
-    nodes: f64,
-    solutions: f64,
-    /// The nodes that were looked at.
-    samples: usize,
-    /// If nothing was dropped, the figures are exact.
-    has_dropped: bool,
-}
-
-impl Descent {
-    /// `is_search` makes the sampled nodes count as the run's own.
-    fn new<C: LiveOptions>(
-        tree: &mut CoverTree<C>,
-        cases: &[SymmetryCase],
-        population: usize,
-        is_search: bool,
-        rng: &mut Rng,
-        probe: &mut Probe,
-    ) -> Result<Self, Halt> {
-        let mut descent = Self::default();
-        let (roots, weight) = descent.thin(cases.iter().collect(), population, rng);
-        let root =
-            |case: &&SymmetryCase| Member { path: case.path.clone(), weight, copies: case.weight as f64 };
-        let mut level: Vec<Member> = roots.iter().map(root).collect();
-        while !level.is_empty() {
-            descent.samples += level.len();
-            let mut children = Vec::new();
-            for member in &level {
-                probe.poll()?;
-                tree.go_to(&member.path);
-                match tree.node() {
-                    CoverNode::Dead(_) => continue,
-                    CoverNode::Solved => descent.solutions += member.weight * member.copies,
-                    CoverNode::Inner(branch) => {
-                        let (steps, weight) =
-                            descent.thin(tree.decisions(branch).collect(), MAX_CHILDREN, rng);
-                        children.extend(steps.into_iter().map(|step| (member, step, member.weight * weight)));
-                    }
-                }
-                if !matches!(member.path.last(), Some(Decision::Gap(_))) {
-                    descent.nodes += member.weight;
-                    if is_search {
-                        let options = options_of(&member.path);
-                        probe.expand(options.len(), || tree.cover().moves(&options))?;
-                    }
-                }
-            }
-            let (kept, share) = descent.thin(children, population, rng);
-            let child = |(parent, step, weight): (&Member, Decision, f64)| Member {
-                path: [&parent.path[..], &[step]].concat(),
-                weight: weight * share,
-                copies: parent.copies,
-            };
-            level = kept.into_iter().map(child).collect();
-        }
-        Ok(descent)
-    }
-
-    /// One item from each of `count` equal stretches, and how many each stands for.
-    fn thin<T: Copy>(&mut self, items: Vec<T>, count: usize, rng: &mut Rng) -> (Vec<T>, f64) {
-        let len = items.len();
-        if len <= count {
-            return (items, 1.0);
-        }
-        self.has_dropped = true;
-        let kept = (0..count).map(|stretch| items[(stretch * len + rng.random_range(0..len)) / count]);
-        (kept.collect(), len as f64 / count as f64)
-    }
-}
-
-/// The population that gives a descent about `effort` items to look at.
-fn population(cover: &Cover, effort: usize) -> usize {
-    let levels = (cover.lengths()[1] as usize + cover.max_gaps() as usize).min(cover.cell_count());
-    (effort / (cover.item_count() * levels).max(1)).max(1)
-}
-
-/// The weighted mean of independent results, each with a weight inverse to its variance.
-fn combine(results: &[(f64, f64)]) -> Estimate {
-    // Scaled, since the squares of astronomical counts would overflow.
-    let scale = results.iter().map(|(value, _)| *value).fold(1.0, f64::max);
-    let total: f64 = results.iter().map(|(_, weight)| weight).sum();
-    let mean = results.iter().map(|(value, weight)| value / scale * weight).sum::<f64>() / total;
-    let squares: f64 =
-        results.iter().map(|(value, weight)| ((value / scale - mean) * weight / total).powi(2)).sum();
-    let count = results.len() as f64;
-    let error = if results.len() > 1 { (squares * count / (count - 1.0)).sqrt() } else { mean };
-    Estimate { mean: mean * scale, standard_error: error * scale }
-}
+/// An estimate of the solutions begins with small descents, which give a first figure soon, and
+/// doubles them, since large ones meet rare solutions.
+const FIRST_POPULATION: usize = 16;
+const DESCENTS_PER_DOUBLING: u32 = 8;
+const MAX_DOUBLINGS: u32 = 9;
 
 /// The nodes that a search of `cases` would expand. The sample grows with the tree, so that it
 /// costs a few hundredths of that search, but not once the figure is over `of_interest`.
@@ -121,30 +40,40 @@ pub(crate) fn estimate_nodes<C: LiveOptions>(
     of_interest: f64,
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
-    const DESCENTS: usize = 3;
-    const NODES_PER_SAMPLE: f64 = 800.0;
     // The other rules have cheaper nodes, and more lopsided trees.
-    let effort = if tree.rule == BranchRule::Fewest { 16_000 } else { 64_000 };
+    let effort = if tree.rule == BranchRule::Fewest { FIRST_EFFORT } else { 4 * FIRST_EFFORT };
     // The same sample whatever the run's seed, so that the choices made from it are too.
     let rng = &mut seeded(0);
-    let mut results = Vec::new();
-    for growth in [1, 4, 16] {
-        let population = population(tree.cover(), effort * growth).min(128 * growth);
-        let mut samples = 0;
-        for _ in 0..DESCENTS {
-            let descent = Descent::new(tree, cases, population, false, rng, probe)?;
-            samples += descent.samples;
-            results.push((descent.nodes.min(f64::MAX), population as f64));
-            if !descent.has_dropped {
+    let mut sampler = CoverSampler { tree, counts_nodes: false };
+
+    let mut mean = DescentMean::default();
+    for size in FORECAST_SIZES {
+        let population = population(sampler.tree.cover(), effort * size).min(FORECAST_POPULATION * size);
+        let mut looked_at = 0;
+        for _ in 0..FORECAST_DESCENTS {
+            let descent = sampler.descend(cases, population, rng, probe)?;
+            if descent.is_exact {
                 return Ok(Estimate { mean: descent.nodes, standard_error: 0.0 });
             }
+            looked_at += descent.looked_at;
+            mean.add(descent.nodes.min(f64::MAX), population as f64);
         }
-        let deserves_more = samples as f64 * NODES_PER_SAMPLE..of_interest.min(1e15);
-        if population == 1 || !deserves_more.contains(&combine(&results).mean) {
+
+        let deserving_sizes =
+            looked_at as f64 * NODES_PER_SAMPLED_NODE..of_interest.min(LARGEST_TREE_OF_INTEREST);
+        if population == 1 || !deserving_sizes.contains(&mean.estimate().mean) {
             break;
         }
     }
-    Ok(combine(&results))
+    Ok(mean.estimate())
+}
+
+/// What the threads of an estimate have found so far.
+#[derive(Default)]
+struct SharedEstimate {
+    solutions: DescentMean,
+    /// Set by a descent that took in the whole tree, after which there is nothing to add.
+    is_exact: bool,
 }
 
 /// Refines an estimate of the number of solutions until it is halted, or the figure is exact.
@@ -154,43 +83,114 @@ pub(crate) fn estimate_solutions<C: LiveOptions>(
     seed: u64,
     probe: &mut Probe,
 ) -> Result<(), Halt> {
-    /// Small descents give a first figure soon, and large ones meet rare solutions.
-    const DESCENTS_PER_DOUBLING: usize = 8;
-    const MAX_DOUBLINGS: usize = 9;
-    let results = std::sync::Mutex::new(Vec::new());
-    let results = || results.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-    let end = probe.parallel(|probe, thread| -> Result<(), Halt> {
-        let (tree, rng) = (&mut tree.clone(), &mut seeded(derive_seed(seed, &[thread as u64])));
-        loop {
-            let doublings = (results().len() / DESCENTS_PER_DOUBLING).min(MAX_DOUBLINGS);
-            let population = population(tree.cover(), 16_000 << doublings).min(16 << doublings);
-            let descent = Descent::new(tree, cases, population, true, rng, probe)?;
-            if !descent.solutions.is_finite() {
-                return Err(Halt::GaveUp("there seem to be more than 1e308 solutions".to_owned()));
-            }
-            let mut results = results();
-            if !descent.has_dropped {
-                probe.estimated(Estimate { mean: descent.solutions, standard_error: 0.0 });
-                // An infinite weight tells the other threads that there is nothing to add.
-                results.push((descent.solutions, f64::INFINITY));
-            }
-            if results.last().is_some_and(|(_, weight)| weight.is_infinite()) {
-                return Err(Halt::Enough);
-            }
-            results.push((descent.solutions, population as f64));
-            probe.estimated(combine(&results));
-        }
+    let shared = Mutex::new(SharedEstimate::default());
+    let end = probe.parallel(|probe, thread| {
+        let rng = &mut seeded(derive_seed(seed, &[thread as u64]));
+        refine(&mut tree.clone(), cases, &shared, rng, probe)
     });
-    let results = results();
-    if !results.is_empty()
-        && results.iter().all(|(solutions, weight)| *solutions == 0.0 && weight.is_finite())
-    {
+
+    let SharedEstimate { solutions, is_exact } = shared.into_inner();
+    if !is_exact && solutions.count() > 0 && solutions.estimate().mean == 0.0 {
         probe.note(
             "No sample met a solution, so the estimate of 0 has no true error bar: there may be a few.",
         );
     }
     match end {
-        Err(Halt::Enough) | Ok(_) => Ok(()),
+        Ok(_) | Err(Halt::Enough) => Ok(()),
         Err(halt) => Err(halt),
+    }
+}
+
+/// One thread's descents. They end only with a halt.
+fn refine<C: LiveOptions>(
+    tree: &mut CoverTree<C>,
+    cases: &[SymmetryCase],
+    shared: &Mutex<SharedEstimate>,
+    rng: &mut Rng,
+    probe: &mut Probe,
+) -> Result<(), Halt> {
+    let mut sampler = CoverSampler { tree, counts_nodes: true };
+    loop {
+        let doublings = MAX_DOUBLINGS.min(shared.lock().solutions.count() / DESCENTS_PER_DOUBLING);
+        let population = population(sampler.tree.cover(), FIRST_EFFORT << doublings);
+        let population = population.min(FIRST_POPULATION << doublings);
+
+        let descent = sampler.descend(cases, population, rng, probe)?;
+        if !descent.solutions.is_finite() {
+            return Err(Halt::GaveUp("there seem to be more than 1e308 solutions".to_owned()));
+        }
+
+        let mut shared = shared.lock();
+        if descent.is_exact {
+            shared.is_exact = true;
+            probe.estimated(Estimate { mean: descent.solutions, standard_error: 0.0 });
+        }
+        if shared.is_exact {
+            return Err(Halt::Enough);
+        }
+        shared.solutions.add(descent.solutions, population as f64);
+        probe.estimated(shared.solutions.estimate());
+    }
+}
+
+/// The population that gives a descent about `effort` items to look at.
+fn population(cover: &Cover, effort: usize) -> usize {
+    let [_, most_options] = cover.lengths();
+    let levels = (most_options as usize + cover.max_gaps() as usize).min(cover.cell_count());
+    (effort / (cover.item_count() * levels).max(1)).max(1)
+}
+
+struct CoverSampler<'a, 'c, C> {
+    tree: &'a mut CoverTree<'c, C>,
+    /// Whether the nodes that are looked at count as the run's own.
+    counts_nodes: bool,
+}
+
+impl<C: LiveOptions> CoverSampler<'_, '_, C> {
+    fn descend(
+        &mut self,
+        cases: &[SymmetryCase],
+        population: usize,
+        rng: &mut Rng,
+        probe: &mut Probe,
+    ) -> Result<Descent<Decision>, Halt> {
+        let roots: Vec<DescentRoot<Decision>> =
+            cases.iter().map(|case| DescentRoot { path: &case.path, copies: case.weight as f64 }).collect();
+        let plan = SamplingPlan { population, max_children: MAX_CHILDREN, draw: Draw::Stratified };
+
+        let mut descent = Descent::new(&roots, plan, rng);
+        descent.finish(self, rng, probe)?;
+        Ok(descent)
+    }
+}
+
+impl<C: LiveOptions> SampledTree for CoverSampler<'_, '_, C> {
+    type Edge = Decision;
+
+    fn look_at(
+        &mut self,
+        path: &[Decision],
+        children: &mut Vec<Decision>,
+        probe: &mut Probe,
+    ) -> Result<NodeFindings, Halt> {
+        // In a large problem even one node takes long.
+        probe.poll()?;
+        self.tree.go_to(path);
+        let is_solution = match self.tree.node() {
+            CoverNode::Dead(_) => return Ok(NodeFindings::default()),
+            CoverNode::Solved => true,
+            CoverNode::Inner(branch) => {
+                children.extend(self.tree.decisions(branch));
+                false
+            }
+        };
+
+        // As in the search itself, leaving a cell empty makes no node.
+        let is_node = !matches!(path.last(), Some(Decision::Gap(_)));
+        if is_node && self.counts_nodes {
+            let options = options_of(path);
+            probe.expand(options.len(), || self.tree.cover().moves(&options))?;
+        }
+        Ok(NodeFindings { nodes: u64::from(is_node), is_solution })
     }
 }

@@ -300,7 +300,7 @@ fn fate_colour(tones: &Tones, fate: Fate) -> Color32 {
         Fate::Solution => tones.strong,
         Fate::Cut(cause) => tones.series(cause),
         Fate::DeadEnd => tones.weak,
-        Fate::Expanded => tones.selection,
+        Fate::Expanded => tones.accent,
         Fate::Merged => tones.hovered,
     }
 }

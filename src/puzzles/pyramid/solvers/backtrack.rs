@@ -1,67 +1,81 @@
-//! Depth-first search over a [`Partial`] board. Solvers differ only in how they choose the next tile.
+//! Depth-first search over a [`PartialBoard`]. Solvers differ only in how they pick the next tile.
 
-use super::partial::Partial;
+use super::partial_board::{PartialBoard, kind_of_option};
 use super::{ADDED, REMOVED, TURNED};
 use crate::solver::{Halt, Probe};
 
 /// The one cause of a cut: a tile that does not match a neighbour.
-pub(super) const MISMATCH: usize = 0;
+const MISMATCH: usize = 0;
 
 pub(super) fn cut_causes() -> Vec<String> {
     vec!["mismatch".to_owned()]
 }
 
-pub(super) trait Chooser {
-    /// Whether it lays tiles without looking, so that each must be checked where it lies.
+/// Offers the options to try on each place. It keeps its own state for every depth.
+pub(super) trait OptionPicker {
+    /// Whether it offers tiles without looking, so that each must be checked where it lies.
     const IS_BLIND: bool;
 
-    /// Begins on the board's next place, and returns how many ways it rules out there. It has been
-    /// called for every shorter part of the board's path.
-    fn enter(&mut self, board: &Partial) -> u64;
+    /// Begins on the board's next place, and returns how many options it rules out there. It has
+    /// been called for every shorter part of the board's path.
+    fn enter(&mut self, board: &PartialBoard) -> u64;
 
-    /// The next way to try on that place. The turns of one kind come together.
-    fn next(&mut self, board: &Partial) -> Option<usize>;
+    /// The next option to try on that place, in ascending order.
+    fn next(&mut self, board: &PartialBoard) -> Option<usize>;
 }
 
 /// Visits every board that extends the present one, which is left as it was unless the search is halted.
-pub(super) fn search<C: Chooser>(
-    board: &mut Partial,
-    chooser: &mut C,
+///
+/// It is a loop and not a recursion, as a board may have thousands of places.
+pub(super) fn search<P: OptionPicker>(
+    board: &mut PartialBoard,
+    picker: &mut P,
     probe: &mut Probe,
-    mut on_solution: impl FnMut(&Partial, &mut Probe) -> Result<(), Halt>,
+    mut on_solution: impl FnMut(&PartialBoard, &mut Probe) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let floor = board.depth();
     if board.is_full() {
         return on_solution(board, probe);
     }
-    probe.cut(floor, MISMATCH, chooser.enter(board));
-    // The kind that was last tried on the next place. To a watcher it still lies there.
-    let mut lying: Option<usize> = None;
+    let start_depth = board.depth();
+    probe.cut(start_depth, MISMATCH, picker.enter(board));
+
+    // The kind that was last tried on the next place. To someone watching, it still lies there.
+    let mut kind_lying: Option<usize> = None;
     loop {
         let depth = board.depth();
-        if let Some(way) = chooser.next(board) {
-            board.push(way);
+        if let Some(option) = picker.next(board) {
+            board.push(option);
             probe.expand(depth + 1, || board.moves())?;
-            let is_turn = lying == Some(way / 3);
-            probe.count(TURNED, u64::from(is_turn));
-            probe.count(ADDED, u64::from(!is_turn));
-            probe.count(REMOVED, u64::from(!is_turn && lying.is_some()));
-            if C::IS_BLIND && !board.fits(depth, way) {
-                // A dead end. It was counted as a node, so it is no cut, and it has no children.
-            } else if board.is_full() {
-                on_solution(board, probe)?;
-            } else {
-                probe.cut(depth + 1, MISMATCH, chooser.enter(board));
-                lying = None;
+            count_steps(kind_lying, option, probe);
+
+            // A blind picker's mismatch is a node with no children. It is not a cut as well.
+            let matches = !P::IS_BLIND || board.fits(depth, option);
+            if matches && !board.is_full() {
+                probe.cut(depth + 1, MISMATCH, picker.enter(board));
+                kind_lying = None;
                 continue;
             }
+            if matches {
+                on_solution(board, probe)?;
+            }
         } else {
-            probe.count(REMOVED, u64::from(lying.is_some()));
-            if depth == floor {
+            probe.count(REMOVED, u64::from(kind_lying.is_some()));
+            if depth == start_depth {
                 return Ok(());
             }
         }
-        lying = board.path.last().map(|way| usize::from(*way) / 3);
+
+        // Nothing is left to do under the last tile, so it makes way for the next option.
+        kind_lying = board.last_kind();
         board.pop();
     }
+}
+
+/// Counts what a hand would do to try `option`: turn the tile that lies there, or exchange it.
+#[inline(always)]
+fn count_steps(kind_lying: Option<usize>, option: usize, probe: &mut Probe) {
+    let is_turn = kind_lying == Some(kind_of_option(option));
+    probe.count(TURNED, u64::from(is_turn));
+    probe.count(ADDED, u64::from(!is_turn));
+    probe.count(REMOVED, u64::from(!is_turn && kind_lying.is_some()));
 }

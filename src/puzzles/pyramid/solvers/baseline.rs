@@ -1,11 +1,12 @@
 //! `place-in-order` and `place-random`: lay every tile without looking, as a floor for comparisons.
 
-use rand::Rng as _;
 use rand::seq::SliceRandom;
 
-use super::{ADDED, give_up_if_limit_is_short, mismatches_text};
+use super::ADDED;
+use super::obstacles::{give_up_if_limit_is_short, mismatches_text};
 use crate::model::{Move, Puzzle, Solution, seeded};
-use crate::puzzles::pyramid::{Laid, Pyramid, STEP_KINDS, Step};
+use crate::puzzles::pyramid::tile::random_turn;
+use crate::puzzles::pyramid::{LaidTile, Pyramid, STEP_KINDS, TileMove};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -33,11 +34,11 @@ impl Solver<Pyramid> for Baseline {
                 "A baseline: lays the tiles in a random order, turned at random, without matching.",
             ),
         };
-        let proves = "Nothing. It reports how many edges do not match.";
+
         SolverInfo {
             id,
             summary,
-            proves,
+            proves: "Nothing. It reports how many edges do not match.",
             node: "a board with one more tile",
             counters: &STEP_KINDS,
             ..SolverInfo::default()
@@ -50,22 +51,25 @@ impl Solver<Pyramid> for Baseline {
 
     fn solve(&self, task: &Task<'_, Pyramid>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
         give_up_if_limit_is_short(task)?;
-        let (mut tiles, mut rng) = (task.start.loose_tiles(), seeded(task.seed));
+
+        let rng = &mut seeded(task.seed);
+        let mut tiles = task.start.loose_tiles();
         if *self == Self::Random {
-            tiles.shuffle(&mut rng);
+            tiles.shuffle(rng);
         }
+
         let mut board = task.start.clone();
         let mut moves: Vec<Move> = Vec::new();
-        for (place, tile) in task.start.empty_places().into_iter().zip(tiles) {
-            let laid = Laid {
-                tile,
-                turn: if *self == Self::Random { rng.random_range(0..3_u32) as usize } else { 0 },
-            };
-            board.0[place] = Some(laid);
-            moves.push(Step::Add { place, laid }.into());
+        for (index, place) in task.start.empty_places().into_iter().enumerate() {
+            let turn = if *self == Self::Random { random_turn(rng) } else { 0 };
+            let laid = LaidTile { tile: tiles[index], turn };
+            board.places[place] = Some(laid);
+            moves.push(TileMove::Add { place, laid }.into());
+
             probe.expand(moves.len(), || moves.clone())?;
             probe.count(ADDED, 1);
         }
+
         if task.puzzle.is_solved(&board) {
             probe.found(Solution::new(moves))?;
             return Ok(Proof::Nothing);

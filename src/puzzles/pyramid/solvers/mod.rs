@@ -1,17 +1,24 @@
 //! The pyramid's solvers. All of them leave the tiles of the start where they lie.
+//!
+//! | Solvers | Work on | Share |
+//! |---|---|---|
+//! | `propagate`, `only-valid`, `brute-force` | `partial_board.rs` | `backtrack.rs`, `exhaustive.rs`, `order.rs`, `classes.rs`, `sampling.rs` |
+//! | `annealing`, `genetic` | `full_board.rs` | |
+//! | `place-in-order`, `place-random` | the puzzle's own board | `baseline.rs` |
 
 mod annealing;
-mod arrangement;
 mod backtrack;
 mod baseline;
+mod classes;
 mod exhaustive;
+mod full_board;
 mod genetic;
+mod obstacles;
 mod order;
-mod partial;
+mod partial_board;
 mod propagate;
 mod sampling;
 mod scanning;
-mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -21,26 +28,7 @@ pub(crate) use genetic::Genetic;
 pub(crate) use propagate::Propagate;
 pub(crate) use scanning::Scanning;
 
-use super::Pyramid;
-use crate::solver::{Halt, Task};
-
-/// Indexes into [`super::STEP_KINDS`].
+/// Every solver's counters: indexes into [`super::STEP_KINDS`].
 const ADDED: usize = 0;
 const REMOVED: usize = 1;
 const TURNED: usize = 2;
-
-/// The length limit, if it is too short to fill the empty places.
-fn short_limit(task: &Task<'_, Pyramid>) -> Option<u32> {
-    task.limits.length.filter(|limit| (*limit as usize) < task.start.empty_places().len())
-}
-
-/// How a solver that proves nothing meets such a limit.
-fn give_up_if_limit_is_short(task: &Task<'_, Pyramid>) -> Result<(), Halt> {
-    short_limit(task)
-        .map_or(Ok(()), |limit| Err(Halt::GaveUp(format!("there are more than {limit} empty places"))))
-}
-
-/// "1 edge does not match", or the plural.
-fn mismatches_text(count: usize) -> String {
-    if count == 1 { "1 edge does not match".to_owned() } else { format!("{count} edges do not match") }
-}

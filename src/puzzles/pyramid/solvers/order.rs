@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use rand::seq::SliceRandom;
 
-use super::partial::Partial;
+use super::partial_board::PartialBoard;
 use crate::model::{derive_seed, seeded};
-use crate::puzzles::pyramid::layout::{Layout, Point};
-use crate::puzzles::pyramid::{Board, Pyramid};
+use crate::puzzles::pyramid::tetrahedron::{LatticePoint, Tetrahedron};
+use crate::puzzles::pyramid::{Pyramid, TileBoard};
 use crate::settings::Form;
 use crate::solver::Task;
 
@@ -44,24 +44,24 @@ impl SearchOrder {
     }
 
     /// The board that a search of the task begins with.
-    pub fn empty_board<'a>(self, task: &Task<'a, Pyramid>) -> Partial<'a> {
+    pub fn first_board<'a>(self, task: &Task<'a, Pyramid>) -> PartialBoard<'a> {
         let mut tiles = task.start.loose_tiles();
         if self.shuffle != 0 {
             tiles.shuffle(&mut seeded(derive_seed(task.seed, &[self.shuffle])));
         }
 
-        let places = self.places.of(&task.puzzle.layout, task.start);
-        Partial::new(task.puzzle, task.start, places, &tiles)
+        let places = self.places.of(&task.puzzle.tetrahedron, task.start);
+        PartialBoard::new(task.puzzle, task.start, places, &tiles)
     }
 }
 
 impl PlaceOrder {
-    fn of(self, layout: &Layout, start: &Board) -> Vec<usize> {
+    fn of(self, tetrahedron: &Tetrahedron, start: &TileBoard) -> Vec<usize> {
         match self {
             Self::Rows => start.empty_places(),
-            Self::Outwards => outwards(layout, start),
+            Self::Outwards => outwards(tetrahedron, start),
             Self::Rings => {
-                let mut order = RingPlanner::new(layout, start).order(start.empty_places());
+                let mut order = RingPlanner::new(tetrahedron, start).order(start.empty_places());
                 // Read backwards, the order has the same short rims and ends at a tip. That is where
                 // the last few tiles, which are the hardest to fit, have the fewest sides to match.
                 if start.is_empty() {
@@ -73,14 +73,14 @@ impl PlaceOrder {
     }
 }
 
-fn outwards(layout: &Layout, start: &Board) -> Vec<usize> {
+fn outwards(tetrahedron: &Tetrahedron, start: &TileBoard) -> Vec<usize> {
     if start.is_empty() {
-        return layout.spread_from(vec![0], layout.places());
+        return tetrahedron.spread_from(vec![0], tetrahedron.place_count());
     }
 
     let filled: Vec<usize> = start.laid().map(|(place, _)| place).collect();
     let filled_count = filled.len();
-    layout.spread_from(filled, layout.places()).split_off(filled_count)
+    tetrahedron.spread_from(filled, tetrahedron.place_count()).split_off(filled_count)
 }
 
 /// The places round one point. Of two rings, the lesser is the one to close first.
@@ -94,7 +94,7 @@ struct Ring {
 /// Greedily takes the place with the most filled neighbours. Of equals it takes the one that leaves
 /// a ring nearest to closed, and then the one on the ring that was begun first.
 struct RingPlanner<'a> {
-    layout: &'a Layout,
+    tetrahedron: &'a Tetrahedron,
     rings: Vec<Ring>,
     /// For each place, the rings round its three corners.
     rings_of: Vec<[usize; 3]>,
@@ -102,18 +102,22 @@ struct RingPlanner<'a> {
 }
 
 impl<'a> RingPlanner<'a> {
-    fn new(layout: &'a Layout, start: &Board) -> Self {
-        let mut ring_at: HashMap<Point, usize> = HashMap::new();
-        for point in layout.corners.as_flattened() {
+    fn new(tetrahedron: &'a Tetrahedron, start: &TileBoard) -> Self {
+        let mut ring_at: HashMap<LatticePoint, usize> = HashMap::new();
+        for point in tetrahedron.corners.as_flattened() {
             let next = ring_at.len();
             ring_at.entry(*point).or_insert(next);
         }
 
         let mut planner = Self {
-            layout,
+            tetrahedron,
             rings: vec![Ring { empty_places: 0, begun_at: usize::MAX }; ring_at.len()],
-            rings_of: layout.corners.iter().map(|corners| corners.map(|point| ring_at[&point])).collect(),
-            filled_neighbours: vec![0; layout.places()],
+            rings_of: tetrahedron
+                .corners
+                .iter()
+                .map(|corners| corners.map(|point| ring_at[&point]))
+                .collect(),
+            filled_neighbours: vec![0; tetrahedron.place_count()],
         };
         for (place, _) in start.laid() {
             planner.tell_neighbours(place);
@@ -155,7 +159,7 @@ impl<'a> RingPlanner<'a> {
     }
 
     fn tell_neighbours(&mut self, filled: usize) {
-        for neighbour in self.layout.neighbours(filled) {
+        for neighbour in self.tetrahedron.neighbours(filled) {
             self.filled_neighbours[neighbour] += 1;
         }
     }

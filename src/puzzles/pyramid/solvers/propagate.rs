@@ -1,15 +1,23 @@
 //! `propagate`: backtracking in which the tiles that fit a place are a few ANDs of bit masks.
+//!
+//! A mask has one bit for each option. The options that fit a place are the loose ones, ANDed for
+//! each of its sides with the options that show the wanted pattern there.
 
-use super::backtrack::{Chooser, cut_causes};
+use super::backtrack::{OptionPicker, cut_causes};
 use super::order::SearchOrder;
-use super::partial::{ANY, Partial};
+use super::partial_board::{ANY, PartialBoard, options_of_kind};
 use super::{exhaustive, sampling};
+use crate::puzzles::pyramid::tile::PATTERN_COUNT;
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
 /// A word holds 21 whole kinds, so that a kind's three turns never straddle two.
-const WAYS_PER_WORD: usize = 63;
+const OPTIONS_PER_WORD: usize = 63;
+/// The bits of a kind's three turns.
+const KIND_BITS: u64 = 0b111;
+/// The patterns, and [`ANY`].
+const WANTED_VALUES: usize = PATTERN_COUNT + 1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Propagate {
@@ -27,6 +35,7 @@ impl Default for Propagate {
 impl Settings for Propagate {
     fn describe(&mut self, form: &mut Form) {
         self.order.describe(form);
+
         let help =
             "An estimate stops early once its standard error is this part of it. At 0 it runs to its limit.";
         form.number("precision", help, &mut self.precision, 0.0..=50.0).unit("%");
@@ -55,9 +64,11 @@ impl Solver<Pyramid> for Propagate {
     }
 
     fn solve(&self, task: &Task<'_, Pyramid>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        let board = self.order.empty_board(task);
-        // The widths are those of sizes 2, 3, 4, 8, 16 and 32.
-        match board.ways.len().div_ceil(WAYS_PER_WORD) {
+        let board = self.order.first_board(task);
+
+        // A mask's width is fixed at compile time, so that its loops unroll. These widths are what
+        // pyramids of sizes 2, 3, 4, 8, 16 and 32 can need.
+        match board.options.len().div_ceil(OPTIONS_PER_WORD) {
             ..=1 => self.solve_with::<1>(task, board, probe),
             2 => self.solve_with::<2>(task, board, probe),
             3..=4 => self.solve_with::<4>(task, board, probe),
@@ -72,74 +83,99 @@ impl Propagate {
     fn solve_with<const WORDS: usize>(
         &self,
         task: &Task<'_, Pyramid>,
-        board: Partial,
+        board: PartialBoard,
         probe: &mut Probe,
     ) -> Result<Proof, Halt> {
-        let masks = 3 * (usize::from(ANY) + 1) + 2 * board.places.len();
-        probe.reserve("the masks", (masks * WORDS * 8) as u64)?;
-        let masks = Masks::<WORDS>::new(&board);
+        let masks = 3 * WANTED_VALUES + 2 * board.places.len();
+        probe.reserve("the masks", (masks * size_of::<[u64; WORDS]>()) as u64)?;
+        let picker = MaskPicker::<WORDS>::new(&board);
+
         match task.goal {
-            Goal::Estimate => sampling::estimate_solutions(task, board, masks, self.precision / 100.0, probe),
-            _ => exhaustive::solve(task, board, masks, probe),
+            Goal::Estimate => {
+                sampling::estimate_solutions(task, board, picker, self.precision / 100.0, probe)
+            }
+            _ => exhaustive::solve(task, board, picker, probe),
         }
     }
 }
 
+/// The masks for the place at one depth.
 #[derive(Clone, Copy)]
-struct Level<const WORDS: usize> {
-    /// The ways of the kinds still in stock, and their number.
+struct DepthMasks<const WORDS: usize> {
+    /// The options of the kinds that have a loose tile, and their number.
     loose: [u64; WORDS],
     loose_count: u32,
+    /// Those that fit the place and have not been tried.
     untried: [u64; WORDS],
 }
 
-struct Masks<const WORDS: usize> {
-    /// By what is wanted and then by side: the ways that show it there.
+struct MaskPicker<const WORDS: usize> {
+    /// By what is wanted and then by side: the options that show it there.
     showing: Vec<[[u64; WORDS]; 3]>,
-    levels: Vec<Level<WORDS>>,
+    depths: Vec<DepthMasks<WORDS>>,
 }
 
-impl<const WORDS: usize> Masks<WORDS> {
-    fn new(board: &Partial) -> Self {
-        let mut showing = vec![[[0; WORDS]; 3]; usize::from(ANY) + 1];
-        for (index, way) in board.ways.iter().enumerate().filter(|(_, way)| !way.is_repeat) {
-            for (side, pattern) in way.sides.into_iter().enumerate() {
-                for wanted in [usize::from(pattern), usize::from(ANY)] {
-                    showing[wanted][side][index / WAYS_PER_WORD] |= 1 << (index % WAYS_PER_WORD);
-                }
+impl<const WORDS: usize> MaskPicker<WORDS> {
+    fn new(board: &PartialBoard) -> Self {
+        let mut showing = vec![[[0; WORDS]; 3]; WANTED_VALUES];
+        for (index, option) in board.options.iter().enumerate() {
+            if option.is_repeat {
+                continue;
+            }
+            let (word, bit) = (index / OPTIONS_PER_WORD, 1 << (index % OPTIONS_PER_WORD));
+            for (side, pattern) in option.sides.into_iter().enumerate() {
+                showing[usize::from(pattern)][side][word] |= bit;
+                showing[usize::from(ANY)][side][word] |= bit;
             }
         }
-        let loose: [u64; WORDS] = showing[usize::from(ANY)][0];
-        let first =
-            Level { loose, loose_count: loose.iter().map(|word| word.count_ones()).sum(), untried: loose };
-        Self { showing, levels: vec![first; board.places.len()] }
+
+        let all = showing[usize::from(ANY)][0];
+        let first = DepthMasks { loose: all, loose_count: count_bits(&all), untried: all };
+        Self { showing, depths: vec![first; board.places.len()] }
     }
 }
 
-impl<const WORDS: usize> Chooser for Masks<WORDS> {
+impl<const WORDS: usize> OptionPicker for MaskPicker<WORDS> {
     const IS_BLIND: bool = false;
 
     #[inline]
-    fn enter(&mut self, board: &Partial) -> u64 {
+    fn enter(&mut self, board: &PartialBoard) -> u64 {
         let depth = board.depth();
-        let Level { mut loose, mut loose_count, .. } = self.levels[depth.saturating_sub(1)];
-        if let Some(kind) = board.spent_kind() {
-            loose[3 * kind / WAYS_PER_WORD] &= !(0b111 << (3 * kind % WAYS_PER_WORD));
-            loose_count -= board.ways_of(kind);
+
+        // The loose options are those of the depth before, less the kind that it may have used up.
+        let DepthMasks { mut loose, mut loose_count, .. } = self.depths[depth.saturating_sub(1)];
+        if let Some(kind) = board.last_kind()
+            && board.loose[kind] == 0
+        {
+            let first_option = options_of_kind(kind).start;
+            loose[first_option / OPTIONS_PER_WORD] &= !(KIND_BITS << (first_option % OPTIONS_PER_WORD));
+            loose_count -= board.different_turns(kind);
         }
-        let [first, second, third] = board.wanted(depth).map(|wanted| &self.showing[usize::from(wanted)]);
-        let untried: [u64; WORDS] =
-            std::array::from_fn(|word| loose[word] & first[0][word] & second[1][word] & third[2][word]);
-        self.levels[depth] = Level { loose, loose_count, untried };
-        u64::from(loose_count - untried.iter().map(|word| word.count_ones()).sum::<u32>())
+
+        let wanted = board.wanted(depth);
+        let first = &self.showing[usize::from(wanted[0])][0];
+        let second = &self.showing[usize::from(wanted[1])][1];
+        let third = &self.showing[usize::from(wanted[2])][2];
+        let untried = std::array::from_fn(|word| loose[word] & first[word] & second[word] & third[word]);
+
+        self.depths[depth] = DepthMasks { loose, loose_count, untried };
+        u64::from(loose_count - count_bits(&untried))
     }
 
     #[inline]
-    fn next(&mut self, board: &Partial) -> Option<usize> {
-        let (index, word) =
-            self.levels[board.depth()].untried.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
-        let bit = word.trailing_zeros() as usize;
-        *word &= *word - 1;
-        Some(index * WAYS_PER_WORD + bit)
+    fn next(&mut self, board: &PartialBoard) -> Option<usize> {
+        for (index, word) in self.depths[board.depth()].untried.iter_mut().enumerate() {
+            if *word != 0 {
+                let bit = word.trailing_zeros() as usize;
+                *word &= *word - 1;
+                return Some(index * OPTIONS_PER_WORD + bit);
+            }
+        }
+        None
     }
+}
+
+#[inline(always)]
+fn count_bits<const WORDS: usize>(mask: &[u64; WORDS]) -> u32 {
+    mask.iter().map(|word| word.count_ones()).sum()
 }

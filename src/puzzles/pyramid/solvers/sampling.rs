@@ -1,153 +1,53 @@
-//! Unbiased estimates of a search tree's size and of its solutions, by stochastic enumeration.
-//!
-//! A round walks down the tree level by level. It keeps a uniform sample of each level's boards,
-//! and a weight: how many boards each one stands for. Rounds are independent, so their spread
-//! gives the standard error.
+//! Estimates of the backtracking search's nodes and solutions, by [`crate::search::estimate`].
 
-use rand::Rng as _;
-
-use super::backtrack::{self, Chooser};
-use super::exhaustive::proof_without_search;
-use super::partial::Partial;
+use super::backtrack::{self, OptionPicker};
+use super::obstacles::proof_without_search;
+use super::partial_board::PartialBoard;
 use crate::model::{Rng, seeded};
 use crate::puzzles::pyramid::Pyramid;
+use crate::search::estimate::{
+    Descent, DescentMean, DescentRoot, Draw, NodeFindings, SampledTree, SamplingPlan,
+};
 use crate::solver::{Curve, Estimate, Halt, Probe, Proof, Task};
 
-/// The boards that a round keeps at each level when it estimates solutions.
-const WIDTH: usize = 500;
-/// Below the level where subtrees average this many nodes, a round searches them whole.
-const SUBTREE_NODES: f64 = 300.0;
-/// Fewer rounds than this say too little about their own spread to stop on.
-const MIN_ROUNDS: u32 = 40;
+/// A forecast of the nodes is the mean of this many descents, which each look at about this many boards.
+const FORECAST_DESCENTS: usize = 6;
+const FORECAST_BOARDS: usize = 2_000;
+/// A larger forecast is cut down to this, so that its mean and error stay finite.
+const MAX_FORECAST: f64 = f64::MAX / 4.0;
+
+/// The boards that a descent keeps of each level when it estimates solutions.
+const POPULATION: usize = 500;
+/// Below the level where subtrees average this many nodes, they are searched whole.
+const SMALL_SUBTREE_NODES: f64 = 300.0;
+/// Fewer descents than this say too little about their own scatter to stop on.
+const MIN_DESCENTS: u32 = 40;
 const ESTIMATE: Curve = Curve { name: "estimate", x: "round", y: "solutions" };
 
-/// A sample of the boards at one depth.
-struct Level {
-    /// In the order of the search, so that neighbours share most of their path.
-    paths: Vec<Vec<u16>>,
-    weight: f64,
-}
-
-impl Level {
-    fn root() -> Self {
-        Self { paths: vec![Vec::new()], weight: 1.0 }
-    }
-
-    fn size(&self) -> f64 {
-        self.paths.len() as f64 * self.weight
-    }
-}
-
-struct Sampler<'a, 'b, C> {
-    board: &'a mut Partial<'b>,
-    chooser: &'a mut C,
-    rng: Rng,
-    /// Whether the boards that it visits count as the run's nodes.
-    is_the_run: bool,
-}
-
-impl<C: Chooser> Sampler<'_, '_, C> {
-    fn go_to(&mut self, path: &[u16]) {
-        let shared = self.board.path.iter().zip(path).take_while(|(here, there)| here == there).count();
-        while self.board.depth() > shared {
-            self.board.pop();
-        }
-        for way in &path[shared..] {
-            self.chooser.enter(self.board);
-            self.board.push(usize::from(*way));
-        }
-    }
-
-    /// The next level, and the estimated number of nodes that the search would visit on it.
-    fn descend(&mut self, level: &Level, width: usize, probe: &mut Probe) -> Result<(Level, f64), Halt> {
-        let mut kept: Vec<(usize, u16)> = Vec::new();
-        let (mut tried, mut matching) = (0_u64, 0_u64);
-        for (parent, path) in level.paths.iter().enumerate() {
-            self.go_to(path);
-            if self.is_the_run {
-                probe.expand(path.len(), || self.board.moves())?;
-            }
-            self.chooser.enter(self.board);
-            while let Some(way) = self.chooser.next(self.board) {
-                tried += 1;
-                if C::IS_BLIND && !self.board.fits(path.len(), way) {
-                    continue;
-                }
-                matching += 1;
-                if kept.len() < width {
-                    kept.push((parent, way as u16));
-                } else if let Some(slot) = kept.get_mut(self.rng.random_range(0..matching) as usize) {
-                    *slot = (parent, way as u16);
-                }
-            }
-        }
-        probe.poll()?;
-        kept.sort_unstable();
-        let paths = kept.iter().map(|(parent, way)| [&level.paths[*parent][..], &[*way]].concat()).collect();
-        let weight = level.weight * (matching as f64 / kept.len().max(1) as f64);
-        Ok((Level { paths, weight }, level.weight * tried as f64))
-    }
-
-    /// One round's estimate of the nodes at each depth.
-    fn profile(&mut self, width: usize, probe: &mut Probe) -> Result<Vec<f64>, Halt> {
-        let (mut level, mut nodes) = (Level::root(), vec![1.0]);
-        while nodes.len() <= self.board.places.len() && level.size() > 0.0 {
-            let (next, visited) = self.descend(&level, width, probe)?;
-            nodes.push(visited);
-            level = next;
-        }
-        self.go_to(&[]);
-        Ok(nodes)
-    }
-}
-
-/// The running mean and spread of the rounds, by Welford's method.
-#[derive(Default)]
-struct Rounds {
-    count: u32,
-    mean: f64,
-    /// The root of the summed squared deviations, as the squares themselves could overflow.
-    deviation: f64,
-}
-
-impl Rounds {
-    fn add(&mut self, value: f64) {
-        self.count += 1;
-        let (step, count) = (value - self.mean, f64::from(self.count));
-        self.mean += step / count;
-        self.deviation = self.deviation.hypot(step * ((count - 1.0) / count).sqrt());
-    }
-
-    fn estimate(&self) -> Estimate {
-        let count = f64::from(self.count);
-        // One round shows no spread, so its error is put at its own size.
-        let standard_error =
-            if self.count > 1 { self.deviation / (count * (count - 1.0)).sqrt() } else { self.mean };
-        Estimate { mean: self.mean, standard_error }
-    }
-}
-
-/// A brief estimate of the nodes in the whole search, which leaves the board empty. It is capped at the largest number.
+/// A brief estimate of the nodes in the whole search. It leaves the board empty.
 pub(super) fn estimate_nodes(
-    board: &mut Partial,
-    chooser: &mut impl Chooser,
+    board: &mut PartialBoard,
+    picker: &mut impl OptionPicker,
     seed: u64,
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
-    let width = (2_000 / board.places.len().max(1)).max(1);
-    let mut sampler = Sampler { board, chooser, rng: seeded(seed), is_the_run: false };
-    let mut rounds = Rounds::default();
-    for _ in 0..6 {
-        rounds.add(sampler.profile(width, probe)?.iter().sum::<f64>().min(f64::MAX / 4.0));
+    let population = (FORECAST_BOARDS / board.places.len().max(1)).max(1);
+    let mut tree = BoardTree { board, picker, counts_nodes: false };
+    let rng = &mut seeded(seed);
+
+    let mut mean = DescentMean::default();
+    for _ in 0..FORECAST_DESCENTS {
+        let nodes: f64 = tree.nodes_by_depth(population, rng, probe)?.iter().sum();
+        mean.add(nodes.min(MAX_FORECAST), 1.0);
     }
-    Ok(rounds.estimate())
+    Ok(mean.estimate())
 }
 
 /// Refines the estimate until its relative standard error is `precision`, or the run is halted.
 pub(super) fn estimate_solutions(
     task: &Task<'_, Pyramid>,
-    mut board: Partial,
-    mut chooser: impl Chooser,
+    mut board: PartialBoard,
+    mut picker: impl OptionPicker,
     precision: f64,
     probe: &mut Probe,
 ) -> Result<Proof, Halt> {
@@ -155,47 +55,134 @@ pub(super) fn estimate_solutions(
         probe.estimated(Estimate::default());
         return Ok(proof);
     }
-    probe.reserve("the sample", (2 * WIDTH * 2 * board.places.len()) as u64)?;
-    let mut sampler =
-        Sampler { board: &mut board, chooser: &mut chooser, rng: seeded(task.seed), is_the_run: true };
-    // The depth is fixed by a round of its own, which keeps the others unbiased.
-    let profile = sampler.profile(WIDTH, probe)?;
-    if !profile.iter().sum::<f64>().is_finite() {
-        return Err(Halt::GaveUp(
-            "the search tree is too large to estimate: it has over 1e308 nodes".to_owned(),
-        ));
-    }
-    let is_small = |depth: &usize| profile[*depth..].iter().sum::<f64>() <= SUBTREE_NODES * profile[*depth];
-    let sampled_depth = (0..profile.len()).find(is_small).unwrap_or(0);
-    let mut rounds = Rounds::default();
+
+    // Two levels of paths are held at once.
+    probe.reserve("the sample", (2 * POPULATION * size_of::<u16>() * board.places.len()) as u64)?;
+    let mut tree = BoardTree { board: &mut board, picker: &mut picker, counts_nodes: true };
+    let rng = &mut seeded(task.seed);
+
+    // This depth is fixed by a descent of its own, which keeps the others unbiased.
+    let sampled_depth = depth_of_small_subtrees(&tree.nodes_by_depth(POPULATION, rng, probe)?)?;
+
+    let mut mean = DescentMean::default();
     loop {
-        let mut level = Level::root();
-        let mut is_whole = true;
+        let mut descent = descent_from_root(POPULATION, rng);
         for _ in 0..sampled_depth {
-            level = sampler.descend(&level, WIDTH, probe)?.0;
-            is_whole &= level.weight == 1.0;
+            descent.step(&mut tree, rng, probe)?;
         }
+        let solutions = tree.solutions_under(&descent, probe)?;
+        if descent.is_exact {
+            probe.estimated(Estimate { mean: solutions, standard_error: 0.0 });
+            return Ok(Proof::Nothing);
+        }
+
+        mean.add(solutions, 1.0);
+        let estimate = mean.estimate();
+        // Until a descent meets a solution, zero with no error would be a false claim.
+        if estimate.mean > 0.0 {
+            probe.estimated(estimate);
+            probe.plot(ESTIMATE, mean.count().into(), estimate.mean);
+            if mean.count() >= MIN_DESCENTS && estimate.standard_error < precision * estimate.mean {
+                return Ok(Proof::Nothing);
+            }
+        }
+    }
+}
+
+fn depth_of_small_subtrees(nodes_by_depth: &[f64]) -> Result<usize, Halt> {
+    if !nodes_by_depth.iter().sum::<f64>().is_finite() {
+        let cause = "the search tree is too large to estimate: it has over 1e308 nodes";
+        return Err(Halt::GaveUp(cause.to_owned()));
+    }
+
+    let depth = (0..nodes_by_depth.len()).find(|&depth| {
+        let nodes_from_here: f64 = nodes_by_depth[depth..].iter().sum();
+        nodes_from_here <= SMALL_SUBTREE_NODES * nodes_by_depth[depth]
+    });
+    Ok(depth.expect("the last level's subtrees are single nodes"))
+}
+
+fn descent_from_root(population: usize, rng: &mut Rng) -> Descent<u16> {
+    let plan = SamplingPlan { population, max_children: usize::MAX, draw: Draw::Uniform };
+    Descent::new(&[DescentRoot { path: &[], copies: 1.0 }], plan, rng)
+}
+
+/// The tree of matching boards. An edge is an option.
+struct BoardTree<'a, 'b, P> {
+    board: &'a mut PartialBoard<'b>,
+    picker: &'a mut P,
+    /// Whether the boards that are looked at count as the run's nodes.
+    counts_nodes: bool,
+}
+
+impl<P: OptionPicker> SampledTree for BoardTree<'_, '_, P> {
+    type Edge = u16;
+
+    /// A board's nodes are its children, since a blind picker makes nodes of those that do not match too.
+    fn look_at(
+        &mut self,
+        path: &[u16],
+        children: &mut Vec<u16>,
+        probe: &mut Probe,
+    ) -> Result<NodeFindings, Halt> {
+        self.go_to(path);
+        if self.counts_nodes {
+            probe.expand(path.len(), || self.board.moves())?;
+        }
+
+        let mut nodes = 0;
+        self.picker.enter(self.board);
+        while let Some(option) = self.picker.next(self.board) {
+            nodes += 1;
+            if !P::IS_BLIND || self.board.fits(path.len(), option) {
+                children.push(option as u16);
+            }
+        }
+        Ok(NodeFindings { nodes, is_solution: false })
+    }
+}
+
+impl<P: OptionPicker> BoardTree<'_, '_, P> {
+    fn go_to(&mut self, path: &[u16]) {
+        let shared = self.board.path.iter().zip(path).take_while(|(here, there)| here == there).count();
+        while self.board.depth() > shared {
+            self.board.pop();
+        }
+        for option in &path[shared..] {
+            self.picker.enter(self.board);
+            self.board.push(usize::from(*option));
+        }
+    }
+
+    /// One descent's estimate of the nodes at each depth. It leaves the board empty.
+    fn nodes_by_depth(
+        &mut self,
+        population: usize,
+        rng: &mut Rng,
+        probe: &mut Probe,
+    ) -> Result<Vec<f64>, Halt> {
+        let mut descent = descent_from_root(population, rng);
+        let mut nodes = vec![1.0];
+        while nodes.len() <= self.board.places.len() && !descent.level.is_empty() {
+            nodes.push(descent.step(self, rng, probe)?);
+        }
+
+        self.go_to(&[]);
+        Ok(nodes)
+    }
+
+    /// Searches whole the subtrees of a descent's level, and scales their solutions up to all of the level.
+    fn solutions_under(&mut self, descent: &Descent<u16>, probe: &mut Probe) -> Result<f64, Halt> {
         let mut solutions = 0_u64;
-        for path in &level.paths {
-            sampler.go_to(path);
-            backtrack::search(sampler.board, sampler.chooser, probe, |_, _| {
+        for member in &descent.level {
+            self.go_to(&member.path);
+            backtrack::search(self.board, self.picker, probe, |_, _| {
                 solutions += 1;
                 Ok(())
             })?;
         }
-        if is_whole {
-            probe.estimated(Estimate { mean: solutions as f64, standard_error: 0.0 });
-            return Ok(Proof::Nothing);
-        }
-        rounds.add(solutions as f64 * level.weight);
-        let estimate = rounds.estimate();
-        // Until a round meets a solution, zero with no error would be a false claim.
-        if estimate.mean > 0.0 {
-            probe.estimated(estimate);
-            probe.plot(ESTIMATE, rounds.count.into(), estimate.mean);
-            if rounds.count >= MIN_ROUNDS && estimate.standard_error < precision * estimate.mean {
-                return Ok(Proof::Nothing);
-            }
-        }
+
+        // Only whole levels are thinned, so all members have the same weight.
+        Ok(descent.level.first().map_or(0.0, |member| solutions as f64 * member.weight))
     }
 }

@@ -1,9 +1,9 @@
 //! `brute-force` and `only-valid`: backtracking that goes through the loose tiles one by one.
 
-use super::backtrack::{Chooser, cut_causes};
+use super::backtrack::{OptionPicker, cut_causes};
 use super::exhaustive;
 use super::order::SearchOrder;
-use super::partial::Partial;
+use super::partial_board::{PartialBoard, options_of_kind};
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
@@ -35,23 +35,29 @@ impl Solver<Pyramid> for Scanning {
     type Tables = ();
 
     fn info(&self) -> SolverInfo {
-        let (id, summary, node) = if self.is_blind {
-            let summary = "Tries each tile and turn in each place, and backs up at a mismatch.";
-            ("brute-force", summary, "a board after a tile is laid or turned, whether it matches or not")
-        } else {
-            let summary = "Backtracks, picking only among the tiles that fit the known sides of each place.";
-            ("only-valid", summary, exhaustive::MATCHING_NODE)
-        };
-        SolverInfo {
-            id,
-            summary,
+        let shared = SolverInfo {
             proves: exhaustive::PROVES,
-            node,
             goals: &[Goal::All, Goal::Count],
             traversal: Traversal::DepthFirst,
             cuts: cut_causes(),
             counters: &STEP_KINDS,
             ..SolverInfo::default()
+        };
+
+        if self.is_blind {
+            SolverInfo {
+                id: "brute-force",
+                summary: "Tries each tile and turn in each place, and backs up at a mismatch.",
+                node: "a board after a tile is laid or turned, whether it matches or not",
+                ..shared
+            }
+        } else {
+            SolverInfo {
+                id: "only-valid",
+                summary: "Backtracks, picking only among the tiles that fit the known sides of each place.",
+                node: exhaustive::MATCHING_NODE,
+                ..shared
+            }
         }
     }
 
@@ -60,38 +66,46 @@ impl Solver<Pyramid> for Scanning {
     }
 
     fn solve(&self, task: &Task<'_, Pyramid>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
-        let board = self.order.empty_board(task);
+        let board = self.order.first_board(task);
+        let places = board.places.len();
         if self.is_blind {
-            exhaustive::solve(task, board, Lists::<true>::default(), probe)
+            exhaustive::solve(task, board, ListPicker::<true>::new(places), probe)
         } else {
-            exhaustive::solve(task, board, Lists::<false>::default(), probe)
+            exhaustive::solve(task, board, ListPicker::<false>::new(places), probe)
         }
     }
 }
 
-#[derive(Default)]
-struct List {
-    /// The next one last.
-    untried: Vec<u16>,
+struct ListPicker<const IS_BLIND: bool> {
+    /// For each depth, the options still to try, with the next one last.
+    untried: Vec<Vec<u16>>,
 }
 
-/// The ways to try at each depth.
-#[derive(Default)]
-struct Lists<const IS_BLIND: bool>(Vec<List>);
+impl<const IS_BLIND: bool> ListPicker<IS_BLIND> {
+    fn new(places: usize) -> Self {
+        Self { untried: vec![Vec::new(); places] }
+    }
+}
 
-impl<const IS_BLIND: bool> Chooser for Lists<IS_BLIND> {
+impl<const IS_BLIND: bool> OptionPicker for ListPicker<IS_BLIND> {
     const IS_BLIND: bool = IS_BLIND;
 
-    fn enter(&mut self, board: &Partial) -> u64 {
+    fn enter(&mut self, board: &PartialBoard) -> u64 {
         let depth = board.depth();
-        self.0.resize_with(self.0.len().max(depth + 1), List::default);
-        let list = &mut self.0[depth];
-        list.untried.clear();
+        let untried = &mut self.untried[depth];
+        untried.clear();
+
         let mut ruled_out = 0;
-        for kind in (0..board.stock.len()).rev().filter(|kind| board.stock[*kind] > 0) {
-            for way in (3 * kind..3 * kind + 3).rev().filter(|way| !board.ways[*way].is_repeat) {
-                if IS_BLIND || board.fits(depth, way) {
-                    list.untried.push(way as u16);
+        for kind in (0..board.loose.len()).rev() {
+            if board.loose[kind] == 0 {
+                continue;
+            }
+            for option in options_of_kind(kind).rev() {
+                if board.options[option].is_repeat {
+                    continue;
+                }
+                if IS_BLIND || board.fits(depth, option) {
+                    untried.push(option as u16);
                 } else {
                     ruled_out += 1;
                 }
@@ -100,7 +114,7 @@ impl<const IS_BLIND: bool> Chooser for Lists<IS_BLIND> {
         ruled_out
     }
 
-    fn next(&mut self, board: &Partial) -> Option<usize> {
-        self.0[board.depth()].untried.pop().map(usize::from)
+    fn next(&mut self, board: &PartialBoard) -> Option<usize> {
+        self.untried[board.depth()].pop().map(usize::from)
     }
 }

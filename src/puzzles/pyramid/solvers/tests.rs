@@ -3,10 +3,10 @@ use std::collections::HashSet;
 use super::*;
 use crate::model::{Generator, Puzzle, Recipe, seeded};
 use crate::puzzles::pyramid::tests::{bundled, uniform};
-use crate::puzzles::pyramid::{Board, Laid, Pattern};
+use crate::puzzles::pyramid::{LaidTile, Pyramid, SidePattern, TileBoard};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
-use crate::solver::{Counts, Goal, Limits, Outcome, Proof, Solver};
+use crate::solver::{Counts, Goal, Halt, Limits, Outcome, Proof, Solver};
 
 fn with<S: Settings>(mut solver: S, key: &str, value: &str) -> S {
     solver.assign(key, value).unwrap();
@@ -18,7 +18,7 @@ fn trial(goal: Goal) -> Trial {
 }
 
 /// The outcomes of `propagate`, `only-valid` and `brute-force`.
-fn exhaustive_runs(trial: Trial, puzzle: &Pyramid, start: &Board) -> [Outcome; 3] {
+fn exhaustive_runs(trial: Trial, puzzle: &Pyramid, start: &TileBoard) -> [Outcome; 3] {
     [
         trial.run(&Propagate::default(), puzzle, start),
         trial.run(&Scanning::only_valid(), puzzle, start),
@@ -27,7 +27,7 @@ fn exhaustive_runs(trial: Trial, puzzle: &Pyramid, start: &Board) -> [Outcome; 3
 }
 
 /// The outcomes of `annealing` and `genetic`.
-fn local_runs(trial: Trial, puzzle: &Pyramid, start: &Board) -> [Outcome; 2] {
+fn local_runs(trial: Trial, puzzle: &Pyramid, start: &TileBoard) -> [Outcome; 2] {
     [trial.run(&Annealing::default(), puzzle, start), trial.run(&Genetic::default(), puzzle, start)]
 }
 
@@ -36,7 +36,7 @@ fn counts(outcome: &Outcome) -> [u64; 3] {
     [raw, up_to_rotation, distinct]
 }
 
-fn picture(puzzle: &Pyramid, board: &Board) -> Vec<Pattern> {
+fn picture(puzzle: &Pyramid, board: &TileBoard) -> Vec<SidePattern> {
     board.laid().flat_map(|(_, laid)| puzzle.sides(laid)).collect()
 }
 
@@ -45,7 +45,7 @@ fn the_searching_solvers_solve_the_bundled_puzzles_and_finish_a_begun_one() {
     for puzzle in bundled() {
         let solution =
             Trial::default().run(&Propagate::default(), &puzzle, &puzzle.initial()).best.unwrap().solution;
-        let places = puzzle.layout.places();
+        let places = puzzle.tetrahedron.place_count();
         for laid in [0, places / 2, places - 1, places] {
             let start = puzzle.after(&puzzle.initial(), &solution.moves[..laid]).unwrap();
             let exhaustive = exhaustive_runs(Trial::default(), &puzzle, &start);
@@ -101,17 +101,18 @@ fn counts_agree_with_trying_every_board_when_tiles_repeat() {
             .unwrap();
         let every_board = (0..12_usize.pow(4)).map(|code| {
             let ways = [1, 12, 144, 1728].map(|digit| code / digit % 12);
-            Board(ways.map(|way| Some(Laid { tile: way / 3, turn: way % 3 })).to_vec())
+            TileBoard { places: ways.map(|way| Some(LaidTile { tile: way / 3, turn: way % 3 })).to_vec() }
         });
-        let extends_start = |board: &Board| start.laid().all(|(place, laid)| board.0[place] == Some(laid));
+        let extends_start =
+            |board: &TileBoard| start.laid().all(|(place, laid)| board.places[place] == Some(laid));
         let solved = every_board.filter(|board| {
             puzzle.is_solved(board) && board.loose_tiles().is_empty() && extends_start(board)
         });
-        let pictures: HashSet<Vec<Pattern>> = solved.map(|board| picture(&puzzle, &board)).collect();
+        let pictures: HashSet<Vec<SidePattern>> = solved.map(|board| picture(&puzzle, &board)).collect();
         let classes = |reflections: bool| {
-            let mut symmetries = puzzle.layout.symmetries();
+            let mut symmetries = puzzle.tetrahedron.symmetries();
             symmetries.retain(|symmetry| reflections || !symmetry.reflects);
-            let least_image = |picture: &Vec<Pattern>| {
+            let least_image = |picture: &Vec<SidePattern>| {
                 let images = symmetries.iter().map(|symmetry| {
                     let read = |side: &usize| {
                         if symmetry.reflects { puzzle.mate(picture[*side]) } else { picture[*side] }

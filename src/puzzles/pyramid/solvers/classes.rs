@@ -1,0 +1,110 @@
+//! Counts solutions, and their classes under symmetry, without storing any.
+//!
+//! Two solutions are in one class if some symmetry of the tetrahedron takes one to the other. A
+//! class is counted at its least member, in the dictionary order of the patterns on the half-edges.
+//! Dividing by 12 would be wrong: with identical tiles a solution can be its own image, and with
+//! tiles already laid most images are not solutions.
+
+use super::partial_board::PartialBoard;
+use crate::puzzles::pyramid::tetrahedron::{BoardSymmetry, half_edge};
+use crate::puzzles::pyramid::{Pyramid, SidePattern, TileBoard, tile};
+use crate::solver::{Counts, Probe};
+
+/// Solutions reach the probe one by one until there are this many, and then in batches of this size.
+const BATCH: u64 = 1024;
+
+pub(super) struct ClassCounter<'a> {
+    puzzle: &'a Pyramid,
+    rotations: Vec<BoardSymmetry>,
+    /// Empty unless the tiles' mirror images are the same set of tiles.
+    reflections: Vec<BoardSymmetry>,
+    /// The half-edges of the start's tiles.
+    fixed: Vec<usize>,
+    /// The pattern on each half-edge, in the solution at hand.
+    shown: Vec<SidePattern>,
+    total: u64,
+    unreported: Counts,
+}
+
+impl<'a> ClassCounter<'a> {
+    pub fn new(puzzle: &'a Pyramid, start: &TileBoard) -> Self {
+        let (mut reflections, rotations): (Vec<_>, Vec<_>) =
+            puzzle.tetrahedron.symmetries().into_iter().partition(|symmetry| symmetry.reflects);
+        if !is_own_mirror_image(puzzle) {
+            reflections.clear();
+        }
+
+        let mut fixed = Vec::new();
+        let mut shown = vec![0; puzzle.tetrahedron.facing.len()];
+        for (place, laid) in start.laid() {
+            for (side, pattern) in puzzle.sides(laid).into_iter().enumerate() {
+                fixed.push(half_edge(place, side));
+                shown[half_edge(place, side)] = pattern;
+            }
+        }
+        Self { puzzle, rotations, reflections, fixed, shown, total: 0, unreported: Counts::default() }
+    }
+
+    /// Counts a full board.
+    pub fn add(&mut self, board: &PartialBoard, probe: &mut Probe) {
+        let (shown_by_place, _) = self.shown.as_chunks_mut();
+        for (depth, option) in board.path.iter().enumerate() {
+            shown_by_place[board.places[depth]] = board.options[usize::from(*option)].sides;
+        }
+
+        let is_least_of_rotations = self.is_least_under(&self.rotations);
+        let is_least_of_all = is_least_of_rotations && self.is_least_under(&self.reflections);
+        self.unreported.raw += 1;
+        self.unreported.up_to_rotation += u64::from(is_least_of_rotations);
+        self.unreported.distinct += u64::from(is_least_of_all);
+
+        self.total += 1;
+        if self.total < BATCH || self.unreported.raw == BATCH {
+            self.report(probe);
+        }
+    }
+
+    pub fn report(&mut self, probe: &mut Probe) {
+        probe.counted(std::mem::take(&mut self.unreported));
+    }
+
+    fn is_least_under(&self, symmetries: &[BoardSymmetry]) -> bool {
+        !symmetries.iter().any(|symmetry| self.image_is_less(symmetry) && self.image_extends_start(symmetry))
+    }
+
+    fn image_is_less(&self, symmetry: &BoardSymmetry) -> bool {
+        for (half_edge, own) in self.shown.iter().enumerate() {
+            let image = self.image(symmetry, half_edge);
+            if image != *own {
+                return image < *own;
+            }
+        }
+        false
+    }
+
+    /// Only an image that shows the start's tiles in their places is one of the solutions counted.
+    fn image_extends_start(&self, symmetry: &BoardSymmetry) -> bool {
+        self.fixed.iter().all(|half_edge| self.image(symmetry, *half_edge) == self.shown[*half_edge])
+    }
+
+    fn image(&self, symmetry: &BoardSymmetry, half_edge: usize) -> SidePattern {
+        let pattern = self.shown[symmetry.half_edges[half_edge]];
+        if symmetry.reflects { self.puzzle.mate(pattern) } else { pattern }
+    }
+}
+
+/// Whether mirroring every tile gives the same set of tiles.
+fn is_own_mirror_image(puzzle: &Pyramid) -> bool {
+    let mut kinds = Vec::new();
+    let mut mirrored_kinds = Vec::new();
+    for own in &puzzle.tiles {
+        // In a mirror the sides come in the other order, and each is read from its other end.
+        let [first, second, third] = own.sides;
+        kinds.push(tile::kind_of(own.sides));
+        mirrored_kinds.push(tile::kind_of([puzzle.mate(third), puzzle.mate(second), puzzle.mate(first)]));
+    }
+
+    kinds.sort_unstable();
+    mirrored_kinds.sort_unstable();
+    kinds == mirrored_kinds
+}
