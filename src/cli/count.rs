@@ -1,9 +1,9 @@
 //! `count`: how many solutions a placement puzzle has.
 
 use super::options::{PuzzleArguments, SearchArguments};
-use super::output::{note, print, print_columns, print_json};
+use super::output::{print, print_columns, print_json};
 use super::{Context, Exit, Failure};
-use crate::lab::{RunRecord, Status};
+use crate::lab::{CountSubject, RunRecord, Status};
 use crate::solver::{Counts, Goal};
 use crate::store::text::{counted, duration};
 
@@ -46,9 +46,6 @@ pub(super) fn run(context: &Context, arguments: &CountArguments) -> Result<Exit,
     } else if record.status == Status::Invalid {
         return Err(Failure::because(cause_of(&record)));
     } else {
-        if !spec.input.trim().is_empty() {
-            note("these are the completions of the given position, not all of the puzzle's solutions");
-        }
         match estimate {
             Some(estimate) => print(format_args!(
                 "estimated raw solutions: {estimate} (one standard error; {})",
@@ -56,6 +53,8 @@ pub(super) fn run(context: &Context, arguments: &CountArguments) -> Result<Exit,
             ))?,
             None => print_counts(&record, statistics.counts.unwrap_or_default())?,
         }
+        let verb = if estimate.is_some() { "estimated" } else { "counted" };
+        print(format_args!("{verb}: {}", CountSubject::of(&spec)?))?;
     }
 
     // An estimate ends at its limit, which is no failure.

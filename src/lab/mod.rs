@@ -3,6 +3,7 @@
 mod batch;
 mod catalog;
 pub(crate) mod comparison;
+mod count_subject;
 mod document;
 mod erased;
 pub(crate) mod experiment;
@@ -18,6 +19,7 @@ mod trace;
 pub(crate) use crate::model::AnyState;
 pub(crate) use batch::{Batch, BatchOrder, BatchRun, run_batch, run_in_order, run_one};
 pub(crate) use catalog::{Catalog, FileReader, PuzzleSource};
+pub(crate) use count_subject::{CountSubject, CountedBoard};
 pub(crate) use document::Document;
 #[allow(unused_imports)]
 pub(crate) use erased::PuzzleBuilder as Family;

@@ -77,3 +77,19 @@ fn microlp_solves_a_large_model_in_a_process_that_a_limit_ends() {
     let record = sandbox.run("solve y.json --solver milp --time-limit 1 --json").exits(1).record();
     assert_eq!(record["status"], "timeout");
 }
+
+#[test]
+fn a_count_says_what_it_is_a_count_of() {
+    let sandbox = Sandbox::new();
+    let solution = sandbox.run("solve soma").exits(0).out;
+    for (call, subject) in [
+        ("soma", "the solutions of the whole puzzle\n"),
+        ("soma --max-length 6", "the solutions of the whole puzzle, with at most 6 placements"),
+        ("soma V@0,0,0:+x+y+z", "the ways to finish this partial board"),
+        (&format!("soma '{solution}'"), "this board, which is solved already"),
+        ("pyramid-great --estimate --max-nodes 2000", "the solutions of the whole puzzle"),
+    ] {
+        let printed = sandbox.run(&format!("count {call}")).out;
+        assert!(printed.contains(subject), "{call}: {printed}");
+    }
+}

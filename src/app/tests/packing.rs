@@ -5,6 +5,8 @@ use egui_kittest::kittest::Queryable;
 
 use super::Bench;
 use crate::app::Action;
+use crate::app::action::Change;
+use crate::prefs::Command;
 
 impl Bench {
     /// Clicks a cell of the lowest layer of a piece's grid, which is four cells wide.
@@ -69,4 +71,29 @@ fn the_layers_follow_the_position() {
     bench.click("Text");
     bench.set_position("V@0,0,0:+x+y+z");
     assert!(bench.shows("V V ."));
+}
+
+#[test]
+fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "soma");
+    let is_idle = |bench: &Bench| !bench.workspace().runs.is_busy();
+    bench.act(Action::ShowPanel("solvers"));
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| is_idle(bench) && bench.workspace().player.stack().moves().len() == 7);
+    bench.act(Command::ToEnd);
+
+    // Coming back from another puzzle, the full board is the position to count from.
+    bench.act(Change::BuiltIn("bedlam"));
+    bench.act(Change::BuiltIn("soma"));
+    bench.click("Count");
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| is_idle(bench) && bench.shows("which is solved already"));
+    assert!(!bench.shows("unique"));
+
+    bench.click("Count the whole puzzle");
+    bench.wait_for(|bench| is_idle(bench) && bench.shows("11,520"));
+    assert!(bench.shows("the solutions of the whole puzzle") && !bench.shows("Count the whole puzzle"));
+    let stack = bench.workspace().player.stack();
+    assert_eq!((stack.cursor(), stack.moves().len()), (0, 7));
 }

@@ -1,4 +1,4 @@
-//! The position layer by layer, as a picture or as text.
+//! The Layers panel: the state layer by layer, as a picture or as text.
 
 use std::sync::Arc;
 
@@ -17,20 +17,27 @@ use crate::scene::Net;
 const MAX_LABELLED_CELLS: usize = 400;
 
 #[derive(Default)]
-pub(crate) struct Layers {
+pub(crate) struct LayersPanel {
     shows_text: bool,
-    drawn: Option<Drawn>,
+    /// Kept from frame to frame, since a large target's take a while to make.
+    layers: Option<StateLayers>,
 }
 
-/// The last position shown.
-struct Drawn {
+/// The layers of one state, in both forms.
+struct StateLayers {
     puzzle: AnyPuzzle,
     state: AnyState,
     net: Net,
     text: String,
 }
 
-impl Panel for Layers {
+impl StateLayers {
+    fn is_of(&self, puzzle: &AnyPuzzle, state: &AnyState) -> bool {
+        Arc::ptr_eq(&self.puzzle, puzzle) && puzzle.same_state(&self.state, state)
+    }
+}
+
+impl Panel for LayersPanel {
     fn id(&self) -> &'static str {
         "layers"
     }
@@ -48,36 +55,52 @@ impl Panel for Layers {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let (puzzle, Some(assembly)) = (view.puzzle, assembly_of(view.puzzle)) else { return };
-        let state = view.display.preview.as_ref().map_or(view.stack.state(), |preview| &preview.state);
-        self.drawn
-            .take_if(|drawn| !Arc::ptr_eq(&drawn.puzzle, puzzle) || !puzzle.same_state(&drawn.state, state));
-        let Drawn { net, text, .. } = self.drawn.get_or_insert_with(|| Drawn {
+        let puzzle = view.puzzle;
+        let Some(assembly) = assembly_of(puzzle) else { return };
+        let state = match &view.display.preview {
+            Some(preview) => &preview.state,
+            None => view.stack.state(),
+        };
+
+        self.layers.take_if(|layers| !layers.is_of(puzzle, state));
+        let layers = self.layers.get_or_insert_with(|| StateLayers {
             puzzle: puzzle.clone(),
             state: state.clone(),
             net: puzzle.shape().net(view.display.design, state),
             text: assembly.layers(&puzzle.format_state(state)).unwrap_or_else(|error| error.message),
         });
+
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(&mut self.shows_text, false, "Picture")
                 .on_hover_text("In each layer x runs right and y up.");
             ui.selectable_value(&mut self.shows_text, true, "Text").on_hover_text("A dot is an empty cell.");
-            if ui.button("Copy").on_hover_text("Put the layers on the clipboard, as text.").clicked() {
-                ui.ctx().copy_text(text.clone());
-                actions.push(Action::Notify("Copied the layers.".to_owned()));
-            }
-            if ui.button("Save…").on_hover_text("Save the layers as a text file.").clicked() {
-                let (name, text) = (format!("{}.txt", file_stem(puzzle)), text.clone());
-                actions.save_file("Save the layers", &name, &["txt"], |_| Ok(text.into_bytes()));
-            }
+            export_buttons(ui, layers, actions);
         });
         if self.shows_text {
-            let label = Label::new(RichText::new(&*text).monospace()).extend().selectable(true);
+            let label = Label::new(RichText::new(&layers.text).monospace()).extend().selectable(true);
             ScrollArea::both().auto_shrink(false).show(ui, |ui| ui.add(label));
         } else {
-            let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
-            let look = Look { labels: net.labels.len() <= MAX_LABELLED_CELLS, ..view.display.look.clone() };
-            NetView::fit(net, response.accessible_name("Layers").rect.shrink(4.0)).paint(&painter, &look);
+            picture(ui, &layers.net, view);
         }
     }
+}
+
+fn export_buttons(ui: &mut Ui, layers: &StateLayers, actions: &mut Actions) {
+    if ui.button("Copy").on_hover_text("Put the layers on the clipboard, as text.").clicked() {
+        ui.ctx().copy_text(layers.text.clone());
+        actions.push(Action::Notify("Copied the layers.".to_owned()));
+    }
+
+    if ui.button("Save…").on_hover_text("Save the layers as a text file.").clicked() {
+        let name = format!("{}.txt", file_stem(&layers.puzzle));
+        let text = layers.text.clone();
+        actions.save_file("Save the layers", &name, &["txt"], |_| Ok(text.into_bytes()));
+    }
+}
+
+fn picture(ui: &mut Ui, net: &Net, view: &View) {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+    let rect = response.accessible_name("Layers").rect.shrink(4.0);
+    let look = Look { labels: net.labels.len() <= MAX_LABELLED_CELLS, ..view.display.look.clone() };
+    NetView::fit(net, rect).paint(&painter, &look);
 }

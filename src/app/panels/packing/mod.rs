@@ -7,9 +7,9 @@ mod polycube;
 
 use std::sync::Arc;
 
-pub(super) use editor::Editor;
-pub(super) use layers::Layers;
-pub(super) use pieces::Pieces;
+pub(super) use editor::EditorPanel;
+pub(super) use layers::LayersPanel;
+pub(super) use pieces::PiecesPanel;
 
 use crate::capabilities::{Assembly, Part};
 use crate::lab::AnyPuzzle;

@@ -1,16 +1,17 @@
-//! The gallery of pieces, one piece's orientations, and their figures; hiding and isolating.
+//! The Pieces panel: a gallery in which pieces are hidden or isolated, their orientations, and their figures.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{Button, ComboBox, Label, Sense, Ui};
+use egui::{Button, ComboBox, Label, ScrollArea, Sense, Ui, Vec2};
 
-use super::polycube::{Card, Paint};
+use super::polycube::{CARD_GAP, ShapeCard, ShapeColours};
 use super::{assembly_of, caption_of, rules_of};
 use crate::app::panels::Panel;
 use crate::app::widgets::figure_grid;
 use crate::app::{Action, Actions, View};
-use crate::capabilities::{Assembly, PieceFacts, Turned};
+use crate::capabilities::{Assembly, Part, PieceFacts, Turned};
 use crate::lab::AnyPuzzle;
 use crate::store::excerpt;
 use crate::store::text::grouped;
@@ -20,25 +21,39 @@ const MAX_COPY_BUTTONS: usize = 64;
 const MAX_FIGURE_ROWS: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Page {
+enum PiecesPage {
     #[default]
     Gallery,
     Orientations,
     Figures,
 }
 
+/// Each page with its title and its help.
+const PAGES: [(PiecesPage, &str, &str); 3] = [
+    (PiecesPage::Gallery, "Gallery", "Every piece. Choose one to hide or isolate it."),
+    (PiecesPage::Orientations, "Orientations", "The chosen piece, turned every way."),
+    (PiecesPage::Figures, "Figures", "How many ways there are to place each piece."),
+];
+
 #[derive(Default)]
-pub(crate) struct Pieces {
-    of: Option<AnyPuzzle>,
-    page: Page,
+pub(crate) struct PiecesPanel {
+    page: PiecesPage,
     selected: usize,
+    /// The puzzle that the fields below describe.
+    puzzle: Option<AnyPuzzle>,
     facts: Vec<PieceFacts>,
-    /// Worked out when first shown.
+    /// These two are worked out when first shown.
     possibilities: Option<String>,
-    turns: Option<(usize, Vec<Turned>)>,
+    images: Option<PieceImages>,
 }
 
-impl Panel for Pieces {
+/// One piece under each rotation, and each reflection that the puzzle allows.
+struct PieceImages {
+    piece: usize,
+    all: Vec<Turned>,
+}
+
+impl Panel for PiecesPanel {
     fn id(&self) -> &'static str {
         "pieces"
     }
@@ -53,56 +68,58 @@ impl Panel for Pieces {
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let Some(assembly) = assembly_of(view.puzzle) else { return };
-        if !self.of.as_ref().is_some_and(|puzzle| Arc::ptr_eq(puzzle, view.puzzle)) {
-            let (of, facts) = (Some(view.puzzle.clone()), assembly.piece_facts());
-            let selected = self.selected.min(facts.len() - 1);
-            *self = Self { of, facts, selected, page: self.page, ..Self::default() };
-        }
+        self.follow(view.puzzle, &*assembly);
+
         ui.horizontal_wrapped(|ui| {
-            for (page, title, help) in [
-                (Page::Gallery, "Gallery", "Every piece. Choose one to hide or isolate it."),
-                (Page::Orientations, "Orientations", "The chosen piece, turned every way."),
-                (Page::Figures, "Figures", "How many ways there are to place each piece."),
-            ] {
+            for (page, title, help) in PAGES {
                 ui.selectable_value(&mut self.page, page, title).on_hover_text(help);
             }
         });
         match self.page {
-            Page::Gallery => self.gallery(ui, &*assembly, view, actions),
-            Page::Orientations => self.orientations(ui, &*assembly, view),
-            Page::Figures => self.figures(ui, &*assembly),
+            PiecesPage::Gallery => self.gallery(ui, &*assembly, view, actions),
+            PiecesPage::Orientations => self.orientations(ui, &*assembly, view),
+            PiecesPage::Figures => self.figures(ui, &*assembly),
         }
         ui.weak(rules_of(assembly.blueprint().mirrors));
     }
 }
 
-impl Pieces {
+impl PiecesPanel {
+    /// On another puzzle, keeps only the page and the selection.
+    fn follow(&mut self, puzzle: &AnyPuzzle, assembly: &dyn Assembly) {
+        if self.puzzle.as_ref().is_some_and(|known| Arc::ptr_eq(known, puzzle)) {
+            return;
+        }
+
+        let facts = assembly.piece_facts();
+        let selected = self.selected.min(facts.len() - 1);
+        *self = Self { page: self.page, selected, puzzle: Some(puzzle.clone()), facts, ..Self::default() };
+    }
+
     fn gallery(&mut self, ui: &mut Ui, assembly: &dyn Assembly, view: &View, actions: &mut Actions) {
         let hidden = &view.display.look.hidden;
-        self.visibility_buttons(ui, hidden, actions);
+        ui.horizontal_wrapped(|ui| self.visibility_buttons(ui, hidden, actions));
+        if (2..=MAX_COPY_BUTTONS).contains(&self.facts[self.selected].copies.len()) {
+            ui.horizontal_wrapped(|ui| self.copy_buttons(ui, hidden, actions));
+        }
+
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
-            for (index, (piece, facts)) in assembly.blueprint().pieces.iter().zip(&self.facts).enumerate() {
-                let card = Card {
+            ui.spacing_mut().item_spacing = Vec2::splat(CARD_GAP);
+            for (index, piece) in assembly.blueprint().pieces.iter().enumerate() {
+                let facts = &self.facts[index];
+                let card = ShapeCard {
                     voxels: &piece.voxels,
-                    paint: Paint { view, assembly, piece: Some(index) },
+                    colours: ShapeColours { view, assembly, piece: Some(index) },
                     caption: &caption_of(piece),
                     is_selected: index == self.selected,
-                    is_faded: facts.copies.clone().all(|copy| hidden.contains(&copy)),
+                    is_faded: are_all_hidden(hidden, &facts.copies),
                 };
-                let response = card.ui(ui, Sense::click()).on_hover_ui(|ui| {
-                    ui.strong(caption_of(piece));
-                    let (cells, placements) = (piece.voxels.len(), grouped(facts.placements));
-                    ui.label(format!(
-                        "{cells} cells, {} orientations, {placements} placements",
-                        facts.orientations
-                    ));
-                    ui.weak("Click to choose it. Right-click to hide or show it.");
-                });
+
+                let response = card.ui(ui, Sense::click()).on_hover_ui(|ui| piece_tooltip(ui, piece, facts));
                 if response.clicked() {
                     self.selected = index;
                 } else if response.secondary_clicked() {
-                    actions.push(Action::Hide(toggled(hidden, facts.copies.clone())));
+                    actions.push(toggle(hidden, &facts.copies));
                 }
             }
         });
@@ -110,105 +127,134 @@ impl Pieces {
 
     fn visibility_buttons(&self, ui: &mut Ui, hidden: &BTreeSet<u32>, actions: &mut Actions) {
         let copies = &self.facts[self.selected].copies;
-        let all_but = |kept: &std::ops::Range<u32>| {
-            let all = self.facts.iter().flat_map(|facts| facts.copies.clone());
-            Action::Hide(all.filter(|copy| !kept.contains(copy)).collect())
-        };
-        ui.horizontal_wrapped(|ui| {
-            let is_hidden = copies.clone().all(|copy| hidden.contains(&copy));
-            let toggle = ui.button(if is_hidden { "Show" } else { "Hide" });
-            if toggle.on_hover_text("Hide or show the chosen piece in the viewport.").clicked() {
-                actions.push(Action::Hide(toggled(hidden, copies.clone())));
-            }
-            if ui.button("Isolate").on_hover_text("Hide every piece but the chosen one.").clicked() {
-                actions.push(all_but(copies));
-            }
-            let show_all = ui.add_enabled(!hidden.is_empty(), Button::new("Show all"));
-            if show_all
-                .on_hover_text("Show every piece again.")
-                .on_disabled_hover_text("No piece is hidden.")
-                .clicked()
-            {
-                actions.push(Action::Hide(BTreeSet::new()));
-            }
-        });
-        if (2..=MAX_COPY_BUTTONS).contains(&copies.len()) {
-            ui.horizontal_wrapped(|ui| {
-                ui.weak("Copies");
-                for (copy, number) in copies.clone().zip(1..) {
-                    let button = ui.selectable_label(!hidden.contains(&copy), format!("{number}"));
-                    let button =
-                        button.on_hover_text("Click to hide or show this copy. Right-click to isolate it.");
-                    if button.clicked() {
-                        actions.push(Action::Hide(toggled(hidden, copy..copy + 1)));
-                    } else if button.secondary_clicked() {
-                        actions.push(all_but(&(copy..copy + 1)));
-                    }
-                }
-            });
+        let show_or_hide = ui.button(if are_all_hidden(hidden, copies) { "Show" } else { "Hide" });
+        if show_or_hide.on_hover_text("Hide or show the chosen piece in the viewport.").clicked() {
+            actions.push(toggle(hidden, copies));
         }
+
+        if ui.button("Isolate").on_hover_text("Hide every piece but the chosen one.").clicked() {
+            actions.push(self.isolate(copies));
+        }
+
+        let show_all = ui
+            .add_enabled(!hidden.is_empty(), Button::new("Show all"))
+            .on_hover_text("Show every piece again.")
+            .on_disabled_hover_text("No piece is hidden.");
+        if show_all.clicked() {
+            actions.push(Action::Hide(BTreeSet::new()));
+        }
+    }
+
+    fn copy_buttons(&self, ui: &mut Ui, hidden: &BTreeSet<u32>, actions: &mut Actions) {
+        ui.weak("Copies");
+        for (index, copy) in self.facts[self.selected].copies.clone().enumerate() {
+            let button = ui
+                .selectable_label(!hidden.contains(&copy), format!("{}", index + 1))
+                .on_hover_text("Click to hide or show this copy. Right-click to isolate it.");
+
+            let this_copy = copy..copy + 1;
+            if button.clicked() {
+                actions.push(toggle(hidden, &this_copy));
+            } else if button.secondary_clicked() {
+                actions.push(self.isolate(&this_copy));
+            }
+        }
+    }
+
+    /// Hides every copy of every piece but these.
+    fn isolate(&self, kept: &Range<u32>) -> Action {
+        let all = self.facts.iter().flat_map(|facts| facts.copies.clone());
+        Action::Hide(all.filter(|copy| !kept.contains(copy)).collect())
     }
 
     fn orientations(&mut self, ui: &mut Ui, assembly: &dyn Assembly, view: &View) {
         let pieces = &assembly.blueprint().pieces;
-        self.turns.take_if(|(piece, _)| *piece != self.selected);
-        let (shown, turns) =
-            self.turns.get_or_insert_with(|| (self.selected, assembly.turns_of(self.selected)));
-        ui.horizontal_wrapped(|ui| {
-            let choice = ComboBox::from_id_salt("piece").width(70.0).truncate();
-            let choice =
-                choice.show_index(ui, &mut self.selected, pieces.len(), |piece| excerpt(&pieces[piece].name));
-            choice.accessible_name("Piece").on_hover_text("The piece to turn.");
-            let different = turns.iter().filter(|turned| turned.same_as.is_none()).count();
-            ui.label(format!("{different} of {} differ", turns.len())).on_hover_text("Repeats are faded.");
+        self.images.take_if(|images| images.piece != self.selected);
+        let images = self.images.get_or_insert_with(|| PieceImages {
+            piece: self.selected,
+            all: assembly.turns_of(self.selected),
         });
+
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
-            for Turned { turn, voxels, same_as } in turns.iter() {
-                let paint = Paint { view, assembly, piece: Some(*shown) };
-                let card =
-                    Card { voxels, paint, caption: turn, is_selected: false, is_faded: same_as.is_some() };
-                let repeat =
-                    same_as.map(|first| format!(" It gives the same shape as {}.", turns[first].turn));
-                let help = format!("The turn that takes (x, y, z) to {turn}.{}", repeat.unwrap_or_default());
+            ComboBox::from_id_salt("piece")
+                .width(70.0)
+                .truncate()
+                .show_index(ui, &mut self.selected, pieces.len(), |piece| excerpt(&pieces[piece].name))
+                .accessible_name("Piece")
+                .on_hover_text("The piece to turn.");
+            let different = images.all.iter().filter(|image| image.same_as.is_none()).count();
+            ui.label(format!("{different} of {} differ", images.all.len()))
+                .on_hover_text("Repeats are faded.");
+        });
+
+        let colours = ShapeColours { view, assembly, piece: Some(images.piece) };
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(CARD_GAP);
+            for Turned { turn, voxels, same_as } in &images.all {
+                let mut help = format!("The piece with (x, y, z) taken to {turn}.");
+                if let Some(first) = same_as {
+                    help += &format!(" It has the same shape as with {}.", images.all[*first].turn);
+                }
+                let card = ShapeCard {
+                    voxels,
+                    colours,
+                    caption: turn,
+                    is_selected: false,
+                    is_faded: same_as.is_some(),
+                };
                 card.ui(ui, Sense::hover()).on_hover_text(help);
             }
         });
     }
 
     fn figures(&mut self, ui: &mut Ui, assembly: &dyn Assembly) {
-        let rows = assembly.blueprint().pieces.iter().zip(&self.facts).take(MAX_FIGURE_ROWS).map(
-            |(piece, facts)| {
-                let PieceFacts { orientations, offsets, binaries, placements, .. } = facts;
-                [
-                    excerpt(&caption_of(piece)),
-                    grouped(orientations),
-                    grouped(offsets),
-                    grouped(binaries),
-                    grouped(placements),
-                ]
-            },
-        );
-        let total = |figure: fn(&PieceFacts) -> u64| grouped(self.facts.iter().map(figure).sum::<u64>());
-        let [binaries, placements] = [total(|facts| facts.binaries), total(|facts| facts.placements as u64)];
-        let totals = ["All".to_owned(), String::new(), String::new(), binaries, placements];
-        egui::ScrollArea::horizontal().show(ui, |ui| {
-            figure_grid(
-                ui,
-                ["Piece", "Orientations", "Offsets", "Binaries", "Placements"],
-                rows.chain([totals]),
-            );
-        });
+        let mut rows = Vec::new();
+        for (piece, facts) in assembly.blueprint().pieces.iter().zip(&self.facts).take(MAX_FIGURE_ROWS) {
+            rows.push([
+                excerpt(&caption_of(piece)),
+                grouped(facts.orientations),
+                grouped(facts.offsets),
+                grouped(facts.binaries),
+                grouped(facts.placements),
+            ]);
+        }
+        let binaries: u64 = self.facts.iter().map(|facts| facts.binaries).sum();
+        let placements: usize = self.facts.iter().map(|facts| facts.placements).sum();
+        rows.push(["All".to_owned(), String::new(), String::new(), grouped(binaries), grouped(placements)]);
+
+        let titles = ["Piece", "Orientations", "Offsets", "Binaries", "Placements"];
+        ScrollArea::horizontal().show(ui, |ui| figure_grid(ui, titles, rows.into_iter()));
+
         let possibilities = self.possibilities.get_or_insert_with(|| grouped(assembly.possibilities()));
         ui.add(Label::new(format!("Possibilities: {possibilities}")).wrap().selectable(true)).on_hover_text(
-            "Offsets are the places where a piece's box fits as drawn. Binaries are those times every turn, \
+            "Offsets are the places where a piece's box fits as drawn. Binaries are those times every rotation, \
              repeats included, and the possibilities are their product. Placements have no repeats.",
         );
     }
 }
 
+fn piece_tooltip(ui: &mut Ui, piece: &Part, facts: &PieceFacts) {
+    ui.strong(caption_of(piece));
+    ui.label(format!(
+        "{} cells, {} orientations, {} placements",
+        piece.voxels.len(),
+        facts.orientations,
+        grouped(facts.placements)
+    ));
+    ui.weak("Click to choose it. Right-click to hide or show it.");
+}
+
+fn are_all_hidden(hidden: &BTreeSet<u32>, copies: &Range<u32>) -> bool {
+    copies.clone().all(|copy| hidden.contains(&copy))
+}
+
 /// Shows the copies if all of them are hidden, and otherwise hides them.
-fn toggled(hidden: &BTreeSet<u32>, copies: std::ops::Range<u32>) -> BTreeSet<u32> {
-    let copies: BTreeSet<u32> = copies.collect();
-    if copies.is_subset(hidden) { hidden - &copies } else { hidden | &copies }
+fn toggle(hidden: &BTreeSet<u32>, copies: &Range<u32>) -> Action {
+    let mut now_hidden = hidden.clone();
+    if are_all_hidden(hidden, copies) {
+        now_hidden.retain(|copy| !copies.contains(copy));
+    } else {
+        now_hidden.extend(copies.clone());
+    }
+    Action::Hide(now_hidden)
 }

@@ -1,5 +1,6 @@
 //! Tick solvers, set them up, race them, and pick among their runs.
 
+mod counts;
 mod detail;
 mod table;
 
@@ -33,6 +34,7 @@ enum Unfolded {
 #[derive(Default)]
 pub(super) struct SolversPanel {
     unfolded: Option<Unfolded>,
+    counts: counts::CountView,
 }
 
 impl Panel for SolversPanel {
@@ -68,7 +70,7 @@ impl Panel for SolversPanel {
         table::show(ui, view, actions);
         ui.scope(|ui| {
             ui.set_max_width(width);
-            detail::show(ui, view, actions);
+            detail::show(ui, &mut self.counts, view, actions);
         });
     }
 }

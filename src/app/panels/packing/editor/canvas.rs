@@ -2,73 +2,124 @@
 
 use std::collections::HashMap;
 
-use egui::{Align2, DragValue, Pos2, Rect, Sense, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Color32, DragValue, Pos2, Rect, Response, Sense, TextStyle, Ui, Vec2, vec2};
 
-use super::draft::set_cell;
-use crate::app::panels::packing::polycube::{Paint, Picture};
+use super::draft::{CellContent, set_cell};
+use crate::app::panels::packing::polycube::{PolycubePicture, ShapeColours};
 use crate::app::theme::Tones;
 use crate::capabilities::{Cell, Voxel, bounding_box, box_cells};
 
 const MAX_SIDE: i32 = 64;
 const MAX_GRID_CELLS: i64 = 1 << 18;
-const CELL_POINTS: [f32; 2] = [5.0, 22.0];
-const PICTURE_POINTS: f32 = 104.0;
-const CAPTION_POINTS: f32 = 15.0;
 /// The grid that a small piece is drawn on.
 const PIECE_GRID: Cell = [4, 4, 3];
+const LAYERS_SIDE_BY_SIDE: i32 = 3;
 
-pub(super) struct Canvas {
+// Sizes in points.
+const SMALLEST_CELL: f32 = 5.0;
+/// Rather than shrink its cells past this, a layer goes on to the next row.
+const COMFORTABLE_CELL: f32 = 14.0;
+const LARGEST_CELL: f32 = 22.0;
+const LAYER_GAP: f32 = 8.0;
+const CAPTION_SIZE: Vec2 = vec2(32.0, 15.0);
+const PICTURE_SIZE: f32 = 104.0;
+const PICTURE_MARGIN: f32 = 6.0;
+const PICTURE_LARGEST_CELL: f32 = 26.0;
+
+pub(super) struct VoxelCanvas {
+    /// The grid's least cell, and its sides.
     origin: Cell,
     size: Cell,
     pub draws_optional: bool,
-    /// While a button is down: whether it fills cells or empties them, and where the pointer last was.
-    stroke: Option<(bool, Pos2)>,
+    /// Set while a button is down.
+    stroke: Option<BrushStroke>,
 }
 
-impl Canvas {
-    pub fn new(voxels: &[Voxel], is_target: bool) -> Self {
-        let (origin, size) = bounding_box(voxels.iter().map(|voxel| voxel.cell));
-        let least = if is_target { [1; 3] } else { PIECE_GRID };
-        Self {
-            origin,
-            size: [0, 1, 2].map(|axis| size[axis].max(least[axis])),
-            draws_optional: false,
-            stroke: None,
+#[derive(Clone, Copy)]
+struct BrushStroke {
+    /// What it makes of every cell that it passes.
+    content: CellContent,
+    last_point: Pos2,
+}
+
+/// Where one layer's grid lies on screen. Within it x runs right and y up.
+struct LayerArea {
+    rect: Rect,
+    /// The cell at the bottom left.
+    first_cell: Cell,
+    cell_points: f32,
+}
+
+impl LayerArea {
+    fn cell_at(&self, point: Pos2) -> Option<Cell> {
+        // The far edges would belong to cells beyond the grid.
+        if !self.rect.shrink(0.1).contains(point) {
+            return None;
         }
+        let column = ((point.x - self.rect.left()) / self.cell_points) as i32;
+        let row = ((self.rect.bottom() - point.y) / self.cell_points) as i32;
+        Some(self.cell(column, row))
+    }
+
+    fn cell(&self, column: i32, row: i32) -> Cell {
+        let [x, y, z] = self.first_cell;
+        [x + column, y + row, z]
+    }
+
+    /// A point is left between two squares.
+    fn square(&self, column: i32, row: i32) -> Rect {
+        let top_left = self.rect.left_bottom() + vec2(column as f32, -1.0 - row as f32) * self.cell_points;
+        Rect::from_min_size(top_left, Vec2::splat(self.cell_points - 1.0))
+    }
+}
+
+impl VoxelCanvas {
+    pub fn new(voxels: &[Voxel], is_target: bool) -> Self {
+        let (origin, shape_size) = bounding_box(voxels.iter().map(|voxel| voxel.cell));
+        let least_size = if is_target { [1; 3] } else { PIECE_GRID };
+        let size = std::array::from_fn(|axis| shape_size[axis].max(least_size[axis]));
+        Self { origin, size, draws_optional: false, stroke: None }
     }
 
     /// The grid's size. A target that is a plain box grows and shrinks with it.
     pub fn size_ui(&mut self, ui: &mut Ui, voxels: &mut Vec<Voxel>, is_target: bool) {
-        self.cover(voxels);
+        self.grow_to_hold(voxels);
         let is_plain = voxels.iter().all(|voxel| *voxel == Voxel::plain(voxel.cell));
         let is_box = is_target && is_plain && voxels.len() as i64 == self.volume();
-        let before = self.size;
-        ui.weak(if is_box { "Box" } else { "Grid" });
-        for (side, name) in self.size.iter_mut().zip(["x", "y", "z"]) {
-            let field = DragValue::new(side).range(1..=MAX_SIDE).clamp_existing_to_range(false).speed(0.04);
-            let help = if is_box {
-                "The side of the box."
-            } else {
-                "The side of the grid to draw on. No cell is cut off."
-            };
-            ui.add(field.prefix(format!("{name} ")).update_while_editing(false))
-                .accessible_name(format!("Size {name}"))
-                .on_hover_text(help);
+        let (title, help) = if is_box {
+            ("Box", "The side of the box.")
+        } else {
+            ("Grid", "The side of the grid to draw on. No cell is cut off.")
+        };
+
+        let size_before = self.size;
+        ui.weak(title);
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let field = DragValue::new(&mut self.size[axis])
+                .range(1..=MAX_SIDE)
+                .clamp_existing_to_range(false)
+                .speed(0.04)
+                .prefix(format!("{name} "))
+                .update_while_editing(false);
+            ui.add(field).accessible_name(format!("Size {name}")).on_hover_text(help);
         }
-        if is_box && self.size != before {
+
+        if is_box && self.size != size_before {
             self.fill(voxels);
         }
-        self.cover(voxels);
+        self.grow_to_hold(voxels);
     }
 
     pub fn fill(&self, voxels: &mut Vec<Voxel>) {
         if self.volume() <= MAX_GRID_CELLS {
-            let moved = |cell: Cell| [0, 1, 2].map(|axis| cell[axis] + self.origin[axis]);
-            *voxels = box_cells(self.size).map(moved).map(Voxel::plain).collect();
+            let [left, bottom, back] = self.origin;
+            *voxels = box_cells(self.size)
+                .map(|[x, y, z]| Voxel::plain([left + x, bottom + y, back + z]))
+                .collect();
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, voxels: &mut Vec<Voxel>, paint: Paint) {
+    pub fn ui(&mut self, ui: &mut Ui, voxels: &mut Vec<Voxel>, colours: ShapeColours) {
         if self.volume() > MAX_GRID_CELLS {
             ui.weak("This shape is spread too widely to draw here. Edit its file instead.");
             return;
@@ -76,14 +127,14 @@ impl Canvas {
         if !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
             self.stroke = None;
         }
+
         ui.horizontal_top(|ui| {
-            self.picture(ui, voxels, paint);
+            self.picture(ui, voxels, colours);
             ui.vertical(|ui| {
                 let cell_points = self.cell_points(ui.available_width());
-                let mut shown = voxels.iter().map(|voxel| (voxel.cell, *voxel)).collect();
                 ui.horizontal_wrapped(|ui| {
                     for layer in 0..self.size[2] {
-                        self.layer(ui, self.origin[2] + layer, cell_points, voxels, &mut shown, paint);
+                        self.layer(ui, self.origin[2] + layer, cell_points, voxels, colours);
                     }
                 });
             });
@@ -94,45 +145,55 @@ impl Canvas {
         self.size.iter().map(|side| i64::from(*side)).product()
     }
 
-    /// Grows the grid until it holds every voxel.
-    fn cover(&mut self, voxels: &[Voxel]) {
-        let last = [0, 1, 2].map(|axis| self.origin[axis] + self.size[axis] - 1);
-        (self.origin, self.size) =
-            bounding_box(voxels.iter().map(|voxel| voxel.cell).chain([self.origin, last]));
+    fn grow_to_hold(&mut self, voxels: &[Voxel]) {
+        let last_cell = std::array::from_fn(|axis| self.origin[axis] + self.size[axis] - 1);
+        let (origin, size) =
+            bounding_box(voxels.iter().map(|voxel| voxel.cell).chain([self.origin, last_cell]));
+        self.origin = origin;
+        self.size = size;
     }
 
     /// As large as lets three layers stand side by side, or else as lets one.
     fn cell_points(&self, width: f32) -> f32 {
-        let fitting = |layers: i32| ((width + 8.0) / layers as f32 - 9.0) / self.size[0] as f32;
-        let side_by_side = fitting(self.size[2].min(3)).max(14.0);
-        side_by_side.min(fitting(1)).clamp(CELL_POINTS[0], CELL_POINTS[1]).floor()
+        let side_by_side = self.cell_points_to_fit(self.size[2].min(LAYERS_SIDE_BY_SIDE), width);
+        let alone = self.cell_points_to_fit(1, width);
+        side_by_side.max(COMFORTABLE_CELL).min(alone).clamp(SMALLEST_CELL, LARGEST_CELL).floor()
     }
 
-    fn picture(&self, ui: &mut Ui, voxels: &mut Vec<Voxel>, paint: Paint) {
-        let (response, painter) = ui.allocate_painter(Vec2::splat(PICTURE_POINTS), Sense::click());
+    fn cell_points_to_fit(&self, layers: i32, width: f32) -> f32 {
+        // The last layer needs no gap after it. A point is kept spare against rounding.
+        let layer_width = (width + LAYER_GAP) / layers as f32 - LAYER_GAP - 1.0;
+        layer_width / self.size[0] as f32
+    }
+
+    /// What the left button puts in a cell.
+    fn brush(&self) -> CellContent {
+        if self.draws_optional { CellContent::Optional } else { CellContent::Filled }
+    }
+
+    fn picture(&self, ui: &mut Ui, voxels: &mut Vec<Voxel>, colours: ShapeColours) {
+        let (response, painter) = ui.allocate_painter(Vec2::splat(PICTURE_SIZE), Sense::click());
         let tones = Tones::of(ui);
         painter.rect_filled(response.rect, 4, tones.well);
-        let picture = Picture::new(voxels, response.rect.shrink(6.0), 26.0);
-        picture.paint(&painter, paint);
+
+        let picture =
+            PolycubePicture::new(voxels, response.rect.shrink(PICTURE_MARGIN), PICTURE_LARGEST_CELL);
+        picture.paint(&painter, colours);
         if voxels.is_empty() {
-            let font = TextStyle::Small.resolve(ui.style());
-            painter.text(
-                response.rect.center(),
-                Align2::CENTER_CENTER,
-                "Click the grids\nto add cells",
-                font,
-                tones.weak,
-            );
+            let (text, font) = ("Click the grids\nto add cells", TextStyle::Small.resolve(ui.style()));
+            painter.text(response.rect.center(), Align2::CENTER_CENTER, text, font, tones.weak);
         }
+
         let response = response
             .accessible_name("Shape")
             .on_hover_text("Click a face to add a cell on it. Right-click a cell to remove it.");
-        match response.interact_pointer_pos().and_then(|pointer| picture.cells_at(pointer)) {
-            Some([_, in_front]) if response.clicked() => {
-                set_cell(voxels, in_front, Some(self.draws_optional))
-            }
-            Some([cell, _]) if response.secondary_clicked() => set_cell(voxels, cell, None),
-            _ => {}
+        let Some(face) = response.interact_pointer_pos().and_then(|pointer| picture.pick(pointer)) else {
+            return;
+        };
+        if response.clicked() {
+            set_cell(voxels, face.cell_in_front, self.brush());
+        } else if response.secondary_clicked() {
+            set_cell(voxels, face.cell, CellContent::Empty);
         }
     }
 
@@ -142,68 +203,85 @@ impl Canvas {
         z: i32,
         cell_points: f32,
         voxels: &mut Vec<Voxel>,
-        shown: &mut HashMap<Cell, Voxel>,
-        paint: Paint,
+        colours: ShapeColours,
     ) {
         let grid_size = vec2(self.size[0] as f32, self.size[1] as f32) * cell_points;
-        let (whole, _) =
-            ui.allocate_exact_size(vec2(grid_size.x.max(32.0), grid_size.y + CAPTION_POINTS), Sense::hover());
+        let whole_size = vec2(grid_size.x.max(CAPTION_SIZE.x), grid_size.y + CAPTION_SIZE.y);
+        let (whole, _) = ui.allocate_exact_size(whole_size, Sense::hover());
         if !ui.is_rect_visible(whole) {
             return;
         }
-        let grid = Rect::from_min_size(whole.min + vec2(0.0, CAPTION_POINTS), grid_size);
-        let response = ui
-            .interact(grid, ui.scope_id().with(z), Sense::click_and_drag())
-            .accessible_name(format!("Layer {z}"));
-        let origin = self.origin;
-        let cell_at = |point: Pos2| {
-            let [x, y] =
-                [point.x - grid.left(), grid.bottom() - point.y].map(|offset| (offset / cell_points) as i32);
-            grid.shrink(0.1).contains(point).then_some([origin[0] + x, origin[1] + y, z])
+
+        let area = LayerArea {
+            rect: Rect::from_min_size(whole.min + vec2(0.0, CAPTION_SIZE.y), grid_size),
+            first_cell: [self.origin[0], self.origin[1], z],
+            cell_points,
         };
-        if let Some(pointer) = response.interact_pointer_pos() {
+        let response = ui
+            .interact(area.rect, ui.scope_id().with(z), Sense::click_and_drag())
+            .accessible_name(format!("Layer {z}"));
+        self.draw_with_pointer(ui, &response, &area, voxels);
+
+        let font = TextStyle::Small.resolve(ui.style());
+        ui.painter().text(whole.min, Align2::LEFT_TOP, format!("z = {z}"), font, Tones::of(ui).weak);
+        let hovered = response.hover_pos().and_then(|pointer| area.cell_at(pointer));
+        self.paint_cells(ui, &area, voxels, hovered, colours);
+        response.on_hover_text("Click or drag to add or remove cells. The right button always removes.");
+    }
+
+    fn draw_with_pointer(&mut self, ui: &Ui, response: &Response, area: &LayerArea, voxels: &mut Vec<Voxel>) {
+        let Some(pointer) = response.interact_pointer_pos() else { return };
+        let BrushStroke { content, last_point } = self.stroke.unwrap_or_else(|| {
+            // A stroke erases if it is made with the right button, or starts on what it would draw.
             let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
             let is_secondary =
                 response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down());
-            let is_drawn = cell_at(start)
-                .and_then(|cell| shown.get(&cell))
-                .is_some_and(|voxel| voxel.is_optional == self.draws_optional);
-            let (fills, last) = self.stroke.unwrap_or((!is_secondary && !is_drawn, start));
-            // A quick drag passes several cells between two frames.
-            let steps = (last.distance(pointer) * 2.0 / cell_points).ceil().max(1.0);
-            for cell in (0..=steps as i32).filter_map(|step| cell_at(last.lerp(pointer, step as f32 / steps)))
-            {
-                set_cell(voxels, cell, fills.then_some(self.draws_optional));
-            }
-            self.stroke = Some((fills, pointer));
-            *shown = voxels.iter().map(|voxel| (voxel.cell, *voxel)).collect();
-        }
+            let first_cell = area.cell_at(start);
+            let is_drawn = voxels
+                .iter()
+                .any(|voxel| Some(voxel.cell) == first_cell && voxel.is_optional == self.draws_optional);
+            let content = if is_secondary || is_drawn { CellContent::Empty } else { self.brush() };
+            BrushStroke { content, last_point: start }
+        });
 
-        let (painter, tones, hovered) = (ui.painter(), Tones::of(ui), response.hover_pos().and_then(cell_at));
-        painter.text(
-            whole.min,
-            Align2::LEFT_TOP,
-            format!("z = {z}"),
-            TextStyle::Small.resolve(ui.style()),
-            tones.weak,
-        );
-        for [x, y, _] in box_cells([self.size[0], self.size[1], 1]) {
-            let cell = [origin[0] + x, origin[1] + y, z];
-            let corner = grid.left_bottom() + vec2(x as f32, -1.0 - y as f32) * cell_points;
-            let square = Rect::from_min_size(corner, Vec2::splat(cell_points - 1.0));
-            let voxel = shown.get(&cell);
-            let fill = voxel.map_or(tones.control, |voxel| paint.of(voxel));
-            painter.rect_filled(
-                square,
-                1,
-                if hovered == Some(cell) { fill.lerp_to_gamma(tones.link, 0.4) } else { fill },
-            );
-            if let Some(mark) = voxel.and_then(|voxel| paint.mark(voxel)) {
-                painter.circle_filled(square.center(), cell_points / 5.0, mark);
-            } else if voxel.is_some_and(|voxel| voxel.is_optional) {
-                painter.circle_stroke(square.center(), cell_points / 5.0, (1.0, egui::Color32::DARK_GRAY));
+        // A quick drag passes several cells between two frames, so its line is walked in half cells.
+        let steps = (last_point.distance(pointer) * 2.0 / area.cell_points).ceil().max(1.0);
+        for step in 0..=steps as i32 {
+            if let Some(cell) = area.cell_at(last_point.lerp(pointer, step as f32 / steps)) {
+                set_cell(voxels, cell, content);
             }
         }
-        response.on_hover_text("Click or drag to add or remove cells. The right button always removes.");
+        self.stroke = Some(BrushStroke { content, last_point: pointer });
+    }
+
+    fn paint_cells(
+        &self,
+        ui: &Ui,
+        area: &LayerArea,
+        voxels: &[Voxel],
+        hovered: Option<Cell>,
+        colours: ShapeColours,
+    ) {
+        let (painter, tones) = (ui.painter(), Tones::of(ui));
+        let in_layer = voxels.iter().filter(|voxel| voxel.cell[2] == area.first_cell[2]);
+        let voxel_at: HashMap<Cell, &Voxel> = in_layer.map(|voxel| (voxel.cell, voxel)).collect();
+        let spot_radius = area.cell_points / 5.0;
+
+        for [column, row, _] in box_cells([self.size[0], self.size[1], 1]) {
+            let (cell, square) = (area.cell(column, row), area.square(column, row));
+            let voxel = voxel_at.get(&cell);
+            let mut fill = voxel.map_or(tones.control, |voxel| colours.fill(voxel));
+            if hovered == Some(cell) {
+                fill = fill.lerp_to_gamma(tones.link, 0.4);
+            }
+            painter.rect_filled(square, 1, fill);
+
+            let Some(voxel) = voxel else { continue };
+            if let Some(mark) = colours.mark(voxel) {
+                painter.circle_filled(square.center(), spot_radius, mark);
+            } else if voxel.is_optional {
+                painter.circle_stroke(square.center(), spot_radius, (1.0, Color32::DARK_GRAY));
+            }
+        }
     }
 }

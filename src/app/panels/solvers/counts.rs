@@ -1,0 +1,104 @@
+//! The result of a count or an estimate, under a line that says what was counted.
+
+use egui::{Button, Grid, RichText, Ui};
+
+use crate::app::widgets::compact;
+use crate::app::{Action, Actions, View};
+use crate::lab::{CountSubject, CountedBoard, Run, RunId, RunSpec};
+use crate::prefs::Command;
+use crate::solver::{Control, Counts, Goal};
+use crate::store::text::grouped;
+
+#[derive(Default)]
+pub(super) struct CountView {
+    /// Of the run that was shown last. Finding it means reading the run's position.
+    subject: Option<(RunId, CountSubject)>,
+}
+
+impl CountView {
+    pub fn show(&mut self, ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
+        let estimate = run.statistics.estimate.filter(|_| run.spec.goal == Goal::Estimate);
+        let mut counts = run.statistics.counts;
+        if run.spec.goal == Goal::Count {
+            // A count that has met no solution yet stands at 0.
+            counts.get_or_insert_default();
+        }
+        if estimate.is_none() && counts.is_none() {
+            return;
+        }
+        let Some(subject) = self.subject_of(run) else { return };
+
+        if let Some(estimate) = estimate {
+            ui.label(format!("Estimate of {subject}:"));
+            ui.heading(format!("About {} ± {}", compact(estimate.mean), compact(estimate.standard_error)))
+                .on_hover_text("The estimated raw count, and its standard error.");
+        } else if let Some(counts) = counts {
+            let is_complete = run.record.as_ref().is_some_and(|record| record.is_complete());
+            ui.label(format!("Count of {subject}:"));
+            count_grid(ui, counts, is_complete);
+            ui.weak(match (is_complete, run.is_finished()) {
+                (true, _) if counts.distinct == 1 && subject.is_whole_puzzle() => {
+                    "The search finished: the solution is unique, up to symmetry."
+                }
+                (true, _) => "The search finished, so these counts are exact.",
+                (false, true) => "The search was stopped, so there may be more.",
+                (false, false) => "Still counting…",
+            });
+        }
+
+        if subject.board != CountedBoard::Empty {
+            whole_puzzle_button(ui, run, view, actions);
+        }
+    }
+
+    /// `None` if the run's position cannot be read, which its record reports.
+    fn subject_of(&mut self, run: &Run) -> Option<CountSubject> {
+        if self.subject.is_none_or(|(id, _)| id != run.id) {
+            self.subject = Some((run.id, CountSubject::of(&run.spec).ok()?));
+        }
+        self.subject.map(|(_, subject)| subject)
+    }
+}
+
+fn count_grid(ui: &mut Ui, counts: Counts, is_complete: bool) {
+    let qualifier = if is_complete { "" } else { "at least " };
+    let columns = [
+        ("Raw", counts.raw, "Every solution."),
+        ("Up to rotation", counts.up_to_rotation, "Solutions that are rotations of each other count once."),
+        ("Up to reflection", counts.distinct, "So do mirror images, where the pieces allow them."),
+    ];
+
+    Grid::new("counts").spacing([24.0, 0.0]).min_row_height(16.0).show(ui, |ui| {
+        for (title, _, help) in columns {
+            ui.label(RichText::new(title).small().weak()).on_hover_text(help);
+        }
+        ui.end_row();
+        for (_, count, _) in columns {
+            ui.label(RichText::new(format!("{qualifier}{}", grouped(count))).strong().size(15.0));
+        }
+        ui.end_row();
+    });
+}
+
+/// Repeats the run from the empty board.
+fn whole_puzzle_button(ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
+    let title =
+        if run.spec.goal == Goal::Estimate { "Estimate the whole puzzle" } else { "Count the whole puzzle" };
+    let button = ui
+        .add_enabled(!view.runs.is_busy(), Button::new(title))
+        .on_hover_text("Go back to the empty board, and run this again from there.")
+        .on_disabled_hover_text("Wait for the runs to end, or cancel them.");
+    if !button.clicked() {
+        return;
+    }
+
+    // Where the stack starts from the empty board, going back keeps its moves for Redo.
+    let empty = view.puzzle.initial();
+    if view.puzzle.same_state(view.stack.start(), &empty) {
+        actions.push(Action::Seek(0));
+    } else {
+        actions.push(Command::Reset);
+    }
+    let spec = RunSpec { input: view.puzzle.format_state(&empty), ..run.spec.clone() };
+    actions.push(Action::Start(vec![(spec, Control::default())]));
+}
