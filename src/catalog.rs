@@ -1,6 +1,6 @@
 //! Registers every puzzle family with its solvers. A puzzle's first solver is its default.
 
-use crate::lab::{AnyPuzzle, Catalog, Family, FileReader};
+use crate::lab::{AnyPuzzle, Catalog, FileReader, PuzzleBuilder};
 use crate::puzzles::twisty::{Bidirectional, Ida};
 use crate::puzzles::{cube, packing, pentultimate, pyramid};
 use crate::store::{InputError, text};
@@ -37,7 +37,7 @@ pub(crate) fn standard() -> Catalog {
 
 fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
     let ida = Ida::new(&puzzle);
-    Family::new(puzzle)
+    PuzzleBuilder::new(puzzle)
         .solver(pentultimate::solvers::Short::default())
         .solver(pentultimate::solvers::Staged::default())
         .solver(ida)
@@ -48,7 +48,7 @@ fn pentultimate(puzzle: pentultimate::Pentultimate) -> AnyPuzzle {
 fn cube() -> AnyPuzzle {
     let puzzle = cube::Cube::new();
     let ida = Ida::new(&puzzle);
-    Family::new(puzzle)
+    PuzzleBuilder::new(puzzle)
         .solver(cube::solvers::TwoPhase::default())
         .solver(cube::solvers::Optimal::default())
         .solver(cube::solvers::Thistlethwaite)
@@ -58,7 +58,7 @@ fn cube() -> AnyPuzzle {
 }
 
 fn packing(file: &[u8], problem: Option<usize>) -> Result<AnyPuzzle, InputError> {
-    Ok(Family::new(packing::Packing::from_file(file, problem)?)
+    Ok(PuzzleBuilder::new(packing::Packing::from_file(file, problem)?)
         .solver(packing::solvers::Bitboard::default())
         .solver(packing::solvers::Dlx::default())
         .solver(packing::solvers::Milp::default())
@@ -68,12 +68,12 @@ fn packing(file: &[u8], problem: Option<usize>) -> Result<AnyPuzzle, InputError>
 fn pocket_cube() -> AnyPuzzle {
     let puzzle = cube::PocketCube::new();
     let ida = Ida::new(&puzzle);
-    Family::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
+    PuzzleBuilder::new(puzzle).solver(ida).solver(Bidirectional::default()).build()
 }
 
 fn pyramid(puzzle: pyramid::Pyramid) -> AnyPuzzle {
     use pyramid::solvers::{Annealing, Baseline, Genetic, Propagate, Scanning};
-    Family::new(puzzle)
+    PuzzleBuilder::new(puzzle)
         .solver(Propagate::default())
         .solver(Scanning::only_valid())
         .solver(Scanning::brute_force())

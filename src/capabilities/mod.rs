@@ -6,9 +6,11 @@
 
 mod assembly;
 mod blueprint;
+mod census;
 mod error_codes;
 mod foreign_saves;
 mod generator;
+mod heuristics;
 mod painting;
 mod programme;
 mod speedcubing;
@@ -17,9 +19,11 @@ mod tray;
 
 pub(crate) use assembly::{Assembly, PieceFacts, Turned};
 pub(crate) use blueprint::{Blueprint, Cell, Part, Voxel, bounding_box, box_cells};
+pub(crate) use census::Census;
 pub(crate) use error_codes::ErrorCodes;
 pub(crate) use foreign_saves::{ForeignSaves, ImportedSave};
 pub(crate) use generator::Generator;
+pub(crate) use heuristics::{HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 pub(crate) use painting::{PaintFault, Painting};
 pub(crate) use programme::{ModelFormat, ModelSize, Programme};
 pub(crate) use speedcubing::Speedcubing;

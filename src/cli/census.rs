@@ -5,7 +5,8 @@ use serde_json::json;
 use super::options::PuzzleArguments;
 use super::output::{note, print, print_json};
 use super::{Context, Exit, Failure};
-use crate::solver::{Census, Halt};
+use crate::capabilities::Census;
+use crate::solver::Halt;
 use crate::store::text::grouped;
 
 const EXAMPLES: &str = "\

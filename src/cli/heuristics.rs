@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::options::PuzzleArguments;
 use super::output::{note, print, print_columns, print_json};
 use super::{Context, Exit, Failure};
-use crate::solver::{HeuristicStudy, Heuristics, IterationCost, PatternStudy};
+use crate::capabilities::{HeuristicStudy, Heuristics, IterationCost, PatternStudy};
 use crate::store::text::{grouped, size};
 
 const EXAMPLES: &str = "\

@@ -2,7 +2,7 @@
 
 use super::deepening::Deepening;
 use super::{CATALOG, client, easy_specs, finish, follow, plain_record};
-use crate::lab::{self, Family, PoolClient, Run, RunRecord, RunSpec, Status, Trace};
+use crate::lab::{self, PoolClient, PuzzleBuilder, Run, RunRecord, RunSpec, Status, Trace};
 use crate::puzzles::cube::PocketCube;
 use crate::solver::{Breakpoints, Control, Pace, SearchTree, StepTo, Traversal, Visit};
 
@@ -18,7 +18,11 @@ fn next_pause(client: &mut PoolClient, run: &mut Run) -> Option<Visit> {
 }
 
 fn deepening(scramble: &str) -> RunSpec {
-    RunSpec::new(&Family::new(PocketCube::new()).solver(Deepening::default()).build(), scramble, "deepening")
+    RunSpec::new(
+        &PuzzleBuilder::new(PocketCube::new()).solver(Deepening::default()).build(),
+        scramble,
+        "deepening",
+    )
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rand::Rng as _;
 
 use super::scripted::{Script, answer, scripted, spin};
 use super::{client, plain_record};
-use crate::lab::{Event, Family, RunSpec, Status};
+use crate::lab::{Event, PuzzleBuilder, RunSpec, Status};
 use crate::model::seeded;
 use crate::puzzles::cube::PocketCube;
 use crate::solver::Proof;
@@ -77,7 +77,7 @@ fn a_thousand_cancels_at_any_moment_give_one_record_each_and_leave_no_thread() {
 #[cfg(unix)]
 #[test]
 fn an_outside_solvers_record_tells_missing_nodes_from_none_and_a_wrong_answer_from_a_crash() {
-    let puzzle = Family::new(PocketCube::new()).build();
+    let puzzle = PuzzleBuilder::new(PocketCube::new()).build();
     let mut client = client(1);
     let mut record_of = |answer: &str| {
         let command = shlex::try_join(["sh", "-c", "read line; printf %s \"$0\"", answer]).unwrap();

@@ -2,7 +2,7 @@
 
 use super::deepening::Deepening;
 use super::{client, easy_specs, plain_record};
-use crate::lab::{Family, RunSpec, Status};
+use crate::lab::{PuzzleBuilder, RunSpec, Status};
 use crate::puzzles::cube::PocketCube;
 
 #[test]
@@ -59,7 +59,7 @@ fn every_solver_has_a_card_that_names_its_settings() {
 #[test]
 fn the_guides_example_is_this_code_and_one_line_registers_it() {
     assert!(include_str!("../../docs/extending.md").contains(include_str!("deepening.rs")));
-    let puzzle = Family::new(PocketCube::new()).solver(Deepening::default()).build();
+    let puzzle = PuzzleBuilder::new(PocketCube::new()).solver(Deepening::default()).build();
     let solved = plain_record(&mut client(1), &RunSpec::new(&puzzle, "R U R U R' F2 F2 R", "deepening"));
     assert_eq!((solved.solution, solved.optimal), (Some("U' R' U' R'".into()), true));
     let shallow = plain_record(&mut client(1), &RunSpec::new(&puzzle, "R U F", "deepening:deepest=2"));

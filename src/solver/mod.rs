@@ -1,6 +1,5 @@
 //! What a solver is, how it reports, and how one run of it is carried out and checked.
 
-mod analysis;
 mod child;
 mod control;
 mod execute;
@@ -17,7 +16,6 @@ mod tree;
 pub(crate) mod trial;
 mod watcher;
 
-pub(crate) use analysis::{Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 pub(crate) use child::{ChildProcess, SolverCommand};
 pub(crate) use control::Control;
 pub(crate) use execute::{Listener, Outcome, RunContext, execute, prepare_only};
@@ -34,6 +32,12 @@ pub(crate) use table::{Table, TableKey};
 pub(crate) use table_cache::{TableCache, TableFile};
 pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
 pub(crate) use tree::{NextStep, SearchTree, Subtree, TreeRecorder};
+
+// Old paths, until every file imports these from `capabilities`.
+#[allow(unused_imports)]
+pub(crate) use crate::capabilities::{
+    Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy,
+};
 
 use crate::model::Puzzle;
 use crate::settings::Settings;

@@ -27,7 +27,7 @@ impl Verdict {
             )];
         }
 
-        let wording = Wording { verdict: self, comparison, names };
+        let wording = SentenceWriter { verdict: self, comparison, names };
         let mut sentences = vec![wording.cost()];
         sentences.extend(wording.ratio());
         sentences.extend(wording.lengths());
@@ -40,14 +40,14 @@ impl Verdict {
     }
 }
 
-struct Wording<'a> {
+struct SentenceWriter<'a> {
     verdict: &'a Verdict,
     comparison: &'a Comparison,
     /// By side.
     names: [&'a str; 2],
 }
 
-impl Wording<'_> {
+impl SentenceWriter<'_> {
     /// Who costs less, and on what evidence.
     fn cost(&self) -> String {
         let Verdict { measure, pairs, .. } = *self.verdict;

@@ -1,12 +1,13 @@
 //! The general solvers, pattern databases and census on the cubes.
 
 use super::{Cube, PocketCube};
+use crate::capabilities::{HeuristicStudy, Heuristics};
 use crate::model::{Puzzle, Recipe, seeded};
 use crate::puzzles::twisty::tests::{census, check_optimal_solvers_agree, ida};
 use crate::puzzles::twisty::{Bidirectional, Ida, Twisty, capabilities};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
-use crate::solver::{Halt, HeuristicStudy, Heuristics, Limits};
+use crate::solver::{Halt, Limits};
 
 const POCKET_COUNTS: [u64; 12] = [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644];
 

@@ -139,7 +139,7 @@ impl Packing {
 
 impl Shape for Packing {
     fn designs(&self) -> Vec<Design> {
-        vec![Design { name: "blocks", palette_name: "packing", palette: palette::swatches() }]
+        vec![Design::new("blocks", "packing", palette::swatches())]
     }
 
     fn meshes(&self, _design: usize) -> Vec<Mesh> {

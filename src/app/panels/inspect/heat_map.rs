@@ -50,7 +50,7 @@ impl Panel for HeatMapPanel {
     }
 
     fn applies(&self, puzzle: &AnyPuzzle) -> bool {
-        puzzle.info().starts_empty
+        !puzzle.info().path_matters
     }
 
     fn scrolls(&self) -> bool {
@@ -76,7 +76,11 @@ impl HeatMapPanel {
     fn refresh(&mut self, run: &Run, design: usize) {
         let puzzle = &run.spec.puzzle;
         if self.run != Some(run.id) {
-            *self = Self { run: Some(run.id), net: puzzle.net(design, &puzzle.initial()), ..Self::default() };
+            *self = Self {
+                run: Some(run.id),
+                net: puzzle.shape().net(design, &puzzle.initial()),
+                ..Self::default()
+            };
         }
 
         // The search waits for this lock, so the moves are only copied under it.
@@ -93,7 +97,7 @@ impl HeatMapPanel {
 
         self.tries.clear();
         for (mv, nodes) in arrivals {
-            for site in puzzle.sites_of(mv) {
+            for site in puzzle.shape().sites_of(mv) {
                 *self.tries.entry(site).or_default() += nodes;
             }
         }

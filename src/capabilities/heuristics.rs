@@ -1,28 +1,11 @@
-//! Capabilities that study a puzzle's whole space. Like solvers they take a probe, for the memory
-//! budget, progress and cancelling.
+//! The capability of building pattern databases, and of measuring what they save a search.
 
 use serde::Serialize;
 
-use super::{Halt, Probe};
 use crate::settings::SolverName;
+use crate::solver::{Halt, Probe};
 use crate::store::InputError;
 use crate::store::text::{duration, grouped};
-
-/// Counts positions by their distance from solved.
-pub(crate) trait Census: Send + Sync {
-    /// Gives `report` the count at each distance from 0 to `depth` or the greatest distance. A
-    /// `depth` past the memory budget is refused at once. With none, it goes as far as fits, and
-    /// returns why it stopped if there are positions left.
-    fn count(
-        &self,
-        depth: Option<usize>,
-        probe: &mut Probe,
-        report: &mut dyn FnMut(u64),
-    ) -> Result<Option<String>, Halt>;
-
-    /// The most memory that a count to `depth` takes.
-    fn bytes_needed(&self, depth: usize) -> u64;
-}
 
 /// Pattern databases over pieces of the user's choice. A choice is text, as in `ida:patterns=…`.
 pub(crate) trait Heuristics: Send + Sync {
