@@ -142,7 +142,10 @@ pub(super) fn letters_at(direction: Vec3) -> String {
 
 /// The image of a place in the mirror that takes z to -z.
 pub(crate) fn mirrored_place(place: usize) -> usize {
-    nearest(0..PIECES, centre(place) * Vec3::new(1.0, 1.0, -1.0))
+    static IMAGES: LazyLock<[usize; PIECES]> = LazyLock::new(|| {
+        std::array::from_fn(|place| nearest(0..PIECES, centre(place) * Vec3::new(1.0, 1.0, -1.0)))
+    });
+    IMAGES[place]
 }
 
 /// The mirror image of a movement of the super puzzle.

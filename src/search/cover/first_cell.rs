@@ -225,7 +225,7 @@ impl FirstCellSearch<'_, '_, '_> {
         loop {
             let options = &tables.blocks[block];
             for slot in set_bits(fitting) {
-                self.take_option(options[slot % WORD_BITS], cell, window, used_up)?;
+                self.take_option(tables, options[slot % WORD_BITS], cell, window, used_up)?;
             }
 
             match tables.next_block[block] {
@@ -241,26 +241,25 @@ impl FirstCellSearch<'_, '_, '_> {
         Ok(())
     }
 
-    /// Visits the child that takes `option` at `cell`.
+    /// Visits the child that takes `option` at `cell`. The tables are passed in to keep them in a register.
     #[inline(always)]
     fn take_option(
         &mut self,
+        tables: &FirstCellTables,
         option: BlockOption,
         cell: usize,
         window: u64,
         used_up: u64,
     ) -> Result<(), Halt> {
-        let tables = self.tables;
         // The remainder changes nothing, but spares the bounds checks.
         let group = usize::from(option.group) % WORD_BITS;
         let is_last_of_group = self.allowed[group] == 1;
         let used_up = used_up | u64::from(is_last_of_group) << tables.group_position(group);
         let (next_cell, window) = self.slide_to_open_cell(cell, window | option.window);
-        let has_open_cell = next_cell < self.cell_count;
 
         // Most children have no children of their own, and are dropped before anything is changed.
         let mut fitting = 0;
-        if has_open_cell {
+        if next_cell < self.cell_count {
             fitting = tables.fitting(next_cell, window, used_up);
             if fitting == 0 && tables.next_block[next_cell] == NO_BLOCK && !self.may_be_gap(next_cell) {
                 self.traversal.cut(self.path.len() + 1, DeadEnd::Cell);
@@ -271,7 +270,7 @@ impl FirstCellSearch<'_, '_, '_> {
         self.allowed[group] -= 1;
         self.path.push(option.option);
         self.traversal.expand(self.path.len(), || self.path.clone())?;
-        if has_open_cell {
+        if next_cell < self.cell_count {
             self.visit_children(next_cell, window, used_up, fitting)?;
         } else {
             self.report_if_solved()?;
