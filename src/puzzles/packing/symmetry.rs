@@ -6,7 +6,7 @@ use super::geometry::{Isometry, add, canonical, cells_of, subtract};
 use super::{Board, Packing};
 use crate::capabilities::{Voxel, bounding_box};
 use crate::model::Move;
-use crate::search::cover::{Symmetries, Symmetry};
+use crate::search::cover::{ItemSymmetries, ItemSymmetry};
 
 /// Where an isometry takes each cell of the target, and what it makes of each piece.
 struct Mapping<'a> {
@@ -27,7 +27,7 @@ impl Packing {
     ///
     /// Isometries that move the target's cells alike, as some do for a flat one, count once. The
     /// rotations come first, so such a symmetry counts as a rotation if it can.
-    pub(super) fn symmetries(&self, board: &Board) -> Symmetries {
+    pub(super) fn symmetries(&self, board: &Board) -> ItemSymmetries {
         let same_pieces: Vec<usize> = (0..self.blueprint.pieces.len()).collect();
         let mirror_twins = self.mirror_twins();
         let identity: Vec<usize> = (0..self.target.len()).collect();
@@ -47,7 +47,7 @@ impl Packing {
             let mapping = Mapping { cells: &cells, pieces };
             if board.placed.iter().all(|mv| self.holds_image(board, *mv, &mapping)) {
                 let items = permutation_of_items(board, &mapping);
-                symmetries.push(Symmetry { items, is_rotation: isometry.is_rotation() });
+                symmetries.push(ItemSymmetry { items, is_rotation: isometry.is_rotation() });
             }
             seen.push(cells);
         }

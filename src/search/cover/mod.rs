@@ -42,8 +42,3 @@ pub(crate) use problem::{Cover, Group};
 pub(crate) use sample::{estimate_nodes, estimate_solutions};
 pub(crate) use symmetry::{ItemSymmetries, ItemSymmetry, SymmetryCase, redundant_options};
 pub(crate) use tree::CoverTree;
-pub(crate) use {
-    BitMatrix as Matrix, BranchRule as Rule, CaseSearch as Sweep, CoverTree as Tree, DancingLinks as Links,
-    ItemSymmetries as Symmetries, ItemSymmetry as Symmetry, LiveOptions as Candidates,
-    SolutionTotals as Census, SymmetryCase as Case,
-};

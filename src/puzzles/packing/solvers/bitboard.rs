@@ -6,7 +6,7 @@
 use super::exhaustive::{Exhaustive, QuickAttempt, card, keep_rule};
 use super::remainder::{Remainder, SearchEnd};
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Case, Cover, Matrix, Rule, Tree, estimate_nodes};
+use crate::search::cover::{BitMatrix, BranchRule, Cover, CoverTree, SymmetryCase, estimate_nodes};
 use crate::settings::{Form, Settings};
 use crate::solver::{Estimate, Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -20,7 +20,7 @@ const SMALL_TARGET_CELLS: usize = 256;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bitboard {
     /// `None` leaves the choice to a sample.
-    rule: Option<Rule>,
+    rule: Option<BranchRule>,
     exhaustive: Exhaustive,
     is_portable: bool,
 }
@@ -28,7 +28,11 @@ pub(crate) struct Bitboard {
 impl Settings for Bitboard {
     fn describe(&mut self, form: &mut Form) {
         let help = "What to decide next: the cell or piece with the fewest placements, or the first empty cell. `auto` samples both trees.";
-        let rules = [("auto", None), ("fewest", Some(Rule::Fewest)), ("first-cell", Some(Rule::FirstCell))];
+        let rules = [
+            ("auto", None),
+            ("fewest", Some(BranchRule::Fewest)),
+            ("first-cell", Some(BranchRule::FirstCell)),
+        ];
         form.choice("branch", help, &mut self.rule, &rules);
 
         self.exhaustive.describe(form);
@@ -57,8 +61,8 @@ impl Solver<Packing> for Bitboard {
 impl Bitboard {
     fn search(&self, remainder: &Remainder, probe: &mut Probe) -> Result<SearchEnd, Halt> {
         let cover = &remainder.cover;
-        let mut matrix = Matrix::new(cover, !self.is_portable, probe)?;
-        if self.rule != Some(Rule::Fewest) && remainder.task.goal != Goal::Estimate {
+        let mut matrix = BitMatrix::new(cover, !self.is_portable, probe)?;
+        if self.rule != Some(BranchRule::Fewest) && remainder.task.goal != Goal::Estimate {
             matrix = matrix.with_first_cell_tables(cover, probe);
         }
 
@@ -66,15 +70,15 @@ impl Bitboard {
         let may_choose = self.rule.is_none() && matrix.has_first_cell_tables();
         let choose_rule = if may_choose { choose_quicker_rule } else { keep_rule };
 
-        let tree = Tree::new(cover, matrix, self.rule.unwrap_or(Rule::Fewest));
+        let tree = CoverTree::new(cover, matrix, self.rule.unwrap_or(BranchRule::Fewest));
         self.exhaustive.run(remainder, tree, &self.attempts(cover), choose_rule, probe)
     }
 
     fn attempts(&self, cover: &Cover) -> Vec<QuickAttempt> {
         let rules = match self.rule {
             Some(rule) => vec![rule],
-            None if cover.cell_count() <= SMALL_TARGET_CELLS => vec![Rule::Fewest],
-            None => vec![Rule::FirstCell, Rule::Fewest],
+            None if cover.cell_count() <= SMALL_TARGET_CELLS => vec![BranchRule::Fewest],
+            None => vec![BranchRule::FirstCell, BranchRule::Fewest],
         };
         rules.into_iter().map(|rule| QuickAttempt { rule, max_nodes: ATTEMPT_NODES }).collect()
     }
@@ -82,18 +86,22 @@ impl Bitboard {
 
 /// Samples the tree under both rules, and leaves it with the one that looks quicker. Returns that
 /// tree's nodes.
-fn choose_quicker_rule(tree: &mut Tree<Matrix>, cases: &[Case], probe: &mut Probe) -> Result<Estimate, Halt> {
-    tree.rule = Rule::Fewest;
+fn choose_quicker_rule(
+    tree: &mut CoverTree<BitMatrix>,
+    cases: &[SymmetryCase],
+    probe: &mut Probe,
+) -> Result<Estimate, Halt> {
+    tree.rule = BranchRule::Fewest;
     let fewest_nodes = estimate_nodes(tree, cases, f64::MAX, probe)?;
     let break_even = upper_estimate(fewest_nodes) * FIRST_CELL_ADVANTAGE;
 
-    tree.rule = Rule::FirstCell;
+    tree.rule = BranchRule::FirstCell;
     let first_cell_nodes = estimate_nodes(tree, cases, break_even, probe)?;
     if upper_estimate(first_cell_nodes) < break_even {
         return Ok(first_cell_nodes);
     }
 
-    tree.rule = Rule::Fewest;
+    tree.rule = BranchRule::Fewest;
     Ok(fewest_nodes)
 }
 

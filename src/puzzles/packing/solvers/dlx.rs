@@ -3,7 +3,7 @@
 use super::exhaustive::{Exhaustive, QuickAttempt, card, keep_rule};
 use super::remainder::Remainder;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Links, Rule, Tree};
+use crate::search::cover::{BranchRule, CoverTree, DancingLinks};
 use crate::settings::{Form, Settings};
 use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 
@@ -12,21 +12,24 @@ const FIRST_ATTEMPT_NODES: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dlx {
-    rule: Rule,
+    rule: BranchRule,
     exhaustive: Exhaustive,
 }
 
 impl Default for Dlx {
     fn default() -> Self {
-        Self { rule: Rule::Fewest, exhaustive: Exhaustive::default() }
+        Self { rule: BranchRule::Fewest, exhaustive: Exhaustive::default() }
     }
 }
 
 impl Settings for Dlx {
     fn describe(&mut self, form: &mut Form) {
         let help = "What to decide next: the cell or piece with the fewest placements, the first empty cell, or the first loose piece.";
-        let rules =
-            [("fewest", Rule::Fewest), ("first-cell", Rule::FirstCell), ("first-piece", Rule::FirstGroup)];
+        let rules = [
+            ("fewest", BranchRule::Fewest),
+            ("first-cell", BranchRule::FirstCell),
+            ("first-piece", BranchRule::FirstGroup),
+        ];
         form.choice("branch", help, &mut self.rule, &rules);
 
         self.exhaustive.describe(form);
@@ -46,7 +49,8 @@ impl Solver<Packing> for Dlx {
 
     fn solve(&self, task: &Task<'_, Packing>, (): &(), probe: &mut Probe) -> Result<Proof, Halt> {
         Remainder::solve(task, probe, |remainder, probe| {
-            let tree = Tree::new(&remainder.cover, Links::new(&remainder.cover, probe)?, self.rule);
+            let tree =
+                CoverTree::new(&remainder.cover, DancingLinks::new(&remainder.cover, probe)?, self.rule);
             let attempt = QuickAttempt { rule: self.rule, max_nodes: FIRST_ATTEMPT_NODES };
             self.exhaustive.run(remainder, tree, &[attempt], keep_rule, probe)
         })

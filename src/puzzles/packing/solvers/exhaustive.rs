@@ -5,7 +5,8 @@
 
 use super::remainder::{Remainder, SearchEnd};
 use crate::search::cover::{
-    Candidates, Case, Census, Rule, Sweep, Symmetries, Tree, estimate_nodes, estimate_solutions,
+    BranchRule, CaseSearch, CoverTree, ItemSymmetries, LiveOptions, SolutionTotals, SymmetryCase,
+    estimate_nodes, estimate_solutions,
 };
 use crate::settings::Form;
 use crate::solver::{Estimate, Goal, Halt, Probe, SolverInfo, Traversal};
@@ -31,7 +32,7 @@ pub(super) fn card(id: &'static str, summary: &'static str) -> SolverInfo {
 /// A short search of the whole problem, with no use of symmetry, when one solution is wanted.
 #[derive(Clone, Copy)]
 pub(super) struct QuickAttempt {
-    pub rule: Rule,
+    pub rule: BranchRule,
     pub max_nodes: u64,
 }
 
@@ -59,12 +60,12 @@ impl Exhaustive {
     }
 
     /// `choose_rule` may change the tree's rule once the cases are known. It returns the nodes to expect.
-    pub fn run<C: Candidates>(
+    pub fn run<C: LiveOptions>(
         self,
         remainder: &Remainder,
-        mut tree: Tree<C>,
+        mut tree: CoverTree<C>,
         attempts: &[QuickAttempt],
-        choose_rule: impl FnOnce(&mut Tree<C>, &[Case], &mut Probe) -> Result<Estimate, Halt>,
+        choose_rule: impl FnOnce(&mut CoverTree<C>, &[SymmetryCase], &mut Probe) -> Result<Estimate, Halt>,
         probe: &mut Probe,
     ) -> Result<SearchEnd, Halt> {
         let task = remainder.task;
@@ -79,9 +80,9 @@ impl Exhaustive {
         let lists_raw_solutions = task.goal == Goal::All && !self.lists_classes;
         let symmetries = task.puzzle.symmetries(task.start);
         let cases = if self.breaks_symmetry && !lists_raw_solutions {
-            Case::split(&mut tree, &symmetries, probe)?
+            SymmetryCase::split(&mut tree, &symmetries, probe)?
         } else {
-            vec![Case::whole(&symmetries)]
+            vec![SymmetryCase::whole(&symmetries)]
         };
 
         if task.goal == Goal::Estimate {
@@ -100,12 +101,12 @@ impl Exhaustive {
             }
         }
 
-        let census = Census::new(&remainder.cover, &symmetries);
-        let sweep = Sweep { tree: &mut tree, cases: &cases };
+        let totals = SolutionTotals::new(&remainder.cover, &symmetries);
+        let search = CaseSearch { tree: &mut tree, cases: &cases };
         match task.goal {
-            Goal::Count | Goal::Estimate => sweep.count(&census, remainder.max_options(), probe)?,
-            Goal::One | Goal::All => sweep.list(probe, |probe, options| {
-                let is_wanted = !self.lists_classes || census.is_new_class(options);
+            Goal::Count | Goal::Estimate => search.count(&totals, remainder.max_options(), probe)?,
+            Goal::One | Goal::All => search.list(probe, |probe, options| {
+                let is_wanted = !self.lists_classes || totals.is_new_class(options);
                 if is_wanted { remainder.hand_in(options, probe) } else { Ok(()) }
             })?,
         }
@@ -114,9 +115,9 @@ impl Exhaustive {
 }
 
 /// The `choose_rule` of a solver whose rule is settled.
-pub(super) fn keep_rule<C: Candidates>(
-    tree: &mut Tree<C>,
-    cases: &[Case],
+pub(super) fn keep_rule<C: LiveOptions>(
+    tree: &mut CoverTree<C>,
+    cases: &[SymmetryCase],
     probe: &mut Probe,
 ) -> Result<Estimate, Halt> {
     estimate_nodes(tree, cases, f64::MAX, probe)
@@ -124,14 +125,14 @@ pub(super) fn keep_rule<C: Candidates>(
 
 /// Pinned pieces shorten a whole search but can delay its first solution, so that is first sought
 /// without them. A solution halts the run. Returns whether an attempt has searched the whole tree.
-fn try_quickly<C: Candidates>(
+fn try_quickly<C: LiveOptions>(
     remainder: &Remainder,
-    tree: &mut Tree<C>,
+    tree: &mut CoverTree<C>,
     attempts: &[QuickAttempt],
     probe: &mut Probe,
 ) -> Result<bool, Halt> {
-    let no_symmetries = Symmetries::new();
-    let cases = &[Case::whole(&no_symmetries)];
+    let no_symmetries = ItemSymmetries::new();
+    let cases = &[SymmetryCase::whole(&no_symmetries)];
     let own_rule = tree.rule;
 
     for (index, attempt) in attempts.iter().enumerate() {
@@ -139,8 +140,10 @@ fn try_quickly<C: Candidates>(
             probe.phase(&format!("attempt {}", index + 1));
         }
         tree.rule = attempt.rule;
-        let sweep = Sweep { tree, cases };
-        if sweep.list_briefly(attempt.max_nodes, probe, |probe, options| remainder.hand_in(options, probe))? {
+        let search = CaseSearch { tree, cases };
+        if search
+            .list_briefly(attempt.max_nodes, probe, |probe, options| remainder.hand_in(options, probe))?
+        {
             return Ok(true);
         }
     }

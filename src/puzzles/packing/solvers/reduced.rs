@@ -1,7 +1,7 @@
 //! The symmetry-reduced problem that `bitboard` counts, as plain data for a peer in a benchmark.
 
 use crate::puzzles::packing::{BUILT_IN, Packing};
-use crate::search::cover::{Case, Cover, Matrix, Rule, Tree};
+use crate::search::cover::{BitMatrix, BranchRule, Cover, CoverTree, SymmetryCase};
 use crate::solver::{Halt, Probe};
 
 /// An exact-cover problem whose every solution stands for `weight` packings.
@@ -24,13 +24,13 @@ pub(crate) fn reduced_cases(id: &str, probe: &mut Probe) -> Result<Vec<ReducedCa
     let cover = puzzle.cover_of_remainder(&board, |_| probe.poll())?;
 
     let symmetries = puzzle.symmetries(&board);
-    let mut tree = Tree::new(&cover, Matrix::new(&cover, false, probe)?, Rule::Fewest);
-    let cases = Case::split(&mut tree, &symmetries, probe)?;
+    let mut tree = CoverTree::new(&cover, BitMatrix::new(&cover, false, probe)?, BranchRule::Fewest);
+    let cases = SymmetryCase::split(&mut tree, &symmetries, probe)?;
     Ok(cases.iter().map(|case| reduce(&cover, case)).collect())
 }
 
 /// Drops the items of the case's pinned pieces, with every option that uses one, and renumbers the rest.
-fn reduce(cover: &Cover, case: &Case) -> ReducedCase {
+fn reduce(cover: &Cover, case: &SymmetryCase) -> ReducedCase {
     let taken: Vec<usize> = case.pinned().into_iter().flat_map(|option| cover.items_of(option)).collect();
     let left: Vec<usize> = (0..cover.item_count()).filter(|item| !taken.contains(item)).collect();
 

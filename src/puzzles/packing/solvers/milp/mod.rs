@@ -16,7 +16,9 @@ use serde::{Deserialize, Serialize};
 use super::remainder::{Remainder, SearchEnd};
 use crate::capabilities::ModelFormat;
 use crate::puzzles::packing::Packing;
-use crate::search::cover::{Case, Census, Matrix, Rule, Symmetries, Tree, redundant_options};
+use crate::search::cover::{
+    BitMatrix, BranchRule, CoverTree, ItemSymmetries, SolutionTotals, SymmetryCase, redundant_options,
+};
 use crate::settings::{Form, Kind, Settings, SolverName};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 pub(crate) use built_in::serve_if_asked;
@@ -140,9 +142,9 @@ impl Milp {
         let symmetries = task.puzzle.symmetries(task.start);
         let mut model = self.model_of(remainder, &symmetries, probe)?;
 
-        let census = Census::new(cover, &symmetries);
-        let mut counter = census.counter();
-        let whole_problem = Case::whole(&symmetries);
+        let totals = SolutionTotals::new(cover, &symmetries);
+        let mut counter = totals.counter();
+        let whole_problem = SymmetryCase::whole(&symmetries);
         let [shortest, longest] = cover.lengths();
         let mut seen = HashSet::new();
 
@@ -175,7 +177,7 @@ impl Milp {
     fn model_of(
         &self,
         remainder: &Remainder,
-        symmetries: &Symmetries,
+        symmetries: &ItemSymmetries,
         probe: &mut Probe,
     ) -> Result<Model, Halt> {
         let cover = &remainder.cover;
@@ -186,7 +188,7 @@ impl Milp {
             model.limit_length(remainder.max_options());
         }
         if self.breaks_symmetry && remainder.task.goal == Goal::One {
-            let mut tree = Tree::new(cover, Matrix::new(cover, false, probe)?, Rule::Fewest);
+            let mut tree = CoverTree::new(cover, BitMatrix::new(cover, false, probe)?, BranchRule::Fewest);
             model.forbid(&redundant_options(&mut tree, symmetries, probe)?);
         }
         Ok(model)
