@@ -11,7 +11,8 @@ use crate::puzzles::twisty::{Orbit, Orbits, Pattern, Transformation};
 pub(crate) const PIECES: usize = 32;
 pub(crate) const PENTAGONS: Range<usize> = 0..12;
 pub(crate) const TRIANGLES: Range<usize> = 12..PIECES;
-/// The position of the triangles among the puzzle's orbits.
+/// The positions of the two kinds of piece among the puzzle's orbits.
+pub(super) const PENTAGON_ORBIT: usize = 0;
 pub(super) const TRIANGLE_ORBIT: usize = 1;
 pub(crate) const GOLDEN_RATIO: f32 = 1.618_034;
 

@@ -1,4 +1,12 @@
 //! The Pentultimate: a dodecahedron cut through its centre parallel to each face.
+//!
+//! | To see | Read |
+//! |---|---|
+//! | Where the pieces are, and what a turn does | `geometry`, `turn`, `sequence` |
+//! | The rules of the two variants, and their text | `puzzle`, `state_text`, `original_save` |
+//! | The macros that the keys make | `families`, `macros` |
+//! | The solvers, and what they share | `solvers`, `pentagon_search`, `turn_code`, `packed` |
+//! | How it is drawn | `shape` |
 
 mod families;
 pub(crate) mod geometry;
@@ -18,6 +26,5 @@ mod tests;
 mod turn;
 mod turn_code;
 
-pub(crate) use geometry::{Address, PIECES};
 pub(crate) use puzzle::Pentultimate;
 pub(crate) use turn::Turn;

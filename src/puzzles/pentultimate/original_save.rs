@@ -6,9 +6,10 @@
 
 use serde::Deserialize;
 
-use super::families::{FAMILIES, carried, transformation};
+use super::families::{FAMILIES, aimed_at, rotated_address};
+use super::geometry::{Address, PIECES};
 use super::sequence::Sequence;
-use super::{Address, PIECES, Pentultimate, Turn, state_text};
+use super::{Pentultimate, Turn, state_text};
 use crate::capabilities::transformations::Genus;
 use crate::capabilities::{ForeignSaves, ImportedSave};
 use crate::model::{AnyState, Puzzle, Solution};
@@ -18,64 +19,76 @@ use crate::store::{InputError, from_ron, json};
 
 /// The original's mark for no address.
 const INVALID: u8 = 255;
-/// A binary save has this many bytes, and three more for each action.
-const BINARY_BYTES: usize = 279;
+/// An address is one byte: this times the species, plus the organism.
+const SPECIES_STRIDE: u8 = 8;
+
+/// A binary save has this many bytes, and so many more for each action.
+const BINARY_BYTES: u128 = 279;
+const BINARY_BYTES_PER_ACTION: u128 = 3;
+/// In it, the number of actions follows the state's places and twists.
+const ACTION_COUNT_OFFSET: usize = 2 * PIECES * size_of::<u32>();
+
+// The structs below have the original's own field names, in its order.
 
 #[derive(Deserialize)]
-struct Save {
-    extended_puzzle_state: History,
+struct OriginalSave {
+    extended_puzzle_state: OriginalStack,
     /// Read only so that a file without them is refused.
     #[serde(rename = "input_toggles")]
-    _toggles: Toggles,
-    camera: Byte,
+    _toggles: OriginalToggles,
+    camera: OriginalByte,
 }
 
 #[derive(Deserialize)]
-struct History {
-    puzzle_state: State,
-    actions: Vec<Action>,
+struct OriginalStack {
+    puzzle_state: OriginalState,
+    actions: Vec<OriginalAction>,
+    /// How many of the actions have been made. The rest were undone.
     curr_action: u64,
 }
 
 #[derive(Deserialize)]
-struct State {
+struct OriginalState {
     pos: [u32; PIECES],
     rot: [u32; PIECES],
 }
 
 #[derive(Deserialize)]
-struct Action {
+struct OriginalAction {
     transformation: FullAddress,
     #[serde(rename = "camera_start")]
-    _camera_start: Byte,
+    _camera_start: OriginalByte,
 }
 
 #[derive(Deserialize)]
 struct FullAddress {
-    genus_index: Byte,
-    half_addr: Byte,
+    genus_index: OriginalByte,
+    half_addr: OriginalByte,
 }
 
 #[derive(Deserialize)]
 #[expect(dead_code, reason = "the binary format has no field names, so every field must be declared")]
-struct Toggles {
+struct OriginalToggles {
     enable_recentering: bool,
     enable_modifiers: bool,
     rotate_twice: bool,
     counter_clockwise: bool,
     alt_hemi: bool,
-    genus_index: Byte,
+    genus_index: OriginalByte,
 }
 
 /// A bare number in JSON, and one in brackets in RON.
 #[derive(Clone, Copy, Deserialize)]
-struct Byte(u8);
+struct OriginalByte(u8);
 
-impl Byte {
+impl OriginalByte {
     fn address(self) -> Result<Address, String> {
-        let (species, organism) = (self.0 / 8, self.0 % 8);
-        let address = Some(Address { species, organism }).filter(|_| species < 12 && organism < 5);
-        address.ok_or_else(|| format!("{} is no address (species {species}, organism {organism})", self.0))
+        let species = self.0 / SPECIES_STRIDE;
+        let organism = self.0 % SPECIES_STRIDE;
+        if species >= Address::SPECIES || organism >= Address::ORGANISMS {
+            return Err(format!("{} is no address (species {species}, organism {organism})", self.0));
+        }
+        Ok(Address { species, organism })
     }
 
     fn genus(self) -> Result<&'static Genus, String> {
@@ -87,79 +100,116 @@ impl Byte {
 
 impl ForeignSaves for Pentultimate {
     fn import(&self, bytes: &[u8], extension: &str) -> Option<Result<ImportedSave, InputError>> {
-        let save = if extension == "bc" {
-            // It has no header, but it begins with small numbers of four bytes each.
-            matches!(bytes, [0..32, 0, 0, 0, ..]).then(|| from_binary(bytes))?
-        } else {
-            let text = decode(bytes).ok().filter(|text| text.contains("extended_puzzle_state"))?;
-            if extension == "ron" { from_ron(&text) } else { json::from_json5(&text) }
-        };
+        let save = read(bytes, extension)?;
         Some(save.and_then(|save| self.translate(&save)))
     }
 }
 
-fn from_binary(bytes: &[u8]) -> Result<Save, InputError> {
-    let count =
-        bytes.get(8 * PIECES..).and_then(<[u8]>::first_chunk).map_or(0, |count| u64::from_le_bytes(*count));
-    let expected = BINARY_BYTES as u128 + 3 * u128::from(count);
-    if bytes.len() as u128 != expected {
-        let fault = if (bytes.len() as u128) < expected { "is cut off" } else { "has bytes after its end" };
+/// `None` if the file does not look like one of the original's.
+fn read(bytes: &[u8], extension: &str) -> Option<Result<OriginalSave, InputError>> {
+    if extension == "bc" {
+        // It has no header, but it begins with a place as a number of four bytes.
+        let begins_with_place = matches!(bytes, [place, 0, 0, 0, ..] if usize::from(*place) < PIECES);
+        return if begins_with_place { Some(from_binary(bytes)) } else { None };
+    }
+
+    let text = decode(bytes).ok()?;
+    if !text.contains("extended_puzzle_state") {
+        return None;
+    }
+    Some(if extension == "ron" { from_ron(&text) } else { json::from_json5(&text) })
+}
+
+fn from_binary(bytes: &[u8]) -> Result<OriginalSave, InputError> {
+    // The size is checked first, so that a damaged count cannot make the decoder allocate. A file
+    // that ends before its count is too short even for no actions.
+    let count = match bytes.get(ACTION_COUNT_OFFSET..).and_then(<[u8]>::first_chunk) {
+        Some(count) => u64::from_le_bytes(*count),
+        None => 0,
+    };
+    let expected = BINARY_BYTES + BINARY_BYTES_PER_ACTION * u128::from(count);
+    let actual = bytes.len() as u128;
+    if actual != expected {
+        let fault = if actual < expected { "is cut off" } else { "has bytes after its end" };
         return Err(InputError::new(format!(
-            "the save {fault}: with {count} actions it should have {expected} bytes, not {}",
-            bytes.len()
+            "the save {fault}: with {count} actions it should have {expected} bytes, not {actual}"
         )));
     }
-    let decoded = bincode::serde::decode_from_slice(bytes, bincode::config::legacy());
-    decoded.map(|(save, _)| save).map_err(|cause| InputError::new(format!("the save is damaged: {cause}")))
+
+    match bincode::serde::decode_from_slice(bytes, bincode::config::legacy()) {
+        Ok((save, _)) => Ok(save),
+        Err(cause) => Err(InputError::new(format!("the save is damaged: {cause}"))),
+    }
 }
 
 impl Pentultimate {
-    fn translate(&self, save: &Save) -> Result<ImportedSave, InputError> {
-        let History { puzzle_state, actions, curr_action } = &save.extended_puzzle_state;
+    fn translate(&self, save: &OriginalSave) -> Result<ImportedSave, InputError> {
+        let OriginalStack { puzzle_state, actions, curr_action } = &save.extended_puzzle_state;
         let state = state_text::checked(&puzzle_state.pos, &puzzle_state.rot)?;
         if *curr_action > actions.len() as u64 {
             let message = format!("`curr_action` is {curr_action}, but there are {} actions", actions.len());
             return Err(InputError::new(message));
         }
-        if !actions.is_empty() && Address::of_first_pentagon(&state.to_transformation()) != Address::default()
-        {
+        if !actions.is_empty() && self.held_as(&state) != Address::IDENTITY {
             return Err(InputError::new("the state is not standardized, so its actions cannot be followed"));
         }
         let (made, undone) = actions.split_at(*curr_action as usize);
-        let drift = follow(made, 0, Address::default(), &mut Solution::default())?;
+
+        // The two frames must agree after the actions that were made. A trial shows how far those
+        // rotate the frame, and the real pass starts that far back.
+        let drift = append_actions(made, 0, Address::IDENTITY, &mut Solution::default())?;
         let mut history = Solution::default();
-        follow(made, 0, drift.inverse(), &mut history)?;
+        append_actions(made, 0, drift.inverse(), &mut history)?;
+
+        // A stack need not start from solved, so its start is found by undoing it.
         let cursor = history.moves.len();
         let start = self.after(&state, &Sequence::of_moves(&history.moves).inverse().moves())?;
-        follow(undone, made.len(), Address::default(), &mut history)?;
-        let camera = Some(save.camera).filter(|camera| camera.0 != INVALID).map(Byte::address).transpose();
-        let camera = camera.map_err(|cause| InputError::new(format!("camera: {cause}")))?;
-        let world_from_view = camera.map(Address::world_from_view);
+        append_actions(undone, made.len(), Address::IDENTITY, &mut history)?;
+
+        let mut world_from_view = None;
+        if save.camera.0 != INVALID {
+            let camera =
+                save.camera.address().map_err(|cause| InputError::new(format!("camera: {cause}")))?;
+            world_from_view = Some(camera.world_from_view());
+        }
         Ok(ImportedSave { start: AnyState::new(start), history, cursor, world_from_view })
     }
 }
 
-/// Appends the actions' turns to `history`. `held` is the rotation from the original's frame to
-/// ours before the first; the one after the last is returned. `skipped` actions came before.
-fn follow(
-    actions: &[Action],
-    skipped: usize,
+/// Appends the actions' turns to `history`. `held` is the rotation from the original's frame to ours
+/// before the first of them, and the one after the last is returned. In messages they are numbered
+/// after `earlier_actions`.
+fn append_actions(
+    actions: &[OriginalAction],
+    earlier_actions: usize,
     mut held: Address,
     history: &mut Solution,
 ) -> Result<Address, InputError> {
-    for (number, action) in (skipped + 1..).zip(actions) {
-        let refusal = |cause| InputError::new(format!("action {number}: {cause}"));
-        let genus = action.transformation.genus_index.genus().map_err(refusal)?;
-        let address = action.transformation.half_addr.address().map_err(refusal)?;
-        let moves = transformation(genus, carried(genus, address, held)).moves;
-        // Standardizing follows pentagon 0, so the frame goes wherever the turns take it.
-        for turn in moves.moves.iter().map(|mv| Turn::of_move(*mv)) {
-            held = held.after(turn.effect());
-        }
-        history.append(moves);
-        if history.moves.len() > MAX_TURNS {
-            return Err(refusal(format!("the stack is past the limit of {} turns", grouped(MAX_TURNS))));
-        }
+    for (index, action) in actions.iter().enumerate() {
+        let number = earlier_actions + index + 1;
+        held = append_action(action, held, history)
+            .map_err(|cause| InputError::new(format!("action {number}: {cause}")))?;
+    }
+    Ok(held)
+}
+
+fn append_action(
+    action: &OriginalAction,
+    mut held: Address,
+    history: &mut Solution,
+) -> Result<Address, String> {
+    let genus = action.transformation.genus_index.genus()?;
+    let address = action.transformation.half_addr.address()?;
+    let moves = aimed_at(genus, rotated_address(genus, address, held)).moves;
+
+    // Standardizing follows pentagon A, so the frame goes wherever the turns take it.
+    for mv in &moves.moves {
+        held = held.after(Turn::of_move(*mv).effect());
+    }
+
+    history.append(moves);
+    if history.moves.len() > MAX_TURNS {
+        return Err(format!("the stack is past the limit of {} turns", grouped(MAX_TURNS)));
     }
     Ok(held)
 }

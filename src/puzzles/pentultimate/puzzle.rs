@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rand::Rng as _;
 
-use super::geometry::{self, Address, PENTAGONS, TRIANGLES};
+use super::geometry::{self, Address, PENTAGON_ORBIT, PENTAGONS, TRIANGLE_ORBIT, TRIANGLES};
 use super::sequence::Sequence;
 use super::{Turn, state_text};
 use crate::capabilities::ForeignSaves;
@@ -25,6 +25,7 @@ pub(crate) struct Pentultimate {
     /// The piece that the standardized form keeps at home, untwisted. The plain puzzle needs a
     /// triangle for that, since a pentagon with no twist would leave five ways to hold it.
     anchor: usize,
+    /// The 24 turns that leave the anchor alone. Each of the others is one of these and a rotation.
     generators: Vec<Move>,
 }
 
@@ -41,30 +42,30 @@ impl Pentultimate {
 
     fn with(pentagon_twists: u8, anchor: usize) -> Self {
         let orbits = geometry::orbits(pentagon_twists);
-        let own = |movement: &Transformation| orbits.compose(movement, &orbits.identity());
-        Self {
-            effects: Turn::all().map(|turn| own(turn.effect())).collect(),
-            rotations: Address::all().map(|address| own(address.effect())).collect(),
-            solved_states: Address::all().map(|address| orbits.pattern_of(address.effect())).collect(),
-            generators: Turn::all()
-                .filter(|turn| !geometry::in_half(turn.face(), anchor))
-                .map(Turn::to_move)
-                .collect(),
-            anchor,
-            orbits,
-        }
+
+        // To compose with the identity reduces the twists to those that count on this puzzle.
+        let identity = orbits.identity();
+        let effects = Turn::all().map(|turn| orbits.compose(turn.effect(), &identity)).collect();
+        let rotations = Address::all().map(|address| orbits.compose(address.effect(), &identity)).collect();
+
+        let solved_states = Address::all().map(|address| orbits.pattern_of(address.effect())).collect();
+        let generators =
+            Turn::all().filter(|turn| !geometry::in_half(turn.face(), anchor)).map(Turn::to_move);
+        Self { orbits, effects, rotations, solved_states, anchor, generators: generators.collect() }
     }
 
     pub fn is_plain(&self) -> bool {
-        self.orbits.0[0].twists == 1
+        self.orbits.0[PENTAGON_ORBIT].twists == 1
     }
 
     /// The rotation that takes the anchor from its home to where it is in `state`.
     pub fn held_as(&self, state: &Pattern) -> Address {
-        let anchor = |state: &Pattern| (state.places[self.anchor], state.twists[self.anchor]);
-        Address::all()
-            .find(|held| anchor(&self.solved_states[held.index()]) == anchor(state))
-            .unwrap_or_default()
+        let place = state.places[self.anchor];
+        let twist = state.twists[self.anchor];
+        let index = (self.solved_states.iter())
+            .position(|solved| solved.places[self.anchor] == place && solved.twists[self.anchor] == twist)
+            .expect("some rotation takes the anchor to any place of its kind, with any twist");
+        Address::from_index(index)
     }
 
     /// The state with the whole puzzle rotated so that the anchor is at home.
@@ -72,6 +73,7 @@ impl Pentultimate {
         self.orbits.transformed(state, &self.rotations[self.held_as(state).inverse().index()])
     }
 
+    /// Every reachable state is equally likely.
     fn random_state(&self, rng: &mut Rng) -> Pattern {
         let mut state = self.initial();
         for orbit in &self.orbits.0 {
@@ -80,19 +82,35 @@ impl Pentultimate {
                 state.places.swap(orbit.pieces.start, orbit.pieces.start + 1);
             }
         }
-        self.orbits.0[1].balance_twists(&mut state);
+        self.orbits.0[TRIANGLE_ORBIT].balance_twists(&mut state);
         self.standardized(&state)
     }
 
-    /// Up to rotation.
+    /// How many states are reachable, up to rotation.
     fn state_count(&self) -> BigUint {
-        let arrangements = self.orbits.0.iter().map(|orbit| {
-            let count = orbit.pieces.len() as u32;
-            (1..=count).map(BigUint::from).product::<BigUint>() / 2_u32
-                * BigUint::from(orbit.twists).pow(count)
-        });
-        arrangements.product::<BigUint>() / 3_u32 / self.rotations.len()
+        let mut count = BigUint::from(1_u32);
+        for orbit in &self.orbits.0 {
+            let pieces = orbit.pieces.len() as u32;
+            let even_permutations = (1..=pieces).map(BigUint::from).product::<BigUint>() / 2_u32;
+            count *= even_permutations * BigUint::from(orbit.twists).pow(pieces);
+        }
+
+        // The last triangle's twist follows from the others'.
+        count / self.orbits.0[TRIANGLE_ORBIT].twists / self.rotations.len()
     }
+}
+
+/// Random turns, of which no two neighbours share an axis.
+fn random_walk(length: usize, rng: &mut Rng) -> Sequence {
+    let mut turns: Vec<Turn> = Vec::new();
+    while turns.len() < length {
+        let face = rng.random_range(0..Address::SPECIES);
+        let turn = Turn::new(face.into(), rng.random_range(1..5));
+        if turns.last().is_none_or(|last| !last.shares_axis(turn)) {
+            turns.push(turn);
+        }
+    }
+    Sequence(turns)
 }
 
 impl Puzzle for Pentultimate {
@@ -150,17 +168,12 @@ impl Puzzle for Pentultimate {
     }
 
     fn random_position(&self, recipe: Recipe, rng: &mut Rng) -> Position<Pattern> {
-        let Recipe::Walk(length) = recipe else {
-            return Position { start: self.random_state(rng), moves: Vec::new() };
-        };
-        let mut moves: Vec<Move> = Vec::new();
-        while moves.len() < length {
-            let turn = Turn::new(rng.random_range(0..12_u8).into(), rng.random_range(1..5));
-            if !moves.last().is_some_and(|last| Turn::of_move(*last).shares_axis(turn)) {
-                moves.push(turn.to_move());
+        match recipe {
+            Recipe::Uniform => Position { start: self.random_state(rng), moves: Vec::new() },
+            Recipe::Walk(length) => {
+                Position { start: self.initial(), moves: random_walk(length, rng).moves() }
             }
         }
-        Position { start: self.initial(), moves }
     }
 
     fn apply(&self, state: &mut Pattern, mv: Move) -> Result<(), InputError> {

@@ -2,8 +2,8 @@
 
 use rand::Rng as _;
 
-use super::geometry::{self, SUPER};
-use super::{Address, Pentultimate, Turn};
+use super::geometry::{self, Address, SUPER};
+use super::{Pentultimate, Turn};
 use crate::model::{Puzzle, Recipe, seeded};
 use crate::puzzles::twisty::Twisty;
 

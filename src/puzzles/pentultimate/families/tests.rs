@@ -1,3 +1,5 @@
+//! The macro families against their known effects, and the keys that aim them.
+
 use super::*;
 use crate::capabilities::transformations::genera_named;
 use crate::model::seeded;
@@ -17,7 +19,7 @@ fn every_genus_has_exactly_its_effect_at_all_60_addresses() {
             for address in Address::all() {
                 let expected =
                     SUPER.compose(&SUPER.compose(address.inverse().effect(), &form), address.effect());
-                let made = transformation(genus, address).moves;
+                let made = aimed_at(genus, address).moves;
                 assert_eq!(Sequence::of_moves(&made.moves).effect(), expected, "{} {address:?}", genus.name);
                 assert!(
                     matches!(&made.stages[..], [action] if action.is_action && action.moves.len() == made.moves.len())
@@ -32,7 +34,7 @@ fn genera_have_the_originals_indices_and_are_no_longer_than_its() {
     let counts: Vec<usize> = FAMILIES.iter().map(|family| family.genera.len()).collect();
     assert_eq!(counts, [1, 1, 2, 4, 4, 2, 4, 4, 4, 4, 4, 4, 4]);
     for (family, original) in FAMILIES[2..].iter().zip([4, 10, 12, 8, 18, 33, 24, 32, 50, 48, 64]) {
-        let length = transformation(&family.genera[0], Address::default()).moves.moves.len();
+        let length = aimed_at(&family.genera[0], Address::default()).moves.moves.len();
         // No search has yet matched the original on this one.
         let allowed = if family.name == "RotatePent" { 42 } else { original };
         assert!(length <= allowed, "{} has {length} turns", family.name);
@@ -68,7 +70,7 @@ fn keys_act_relative_to_the_camera_and_follow_the_modifiers() {
 #[test]
 fn a_disturbance_names_the_pieces_that_are_at_the_places_now() {
     let puzzle = Pentultimate::new();
-    let moves = transformation(genus("RotatePentPair"), Address::default()).moves.moves;
+    let moves = aimed_at(genus("RotatePentPair"), Address::default()).moves.moves;
     let disturbance = puzzle.disturbance(&AnyState::new(puzzle.state_of("A").unwrap()), &moves);
     assert_eq!(disturbance.twisted, [0, 10]);
     assert_eq!(disturbance.moved, [12, 13, 16, 18, 21, 25]);
@@ -98,7 +100,7 @@ fn a_users_family_gets_its_mirror_and_inverse() {
     let turns = family
         .genera
         .iter()
-        .map(|genus| puzzle.format_moves(&transformation(genus, Address::default()).moves.moves));
+        .map(|genus| puzzle.format_moves(&aimed_at(genus, Address::default()).moves.moves));
     assert_eq!(turns.collect::<Vec<_>>(), ["A E2", "A' F2'", "E2' A'", "F2 A"]);
     assert!(["", "Z", "(A B)501"].iter().all(|turns| puzzle.family_from("Mine", turns).is_err()));
 }
