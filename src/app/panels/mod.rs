@@ -33,7 +33,7 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<stack::MoveStackPanel>::default(),
         Box::<solvers::SolversPanel>::default(),
         Box::<statistics::StatisticsPanel>::default(),
-        Box::<transformations::Chooser>::default(),
+        Box::<transformations::TransformationsPanel>::default(),
         Box::<heuristics::HeuristicsPanel>::default(),
         Box::<census::CensusPanel>::default(),
         Box::<paint::Paint>::default(),

@@ -1,89 +1,46 @@
-//! The transformation families: which one the keys make, where, and what it does to the pieces.
+//! The Transformations panel: which genus the keys make, where, and what it does to the pieces.
 
 mod list;
 mod own;
+mod selection;
+mod toggles;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use egui::{Button, Frame, Label, Margin, RichText, Ui};
+use egui::{Frame, Label, Margin, RichText, Sense, Ui};
 
+use self::list::FamilyList;
+use self::own::OwnFamilyForm;
+use self::selection::{GenusSelection, HighlightedPieces};
 use crate::app::action::Change;
 use crate::app::panel::Panel;
 use crate::app::theme::Tones;
-use crate::app::widgets::command_button;
 use crate::app::{Action, Actions, View};
-use crate::capabilities::transformations::{
-    AimedGenus, Disturbance, Genus, GenusKind, MacroFamily, Modifiers, OwnFamilies, Transformations,
-};
+use crate::capabilities::transformations::Transformations;
 use crate::lab::AnyPuzzle;
 use crate::prefs::Command;
-use crate::render::Camera;
 
-/// In a lower viewport they would cover the puzzle, so they fold into a menu.
-const LEAST_HEIGHT_FOR_TOGGLES: f32 = 260.0;
-
-/// Which of the pieces that the chosen transformation disturbs stand out on the puzzle.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Highlight {
-    #[default]
-    Both,
-    Moved,
-    Twisted,
-    Off,
-}
+/// No piece has this number. To highlight it fades them all, whereas an empty set would fade none.
+const NO_PIECE: u32 = u32::MAX;
 
 #[derive(Default)]
-pub(super) struct Chooser {
-    /// The built-in families, then the user's.
-    families: Vec<MacroFamily>,
-    /// The user's families when `families` was made.
-    made_from: Option<OwnFamilies>,
-    family: usize,
-    genus: usize,
-    modifiers: Modifiers,
-    recentres: bool,
-    /// The transformation key whose effect is shown: the last one pressed or pointed at.
-    key: usize,
-    highlight: Highlight,
+pub(super) struct TransformationsPanel {
+    selection: GenusSelection,
+    form: OwnFamilyForm,
+    /// Whether the highlight on the puzzle is this panel's.
     is_highlighting: bool,
-    /// Whether the list should scroll to the chosen family.
-    has_moved: bool,
-    form: own::Form,
 }
 
-fn capability(puzzle: &AnyPuzzle) -> Option<Arc<dyn Transformations>> {
-    puzzle.capabilities().get::<dyn Transformations>()
-}
-
-impl Chooser {
-    /// Takes up any change to the user's families, and keeps the choice by its name.
-    fn refresh(&mut self, transformations: &dyn Transformations, view: &View) {
-        let own = &view.preferences.input.own_families;
-        if self.made_from.as_ref() != Some(own) {
-            let added = self.form.added.take();
-            self.has_moved = added.is_some();
-            let chosen = added.or_else(|| self.families.get(self.family).map(|family| family.name.clone()));
-            (self.families, self.made_from) = (own.after_built_in(transformations), Some(own.clone()));
-            let position = |is_it: &dyn Fn(&MacroFamily) -> bool| self.families.iter().position(is_it);
-            let simple = position(&|family| family.genera[0].kind == GenusKind::Simple);
-            self.family = position(&|family| Some(&family.name) == chosen.as_ref()).or(simple).unwrap_or(0);
-            self.genus = 0;
-        }
+impl TransformationsPanel {
+    /// The puzzle's capability, if it has it. The selection is then brought up to date too.
+    fn refreshed(&mut self, view: &View) -> Option<Arc<dyn Transformations>> {
+        let transformations = view.puzzle.capabilities().get::<dyn Transformations>()?;
+        self.selection.refresh(&*transformations, view);
+        Some(transformations)
     }
 
-    fn chosen(&self) -> &Genus {
-        &self.families[self.family].genera[self.genus]
-    }
-
-    /// What a transformation key would do now.
-    fn aimed(&self, key: usize, transformations: &dyn Transformations, view: &View) -> AimedGenus {
-        // While the camera glides, the keys already mean the view that it is heading for.
-        let facing = Camera::new(view.display.camera_goal).nearest_view(&view.display.resting_views);
-        let species = view.preferences.input.default_species.0[key];
-        transformations.aim(self.chosen(), facing, species, self.modifiers)
-    }
-
+    /// Makes what a transformation key stands for.
     fn transform(
         &mut self,
         key: usize,
@@ -91,107 +48,58 @@ impl Chooser {
         view: &View,
         actions: &mut Actions,
     ) {
-        self.key = key;
-        let AimedGenus { moves, view: goal, .. } = self.aimed(key, transformations, view);
-        if let Some(goal) = goal {
-            actions.push(Action::TurnCamera(goal));
-        } else {
-            actions.push(Change::Push(moves));
-            if self.recentres {
-                actions.push(Command::Recentre);
-            }
+        self.selection.shown_key = key;
+        let aimed = self.selection.aimed(key, transformations, view);
+
+        if let Some(camera_goal) = aimed.view {
+            actions.push(Action::TurnCamera(camera_goal));
+            return;
+        }
+        actions.push(Change::Push(aimed.moves));
+        if self.selection.recentres {
+            actions.push(Command::Recentre);
         }
     }
 
-    fn disturbance(
-        &self,
-        aimed: &AimedGenus,
-        transformations: &dyn Transformations,
-        view: &View,
-    ) -> Disturbance {
-        transformations.disturbance(view.stack.state(), &aimed.moves.moves)
-    }
+    /// The pieces that should stand out, or `None` where nothing should fade.
+    fn pieces_to_highlight(&mut self, view: &View) -> Option<BTreeSet<u32>> {
+        let transformations = self.refreshed(view)?;
 
-    /// `None` where nothing should fade: a simple turn is plain enough without.
-    fn highlighted(&self, transformations: &dyn Transformations, view: &View) -> Option<BTreeSet<u32>> {
-        let is_complex = matches!(self.chosen().kind, GenusKind::Complex(_));
-        if !is_complex || !view.in_front.contains(&self.id()) || view.display.preview.is_some() {
+        // A simple turn is plain enough as it is, and a preview shows some other state.
+        let selection = &self.selection;
+        if !selection.is_complex() || !view.in_front.contains(&self.id()) || view.display.preview.is_some() {
             return None;
         }
-        let aimed = self.aimed(self.key, transformations, view);
-        let Disturbance { moved, twisted, .. } = self.disturbance(&aimed, transformations, view);
-        let pieces = match self.highlight {
-            Highlight::Both => [moved, twisted].concat(),
-            Highlight::Moved => moved,
-            Highlight::Twisted => twisted,
-            Highlight::Off => return None,
+
+        let aimed = selection.aimed(selection.shown_key, &*transformations, view);
+        let disturbance = transformations.disturbance(view.stack.state(), &aimed.moves.moves);
+        let mut pieces = match selection.highlighted {
+            HighlightedPieces::Both => [disturbance.moved, disturbance.twisted].concat(),
+            HighlightedPieces::Moved => disturbance.moved,
+            HighlightedPieces::Twisted => disturbance.twisted,
+            HighlightedPieces::Off => return None,
         };
-        // An empty set would fade nothing, as if every piece were meant.
-        Some(if pieces.is_empty() { BTreeSet::from([u32::MAX]) } else { pieces.into_iter().collect() })
+        if pieces.is_empty() {
+            pieces.push(NO_PIECE);
+        }
+        Some(pieces.into_iter().collect())
     }
 
-    fn toggles(&self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let Modifiers { enabled, twice, anticlockwise, opposite_hemisphere } = self.modifiers;
-        let toggles = [
-            (
-                Command::ToggleRecentring,
-                "Recentre too",
-                self.recentres,
-                "Recentre as part of each transformation.",
-            ),
-            (
-                Command::ToggleModifiers,
-                "Modifiers",
-                enabled,
-                "Whether Twice and Anticlockwise count. Without them a turn is one fifth, and any other genus has organism 0.",
-            ),
-            (
-                Command::ToggleTwice,
-                "Twice",
-                twice,
-                "Turn two fifths. Any other genus gets organism 2, or 3 with Anticlockwise.",
-            ),
-            (
-                Command::ToggleAnticlockwise,
-                "Anticlockwise",
-                anticlockwise,
-                "Turn the other way. Any other genus gets organism 4, or 3 with Twice.",
-            ),
-            (
-                Command::ToggleHemisphere,
-                "Opposite",
-                opposite_hemisphere,
-                "Act on the hemisphere that faces away.",
-            ),
-        ];
-        let font = egui::TextStyle::Small.resolve(ui.style());
-        let margin = 2.0 * ui.spacing().button_padding.x + ui.spacing().item_spacing.x;
-        let (mut row, mut used) = (0, 0.0);
-        let placed = toggles.map(|toggle| {
-            let text =
-                ui.painter().layout_no_wrap(toggle.1.to_owned(), font.clone(), egui::Color32::PLACEHOLDER);
-            let width = text.size().x + margin;
-            (row, used) =
-                if used + width > ui.available_width() { (row + 1, width) } else { (row, used + width) };
-            (row, toggle)
-        });
-        // The overlay grows upwards, and egui wraps only downwards.
-        for row in placed.chunk_by(|a, b| a.0 == b.0).rev() {
-            ui.horizontal(|ui| {
-                for &(_, (command, title, is_on, help)) in row {
-                    let is_ignored =
-                        !enabled && matches!(command, Command::ToggleTwice | Command::ToggleAnticlockwise);
-                    let title = RichText::new(title).small();
-                    let button =
-                        Button::new(if is_ignored { title.strikethrough() } else { title }).selected(is_on);
-                    command_button(ui, button, command, help, view, actions);
-                }
-            });
+    /// Names the chosen genus over the viewport. A click on it shows the panel.
+    fn genus_label(&self, ui: &mut Ui, actions: &mut Actions) {
+        let frame =
+            Frame::new().fill(Tones::of(ui).panel).corner_radius(4).inner_margin(Margin::symmetric(6, 2));
+        let text = RichText::new(format!("Keys make: {}", self.selection.genus().name)).small();
+        let label = frame.show(ui, |ui| ui.add(Label::new(text).truncate().sense(Sense::click()))).inner;
+
+        let help = "The genus that the transformation keys make. Click to choose another.";
+        if label.on_hover_text(help).clicked() {
+            actions.push(Action::ShowPanel(self.id()));
         }
     }
 }
 
-impl Panel for Chooser {
+impl Panel for TransformationsPanel {
     fn id(&self) -> &'static str {
         "transformations"
     }
@@ -201,69 +109,55 @@ impl Panel for Chooser {
     }
 
     fn applies(&self, puzzle: &AnyPuzzle) -> bool {
-        capability(puzzle).is_some()
+        puzzle.capabilities().get::<dyn Transformations>().is_some()
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let Some(transformations) = capability(view.puzzle) else { return };
-        self.refresh(&*transformations, view);
-        self.list(ui, &*transformations, view, actions);
-        self.form.ui(ui, &*transformations, &self.families, view, actions);
+        let Some(transformations) = self.refreshed(view) else { return };
+        let transformations = &*transformations;
+
+        FamilyList { selection: &mut self.selection, transformations, view, actions }.show(ui);
+        self.form.show(ui, &mut self.selection, transformations, view, actions);
     }
 
     fn tick(&mut self, view: &View, actions: &mut Actions) {
-        let pieces = capability(view.puzzle).and_then(|transformations| {
-            self.refresh(&*transformations, view);
-            self.highlighted(&*transformations, view)
-        });
-        // Other panels highlight too, so this one clears only what it set.
-        if std::mem::replace(&mut self.is_highlighting, pieces.is_some()) || pieces.is_some() {
-            actions.push(Action::Highlight(pieces.unwrap_or_default()));
+        if let Some(pieces) = self.pieces_to_highlight(view) {
+            self.is_highlighting = true;
+            actions.push(Action::Highlight(pieces));
+        } else if self.is_highlighting {
+            // Other panels highlight too, so this one clears only what it has set.
+            self.is_highlighting = false;
+            actions.push(Action::Highlight(BTreeSet::new()));
         }
     }
 
     fn command(&mut self, command: Command, view: &View, actions: &mut Actions) -> bool {
-        let Some(transformations) = capability(view.puzzle) else { return false };
-        self.refresh(&*transformations, view);
-        let (families, genera) = (self.families.len(), self.families[self.family].genera.len());
-        let before = self.family;
+        let Some(transformations) = self.refreshed(view) else { return false };
+        let selection = &mut self.selection;
         match command {
             Command::Transform(key) => self.transform(key, &*transformations, view, actions),
-            Command::PreviousFamily => {
-                (self.family, self.genus) = ((self.family + families - 1) % families, 0)
-            }
-            Command::NextFamily => (self.family, self.genus) = ((self.family + 1) % families, 0),
-            Command::PreviousGenus => self.genus = (self.genus + genera - 1) % genera,
-            Command::NextGenus => self.genus = (self.genus + 1) % genera,
-            Command::ToggleRecentring => self.recentres ^= true,
-            Command::ToggleModifiers => self.modifiers.enabled ^= true,
-            Command::ToggleTwice => self.modifiers.twice ^= true,
-            Command::ToggleAnticlockwise => self.modifiers.anticlockwise ^= true,
-            Command::ToggleHemisphere => self.modifiers.opposite_hemisphere ^= true,
+            Command::PreviousFamily => selection.step_family(-1),
+            Command::NextFamily => selection.step_family(1),
+            Command::PreviousGenus => selection.step_genus(-1),
+            Command::NextGenus => selection.step_genus(1),
+            Command::ToggleRecentring => selection.recentres ^= true,
+            Command::ToggleModifiers => selection.modifiers.enabled ^= true,
+            Command::ToggleTwice => selection.modifiers.twice ^= true,
+            Command::ToggleAnticlockwise => selection.modifiers.anticlockwise ^= true,
+            Command::ToggleHemisphere => selection.modifiers.opposite_hemisphere ^= true,
             _ => return false,
         }
-        self.has_moved |= self.family != before;
         true
     }
 
     fn overlay(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
-        let Some(transformations) = capability(view.puzzle) else { return };
-        self.refresh(&*transformations, view);
+        if self.refreshed(view).is_none() {
+            return;
+        }
+
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-        if ui.available_height() < LEAST_HEIGHT_FOR_TOGGLES {
-            ui.horizontal(|ui| {
-                ui.menu_button(RichText::new("Toggles").small(), |ui| self.toggles(ui, view, actions))
-            });
-        } else {
-            self.toggles(ui, view, actions);
-        }
-        let chip =
-            Frame::new().fill(Tones::of(ui).panel).corner_radius(4).inner_margin(Margin::symmetric(6, 2));
-        let name = Label::new(RichText::new(format!("Keys make: {}", self.chosen().name)).small()).truncate();
-        let help = "The genus that the transformation keys make. Click to choose another.";
-        if chip.show(ui, |ui| ui.add(name.sense(egui::Sense::click()))).inner.on_hover_text(help).clicked() {
-            actions.push(Action::ShowPanel(self.id()));
-        }
+        toggles::show(ui, &self.selection, view, actions);
+        self.genus_label(ui, actions);
         super::viewport::keep_clear(ui);
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::{Button, Label, RichText, TextEdit, Ui};
 
+use super::selection::GenusSelection;
 use crate::app::theme::Tones;
 use crate::app::widgets::section;
 use crate::app::{Actions, View};
@@ -11,71 +12,103 @@ use crate::store::InputError;
 const PREFERENCE: &str = "input.own_families";
 
 #[derive(Default)]
-pub(super) struct Form {
+pub(super) struct OwnFamilyForm {
     name: String,
     turns: String,
+    /// Why the last attempt to add a family failed.
     refusal: Option<InputError>,
-    /// The family just added, which is chosen once the preference holds it.
-    pub added: Option<String>,
 }
 
-impl Form {
-    pub fn ui(
+impl OwnFamilyForm {
+    pub fn show(
         &mut self,
         ui: &mut Ui,
+        selection: &mut GenusSelection,
         transformations: &dyn Transformations,
-        families: &[MacroFamily],
         view: &View,
         actions: &mut Actions,
     ) {
         ui.spacing_mut().item_spacing.y = 4.0;
         section(ui, "Your own family");
-        let fields = [
-            (&mut self.name, "Family name", "Letters, digits, - and _."),
-            (&mut self.turns, "Family turns", "Its turns at A with B on top, such as A B A' B' or [A, B]."),
-        ];
-        for (text, title, help) in fields {
-            let field = ui.add(TextEdit::singleline(text).hint_text(title).desired_width(f32::INFINITY));
-            if field.accessible_name(title).on_hover_text(help).changed() {
-                self.refusal = None;
-            }
+
+        let name_changed = text_field(ui, &mut self.name, "Family name", "Letters, digits, - and _.");
+        let help = "Its turns at A with B on top, such as A B A' B' or [A, B].";
+        let turns_changed = text_field(ui, &mut self.turns, "Family turns", help);
+        if name_changed || turns_changed {
+            self.refusal = None;
         }
+
         let help = "Add these turns as a family, with its mirror and inverse. It is kept between sessions.";
         if ui.add(Button::new("Add family")).on_hover_text(help).clicked() {
-            self.refusal = self.add(transformations, families, view, actions).err();
+            match self.add(transformations, &selection.families, view, actions) {
+                Ok(name) => {
+                    selection.added_family = Some(name);
+                    *self = Self::default();
+                }
+                Err(refusal) => self.refusal = Some(refusal),
+            }
         }
-        let own = &view.preferences.input.own_families;
-        let unusable = own.0.iter().filter(|(name, _)| families.iter().all(|family| family.name != *name));
-        let unusable = unusable.filter_map(|(name, turns)| {
-            let cause = transformations.family_from(name, turns).err()?;
-            Some(format!("Your family {name} is left out: {cause}. Mend it in the preference {PREFERENCE}."))
-        });
-        for complaint in self.refusal.iter().map(InputError::to_string).chain(unusable) {
-            ui.add(Label::new(RichText::new(complaint).color(Tones::of(ui).bad)).wrap());
+
+        if let Some(refusal) = &self.refusal {
+            show_error(ui, refusal.to_string());
         }
+        show_unreadable_families(ui, &selection.families, transformations, view);
     }
 
+    /// Adds the family in the form to the preference, and returns its name.
     fn add(
-        &mut self,
+        &self,
         transformations: &dyn Transformations,
         families: &[MacroFamily],
         view: &View,
         actions: &mut Actions,
-    ) -> Result<(), InputError> {
+    ) -> Result<String, InputError> {
         let name = self.name.trim().to_owned();
         OwnFamilies::check_name(&name).map_err(InputError::new)?;
         if families.iter().any(|family| family.name.eq_ignore_ascii_case(&name)) {
             return Err(InputError::new(format!("there is a family named {name} already")));
         }
         transformations.family_from(&name, &self.turns)?;
+
+        // The turns are written out plainly, so that no comment in them can hold the list's separator.
+        let turns = view.puzzle.format_moves(&view.puzzle.parse_moves(&self.turns)?);
+
+        // The preference may hold an unreadable family of this name, which the new one replaces.
         let mut own = view.preferences.input.own_families.clone();
         own.0.retain(|(other, _)| !other.eq_ignore_ascii_case(&name));
-        // Written out plainly, so that no comment in the text can hold the list's separator.
-        own.0.push((name.clone(), view.puzzle.format_moves(&view.puzzle.parse_moves(&self.turns)?)));
+        own.0.push((name.clone(), turns));
         actions.set_preference(PREFERENCE, own);
-        *self = Self { added: Some(name), ..Self::default() };
-        Ok(())
+        Ok(name)
     }
+}
+
+/// Returns whether the text was changed.
+fn text_field(ui: &mut Ui, text: &mut String, title: &str, help: &str) -> bool {
+    let field = ui.add(TextEdit::singleline(text).hint_text(title).desired_width(f32::INFINITY));
+    field.accessible_name(title).on_hover_text(help).changed()
+}
+
+/// The preference can be edited by hand, so it may hold families that are missing from `listed`.
+fn show_unreadable_families(
+    ui: &mut Ui,
+    listed: &[MacroFamily],
+    transformations: &dyn Transformations,
+    view: &View,
+) {
+    for (name, turns) in &view.preferences.input.own_families.0 {
+        if listed.iter().all(|family| family.name != *name)
+            && let Err(cause) = transformations.family_from(name, turns)
+        {
+            show_error(
+                ui,
+                format!("Your family {name} is left out: {cause}. Mend it in the preference {PREFERENCE}."),
+            );
+        }
+    }
+}
+
+fn show_error(ui: &mut Ui, text: String) {
+    ui.add(Label::new(RichText::new(text).color(Tones::of(ui).bad)).wrap());
 }
 
 pub(super) fn remove_button(ui: &mut Ui, name: &str, view: &View, actions: &mut Actions) {
