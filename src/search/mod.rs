@@ -1,7 +1,9 @@
 //! Search algorithms, one to a file. Each asks for its own narrow trait and knows no puzzle.
+//!
+//! `prefetch`, `set_bits` and `vector` are the small tools that their hot loops share.
 
-pub(crate) mod ball;
 pub(crate) mod bidirectional;
+pub(crate) mod breadth_first;
 pub(crate) mod cover;
 pub(crate) mod estimate;
 pub(crate) mod ida;

@@ -4,8 +4,10 @@ use super::set_bits::set_bits;
 use crate::model::{Move, Solution};
 use crate::solver::{Goal, Halt, Probe, Proof};
 
-/// A set of moves, one bit each.
+/// A set of moves, one bit each. A space numbers its moves from 0.
 pub(crate) type MoveSet = u32;
+/// How many moves a [`MoveSet`] has room for.
+pub(crate) const MOVE_SET_BITS: usize = MoveSet::BITS as usize;
 
 /// States of one fixed width, joined by moves that each have an inverse among them.
 pub(crate) trait MoveSpace: Sync {
@@ -22,94 +24,130 @@ pub(crate) trait MoveSpace: Sync {
 
     /// How many sequences [`MoveSpace::moves_after`] allows, for each length from 0 to `longest`.
     fn sequence_counts(&self, longest: usize) -> Vec<f64> {
+        // How many sequences of the current length end with each move.
+        let mut ending_with = [0.0; MOVE_SET_BITS];
+        for mv in set_bits(self.moves_after(None)) {
+            ending_with[mv] = 1.0;
+        }
+
         let mut counts = vec![1.0];
-        let mut by_last_move = vec![(None, 1.0)];
         for _ in 0..longest {
-            let mut next: Vec<_> = (0..MoveSet::BITS as usize).map(|mv| (Some(mv), 0.0)).collect();
-            for (last, count) in by_last_move {
-                set_bits(self.moves_after(last)).for_each(|mv| next[mv].1 += count);
+            counts.push(ending_with.iter().sum());
+
+            let mut longer = [0.0; MOVE_SET_BITS];
+            for (last, &count) in ending_with.iter().enumerate() {
+                if count > 0.0 {
+                    for mv in set_bits(self.moves_after(Some(last))) {
+                        longer[mv] += count;
+                    }
+                }
             }
-            next.retain(|(_, count)| *count > 0.0);
-            counts.push(next.iter().map(|(_, count)| count).sum());
-            by_last_move = next;
+            ending_with = longer;
         }
         counts
     }
 }
 
-/// One position to find the shortest solutions of.
-pub(crate) struct Problem {
+/// One state to find the shortest solutions of.
+pub(crate) struct SearchProblem {
     pub start: Vec<u8>,
-    /// What the puzzle calls each of the space's moves.
-    pub names: Vec<Move>,
+    /// The puzzle's own move for each of the space's.
+    pub puzzle_moves: Vec<Move>,
     pub goal: Goal,
     pub max_length: Option<u32>,
 }
 
-impl Problem {
-    pub fn named(&self, path: &[usize]) -> Vec<Move> {
-        path.iter().map(|mv| self.names[*mv]).collect()
+impl SearchProblem {
+    /// A path through the space, as the puzzle's own moves.
+    pub fn moves_of(&self, path: &[usize]) -> Vec<Move> {
+        path.iter().map(|mv| self.puzzle_moves[*mv]).collect()
     }
 
-    /// Hands in a solution, and ends the search unless all are wanted.
+    /// Hands in a solution, and ends the search with [`Halt::Enough`] unless all are wanted.
     pub fn found(&self, path: &[usize], probe: &mut Probe) -> Result<(), Halt> {
-        probe.found(Solution::new(self.named(path)))?;
+        probe.found(Solution::new(self.moves_of(path)))?;
         if self.goal == Goal::All { Ok(()) } else { Err(Halt::Enough) }
     }
 
-    /// Tries each length from `least` up, until `try_length` says that it found a solution.
+    /// Iterative deepening: tries each length from `lower_bound` up, until `try_length` says that it
+    /// found a solution. It must miss none, for the answer is then called optimal.
     pub fn deepen(
         &self,
-        least: usize,
+        lower_bound: usize,
         probe: &mut Probe,
         mut try_length: impl FnMut(usize, &mut Probe) -> Result<bool, Halt>,
     ) -> Result<Proof, Halt> {
-        let mut length = least;
+        let mut length = lower_bound;
         loop {
             probe.lower_bound(length as u32);
-            if let Some(limit) = self.max_length.filter(|limit| length > *limit as usize) {
+            if let Some(limit) = self.max_length
+                && length > limit as usize
+            {
                 return Ok(Proof::NoneWithin(limit));
             }
+
             match try_length(length, probe) {
                 Ok(false) => length += 1,
+                Ok(true) => return Ok(Proof::Optimal),
                 Err(Halt::Enough) if self.goal == Goal::One => return Ok(Proof::Optimal),
-                ended => return ended.map(|_| Proof::Optimal),
+                Err(halt) => return Err(halt),
             }
         }
     }
 }
 
-/// The states along a depth-first search's current path, in one buffer.
-pub(crate) struct Trail {
+/// A depth-first search's current path, with the states along it in one buffer.
+pub(crate) struct SearchPath {
     states: Vec<u8>,
+    /// The bytes of one state.
     width: usize,
-    pub path: Vec<usize>,
+    moves: Vec<usize>,
 }
 
-impl Trail {
+impl SearchPath {
+    /// An empty path, with room for `longest` moves.
     pub fn new(start: &[u8], longest: usize) -> Self {
-        Self { states: start.repeat(longest + 1), width: start.len(), path: Vec::with_capacity(longest) }
+        Self { states: start.repeat(longest + 1), width: start.len(), moves: Vec::with_capacity(longest) }
     }
 
     #[inline(always)]
+    pub fn moves(&self) -> &[usize] {
+        &self.moves
+    }
+
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The state at the path's end.
+    #[inline(always)]
     pub fn state(&self) -> &[u8] {
-        &self.states[self.path.len() * self.width..][..self.width]
+        &self.states[self.depth() * self.width..][..self.width]
     }
 
     #[inline(always)]
     pub fn next_moves(&self, space: &impl MoveSpace) -> MoveSet {
-        space.moves_after(self.path.last().copied())
+        space.moves_after(self.moves.last().copied())
     }
 
     #[inline(always)]
     pub fn push(&mut self, space: &impl MoveSpace, mv: usize) {
-        let (state, later) = self.states[self.path.len() * self.width..].split_at_mut(self.width);
+        let (state, later) = self.states[self.moves.len() * self.width..].split_at_mut(self.width);
         space.apply(state, mv, &mut later[..self.width]);
-        self.path.push(mv);
+        self.moves.push(mv);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.path.pop();
+        self.moves.pop();
+    }
+
+    /// Makes the path `moves` from the start.
+    pub fn replace(&mut self, space: &impl MoveSpace, moves: &[usize]) {
+        self.moves.clear();
+        for &mv in moves {
+            self.push(space, mv);
+        }
     }
 }

@@ -31,9 +31,16 @@ pub(crate) struct TableCache {
 
 struct CachedValue {
     key: String,
+    definition_hash: u64,
     bytes: u64,
     /// `None` while a run is building it.
     value: Option<SharedValue>,
+}
+
+impl CachedValue {
+    fn is(&self, definition_hash: u64, key: &str) -> bool {
+        self.definition_hash == definition_hash && self.key == key
+    }
 }
 
 /// What a run finds when it asks for a value.
@@ -72,9 +79,22 @@ impl TableCache {
         probe: &mut Probe,
         build: impl FnOnce(&mut Probe) -> Result<T, Halt>,
     ) -> Result<Arc<T>, Halt> {
+        self.shared_for(0, key, bytes, probe, build)
+    }
+
+    /// [`TableCache::shared`] for a value that depends on a puzzle's definition. Two puzzles may have
+    /// one name, so only runs with the same `definition_hash` share it.
+    pub fn shared_for<T: Send + Sync + 'static>(
+        &self,
+        definition_hash: u64,
+        key: &str,
+        bytes: u64,
+        probe: &mut Probe,
+        build: impl FnOnce(&mut Probe) -> Result<T, Halt>,
+    ) -> Result<Arc<T>, Halt> {
         probe.reserve(key, bytes)?;
         loop {
-            match self.look_up(key, bytes, probe.memory_left()) {
+            match self.look_up(definition_hash, key, bytes, probe.memory_left()) {
                 CacheLookup::Ready(value) => {
                     return value.downcast().map_err(|_| Halt::Failed(format!("two tables are named {key}")));
                 }
@@ -89,7 +109,7 @@ impl TableCache {
         let built = catching_panics(|| build(probe)).map(Arc::new);
 
         let mut in_memory = self.in_memory.lock();
-        let index = in_memory.iter().position(|cached| cached.key == key);
+        let index = in_memory.iter().position(|cached| cached.is(definition_hash, key));
         let index = index.expect("a value is never evicted while it is being built");
         match &built {
             Ok(value) => in_memory[index].value = Some(value.clone()),
@@ -100,11 +120,11 @@ impl TableCache {
     }
 
     /// Before a new value is built, those that no run is using are cut down to `room` bytes.
-    fn look_up(&self, key: &str, bytes: u64, room: u64) -> CacheLookup {
+    fn look_up(&self, definition_hash: u64, key: &str, bytes: u64, room: u64) -> CacheLookup {
         let mut in_memory = self.in_memory.lock();
-        let Some(index) = in_memory.iter().position(|cached| cached.key == key) else {
+        let Some(index) = in_memory.iter().position(|cached| cached.is(definition_hash, key)) else {
             evict_idle(&mut in_memory, room);
-            in_memory.push(CachedValue { key: key.to_owned(), bytes, value: None });
+            in_memory.push(CachedValue { key: key.to_owned(), definition_hash, bytes, value: None });
             return CacheLookup::OursToBuild;
         };
         let Some(value) = in_memory[index].value.clone() else { return CacheLookup::BeingBuilt };

@@ -1,11 +1,12 @@
 //! Counts a twisty puzzle's positions by distance, and plots them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use egui::{DragValue, Ui};
+use parking_lot::Mutex;
 
 use super::Panel;
-use crate::app::task::Task;
+use crate::app::computation::Computation;
 use crate::app::theme::Tones;
 use crate::app::widgets::{figure_grid, hint, primary_button, show_plot};
 use crate::app::{Actions, View};
@@ -16,15 +17,17 @@ use crate::store::text::{MEGABYTE, grouped, size};
 
 /// The depth first proposed is the deepest that fits in this, so that it takes a moment.
 const PROPOSED_BYTES: u64 = 250 * MEGABYTE;
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
+const LEAST_PLOT_HEIGHT: f32 = 180.0;
 
 #[derive(Default)]
 pub(super) struct CensusPanel {
     puzzle_id: String,
     depth: usize,
-    /// By distance. The task adds to it as it goes.
+    /// By distance. The count adds to it as it goes.
     counts: Arc<Mutex<Vec<u64>>>,
-    counting: Option<Task<Option<String>>>,
+    /// Its result is why it stopped short, if it did.
+    counting: Option<Computation<Option<String>>>,
     stopped_by: Option<String>,
 }
 
@@ -43,72 +46,103 @@ impl Panel for CensusPanel {
 
     fn tick(&mut self, view: &View, _actions: &mut Actions) {
         if self.puzzle_id != view.puzzle.info().id {
-            let census = view.puzzle.capabilities().get::<dyn Census>();
-            let fits = |depth: &usize| {
-                census.as_ref().is_some_and(|census| census.bytes_needed(*depth) <= PROPOSED_BYTES)
-            };
-            let depth = (1..=DEEPEST).take_while(fits).count();
+            let depth = proposed_depth(view.puzzle);
             *self = Self { puzzle_id: view.puzzle.info().id.clone(), depth, ..Self::default() };
         }
-        if let Some(end) = Task::finish(&mut self.counting) {
-            self.stopped_by = end.unwrap_or_else(|error| Some(error.to_string()));
+
+        match Computation::finish(&mut self.counting) {
+            Some(Ok(cause)) => self.stopped_by = cause,
+            Some(Err(error)) => self.stopped_by = Some(error.to_string()),
+            None => {}
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let Some(census) = view.puzzle.capabilities().get::<dyn Census>() else { return };
-        match &self.counting {
-            Some(task) => task.ui(ui, "Counting"),
-            None => _ = ui.horizontal_wrapped(|ui| self.controls(ui, census, view)),
+        if let Some(counting) = &mut self.counting {
+            counting.ui(ui, "Counting");
+        } else {
+            ui.horizontal_wrapped(|ui| self.controls(ui, census, view));
         }
         if let Some(cause) = &self.stopped_by {
             ui.colored_label(Tones::of(ui).warning, format!("Stopped: {cause}"));
         }
-        let counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner).clone();
+
+        let counts = self.counts.lock().clone();
         if counts.is_empty() {
-            return hint(ui, "Count shows how many positions lie at each distance from solved.");
+            hint(ui, "Count shows how many positions lie at each distance from solved.");
+            return;
         }
-        let points = counts.iter().zip(0..).map(|(count, depth)| [f64::from(depth), *count as f64]);
-        let series = PlotSeries::new(&view.puzzle.info().title, 0, Mark::Joined, points);
-        let (x, y) = (Axis::new("distance (turns)", Scale::Whole), Axis::new("positions", Scale::Log));
-        let height = (ui.available_height() * 0.5).max(180.0);
-        show_plot(ui, &Plot::new("Positions by distance", x, y, vec![series]), height, actions);
-        let row = |(depth, count): (usize, &u64)| {
-            let growth =
-                depth.checked_sub(1).map(|before| format!("{:.3}", *count as f64 / counts[before] as f64));
-            [
-                depth.to_string(),
-                grouped(count),
-                growth.unwrap_or_default(),
-                grouped(counts[..=depth].iter().sum::<u64>()),
-            ]
-        };
-        figure_grid(ui, ["Distance", "Positions", "Growth", "Total"], counts.iter().enumerate().map(row));
+
+        let height = (ui.available_height() / 2.0).max(LEAST_PLOT_HEIGHT);
+        show_plot(ui, &plot(&view.puzzle.info().title, &counts), height, actions);
+        let rows = (0..counts.len()).map(|distance| row(&counts, distance));
+        figure_grid(ui, ["Distance", "Positions", "Growth", "Total"], rows);
     }
 }
 
 impl CensusPanel {
+    /// The Count button and the depth, with the memory that it needs.
     fn controls(&mut self, ui: &mut Ui, census: Arc<dyn Census>, view: &View) {
-        let (bytes, budget) = (census.bytes_needed(self.depth), view.preferences.solving.memory_bytes());
-        let count = ui.add_enabled(bytes <= budget, primary_button(ui, "Count"));
-        let count = count.on_hover_text("Search breadth-first from solved, storing every position.");
+        let bytes = census.bytes_needed(self.depth);
+        let budget = view.preferences.solving.memory_bytes();
+        let fits = bytes <= budget;
+
+        let count = ui
+            .add_enabled(fits, primary_button(ui, "Count"))
+            .on_hover_text("Search breadth-first from solved, storing every position.");
+
         ui.label("to depth");
-        let depth =
-            ui.add(DragValue::new(&mut self.depth).range(1..=DEEPEST).speed(0.05)).accessible_name("Depth");
-        depth.on_hover_text("The greatest distance to count. Drag, or click to type.");
-        if bytes <= budget {
+        ui.add(DragValue::new(&mut self.depth).range(1..=MAX_DEPTH).speed(0.05))
+            .accessible_name("Depth")
+            .on_hover_text("The greatest distance to count. Drag, or click to type.");
+
+        if fits {
             ui.weak(format!("needs up to {}", size(bytes)));
         } else {
             let refusal = format!("would need {}, over the memory budget of {}", size(bytes), size(budget));
             ui.colored_label(Tones::of(ui).bad, refusal);
         }
+
         if count.clicked() {
-            (self.counts, self.stopped_by) = (Arc::default(), None);
-            let (counts, depth) = (self.counts.clone(), self.depth);
-            self.counting = Some(Task::with_probe(view, move |probe| {
-                let mut report = |count| counts.lock().unwrap_or_else(PoisonError::into_inner).push(count);
-                census.count(Some(depth), probe, &mut report)
-            }));
+            self.start(census, view);
         }
     }
+
+    fn start(&mut self, census: Arc<dyn Census>, view: &View) {
+        self.counts = Arc::default();
+        self.stopped_by = None;
+
+        let counts = self.counts.clone();
+        let depth = self.depth;
+        self.counting = Some(Computation::start(view, move |probe| {
+            census.count(Some(depth), probe, &mut |count| counts.lock().push(count))
+        }));
+    }
+}
+
+/// It is 0 for a puzzle that has no census.
+fn proposed_depth(puzzle: &AnyPuzzle) -> usize {
+    let Some(census) = puzzle.capabilities().get::<dyn Census>() else { return 0 };
+    (1..=MAX_DEPTH).take_while(|depth| census.bytes_needed(*depth) <= PROPOSED_BYTES).count()
+}
+
+fn plot(puzzle_title: &str, counts: &[u64]) -> Plot {
+    let points = counts.iter().enumerate().map(|(distance, count)| [distance as f64, *count as f64]);
+    let series = PlotSeries::new(puzzle_title, 0, Mark::Joined, points);
+
+    let x = Axis::new("distance (turns)", Scale::Whole);
+    let y = Axis::new("positions", Scale::Log);
+    Plot::new("Positions by distance", x, y, vec![series])
+}
+
+fn row(counts: &[u64], distance: usize) -> [String; 4] {
+    let count = counts[distance];
+    let growth = if distance == 0 {
+        String::new()
+    } else {
+        format!("{:.3}", count as f64 / counts[distance - 1] as f64)
+    };
+    let total: u64 = counts[..=distance].iter().sum();
+    [distance.to_string(), grouped(count), growth, grouped(total)]
 }

@@ -1,9 +1,15 @@
 //! What twisty puzzles share: orbits of pieces, notation and the general solvers.
+//!
+//! A puzzle that implements [`Twisty`] gets the solvers [`Ida`] and [`Bidirectional`], a census, and
+//! the study of pattern databases. All of them work on the compact form of it in `space`.
 
 mod census;
+mod definition;
+mod heuristics;
 pub(crate) mod notation;
 mod orbits;
 mod patterns;
+mod random_walk;
 mod solvers;
 mod space;
 #[cfg(test)]
@@ -36,6 +42,7 @@ pub(crate) trait Twisty: Puzzle<State = Pattern> {
     /// piece still, so that no two states reached are rotations of each other.
     fn generators(&self) -> &[Move];
 
+    /// Takes out the way that the puzzle is held.
     fn reduce(&self, state: &Pattern) -> Reduced;
 
     /// A place, or the piece whose home it is, as users name it: `UFR`, `ABI`.
@@ -44,7 +51,7 @@ pub(crate) trait Twisty: Puzzle<State = Pattern> {
 
 /// What every twisty puzzle offers.
 pub(crate) fn capabilities(puzzle: &impl Twisty) -> Capabilities {
-    let space = Arc::new(space::Space::new(puzzle));
+    let space = Arc::new(space::TwistySpace::new(puzzle));
     Capabilities::default().with::<dyn Census>(space.clone()).with::<dyn Heuristics>(space)
 }
 

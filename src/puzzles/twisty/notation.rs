@@ -1,4 +1,9 @@
 //! Reads sequences of turns: suffixes, repeats, inverses, commutators, conjugates and comments.
+//!
+//! It is a recursive descent. Each bracket is multiplied out as soon as it closes, so the reader
+//! holds nothing but a flat list of turns.
+
+use std::ops::Range;
 
 use crate::model::Move;
 use crate::store::text::grouped;
@@ -26,7 +31,7 @@ pub(crate) trait Alphabet {
 
 /// The moves that `text` stands for. An error has its column, and its line if there are several.
 pub(crate) fn parse<A: Alphabet>(alphabet: &A, text: &str) -> Result<Vec<Move>, InputError> {
-    let mut reader = Reader { alphabet, text, offset: 0, turns: Vec::new() };
+    let mut reader = NotationReader { alphabet, text, offset: 0, turns: Vec::new() };
     reader.sequence(0, false)?;
     if let Some(stray) = reader.peek() {
         return Err(reader.error(reader.offset, format!("this `{stray}` belongs to no opening bracket")));
@@ -46,24 +51,49 @@ pub(crate) fn is_separator(c: char) -> bool {
 
 /// A line up to its `//` or `#` comment.
 pub(crate) fn without_comment(line: &str) -> &str {
-    &line[..[line.find("//"), line.find('#')].into_iter().flatten().min().unwrap_or(line.len())]
+    let mut code = line;
+    for mark in ["//", "#"] {
+        if let Some((before, _)) = code.split_once(mark) {
+            code = before;
+        }
+    }
+    code
 }
 
 #[derive(Clone, Copy)]
-struct Turn {
+struct LayerTurn {
     layer: usize,
+    /// Clockwise, in the puzzle's smallest turns.
     amount: u8,
 }
 
-struct Reader<'a, A> {
-    alphabet: &'a A,
-    text: &'a str,
-    offset: usize,
-    /// Only ever grows, so that the cap on its length also caps the work.
-    turns: Vec<Turn>,
+/// What may follow a letter or a bracket.
+struct Suffix {
+    /// It is 1 if no number is written.
+    count: usize,
+    /// Whether a prime stands before or after the number.
+    is_inverted: bool,
 }
 
-impl<'a, A: Alphabet> Reader<'a, A> {
+/// Where a bracketed group begins.
+#[derive(Clone, Copy)]
+struct GroupStart {
+    /// Of its opening bracket, in the text.
+    offset: usize,
+    /// Of its first turn, in the list of turns.
+    first_turn: usize,
+}
+
+struct NotationReader<'a, A> {
+    alphabet: &'a A,
+    text: &'a str,
+    /// How many bytes of the text have been read.
+    offset: usize,
+    /// It only ever grows, so that the cap on its length also caps the work.
+    turns: Vec<LayerTurn>,
+}
+
+impl<'a, A: Alphabet> NotationReader<'a, A> {
     fn rest(&self) -> &'a str {
         &self.text[self.offset..]
     }
@@ -72,14 +102,18 @@ impl<'a, A: Alphabet> Reader<'a, A> {
         self.rest().chars().next()
     }
 
+    /// Reads the next character if it is `wanted`.
     fn take(&mut self, wanted: impl Fn(char) -> bool) -> Option<char> {
-        self.peek().filter(|c| wanted(*c)).inspect(|c| self.offset += c.len_utf8())
+        let next = self.peek().filter(|next| wanted(*next))?;
+        self.offset += next.len_utf8();
+        Some(next)
     }
 
     fn error(&self, offset: usize, message: impl Into<String>) -> InputError {
         let before = &self.text[..offset];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let error = InputError::new(message).at_column(before[line_start..].chars().count() + 1);
+        let column = before.chars().rev().take_while(|c| *c != '\n').count() + 1;
+        let error = InputError::new(message).at_column(column);
+
         if self.text.trim_end().contains('\n') {
             error.at_line(before.matches('\n').count() + 1)
         } else {
@@ -109,19 +143,23 @@ impl<'a, A: Alphabet> Reader<'a, A> {
         let start = self.offset;
         let (layer, name_length) = self.alphabet.layer(self.rest()).ok_or_else(|| self.not_a_turn())?;
         self.offset += name_length;
-        let (count, inverted) = self.suffix();
+
+        let Suffix { count, is_inverted } = self.suffix();
         if !(1..usize::from(A::ORDER)).contains(&count) {
             let word = excerpt(&self.text[start..self.offset]);
             let message = format!("`{word}` is not a turn: its amount must be 1 to {}", A::ORDER - 1);
             return Err(self.error(start, message));
         }
+
+        let amount = if is_inverted { A::ORDER - count as u8 } else { count as u8 };
         self.make_room(1, start)?;
-        self.turns.push(Turn { layer, amount: if inverted { A::ORDER - count as u8 } else { count as u8 } });
+        self.turns.push(LayerTurn { layer, amount });
         Ok(())
     }
 
     fn not_a_turn(&self) -> InputError {
-        let word = excerpt(self.rest().split(is_separator).next().unwrap_or_default());
+        let rest = self.rest();
+        let word = excerpt(&rest[..rest.find(is_separator).unwrap_or(rest.len())]);
         let message = if word.starts_with(|c: char| c.is_ascii_digit() || is_prime(c)) {
             format!(
                 "`{word}` is not a turn: a number or a prime goes once, right after its letter or bracket"
@@ -132,80 +170,109 @@ impl<'a, A: Alphabet> Reader<'a, A> {
         self.error(self.offset, message)
     }
 
-    /// A count, which is 1 if absent, and whether a prime stands before or after it.
-    fn suffix(&mut self) -> (usize, bool) {
-        let primed_first = self.take(is_prime).is_some();
+    fn suffix(&mut self) -> Suffix {
+        let has_prime_first = self.take(is_prime).is_some();
+
+        // A number too large to read is too large for every limit, and is refused by them.
         let digits = self.rest().bytes().take_while(u8::is_ascii_digit).count();
         let count = if digits == 0 { 1 } else { self.rest()[..digits].parse().unwrap_or(usize::MAX) };
         self.offset += digits;
-        (count, primed_first || self.take(is_prime).is_some())
+
+        let is_inverted = has_prime_first || self.take(is_prime).is_some();
+        Suffix { count, is_inverted }
     }
 
+    /// Reads `(A)`, `[A, B]` or `[A: B]`, and its suffix.
     fn group(&mut self, nesting: usize) -> Result<(), InputError> {
-        let (start, first) = (self.offset, self.turns.len());
+        let start = GroupStart { offset: self.offset, first_turn: self.turns.len() };
         if nesting > MAX_NESTING {
-            return Err(self.error(start, format!("brackets nest deeper than the limit of {MAX_NESTING}")));
+            return Err(
+                self.error(start.offset, format!("brackets nest deeper than the limit of {MAX_NESTING}"))
+            );
         }
-        let square = self.peek() == Some('[');
+
+        let is_square = self.peek() == Some('[');
         self.offset += 1;
-        self.sequence(nesting, square)?;
-        if square {
-            self.finish_square(nesting, start, first)?;
+        self.sequence(nesting, is_square)?;
+        if is_square {
+            self.finish_square(nesting, start)?;
         }
-        let close = if square { ']' } else { ')' };
+
+        let close = if is_square { ']' } else { ')' };
         if self.take(|c| c == close).is_none() {
             return Err(match self.peek() {
                 Some(found) => self.error(self.offset, format!("expected `{close}` but found `{found}`")),
-                None => self.error(start, format!("this bracket is never closed by a `{close}`")),
+                None => self.error(start.offset, format!("this bracket is never closed by a `{close}`")),
             });
         }
-        self.repeat(start, first)
+        self.repeat(start)
     }
 
-    /// Reads the second half of `[A, B]` or `[A: B]`, where A is the turns from `first` on.
-    fn finish_square(&mut self, nesting: usize, start: usize, first: usize) -> Result<(), InputError> {
-        let mark = self.take(|c| matches!(c, ',' | '，' | ':')).ok_or_else(|| {
-            self.error(start, "square brackets hold a commutator `[A, B]` or a conjugate `[A: B]`")
-        })?;
-        let second = self.turns.len();
+    /// Reads the second half of the commutator `[A, B]`, which is `A B A' B'`, or of the conjugate
+    /// `[A: B]`, which is `A B A'`.
+    fn finish_square(&mut self, nesting: usize, start: GroupStart) -> Result<(), InputError> {
+        let Some(mark) = self.take(|c| matches!(c, ',' | '，' | ':')) else {
+            let message = "square brackets hold a commutator `[A, B]` or a conjugate `[A: B]`";
+            return Err(self.error(start.offset, message));
+        };
+        let first_half = start.first_turn..self.turns.len();
         self.sequence(nesting, true)?;
-        let end = if mark == ':' { second } else { self.turns.len() };
-        self.make_room(end - first, start)?;
-        for half in [first..second, second..end] {
-            let copy = self.turns.len();
-            self.turns.extend_from_within(half);
-            self.invert_from(copy);
+        let second_half = first_half.end..self.turns.len();
+
+        self.append_inverse(first_half, start)?;
+        if mark != ':' {
+            self.append_inverse(second_half, start)?;
         }
         Ok(())
     }
 
-    /// Applies a group's suffix to the turns from `first` on.
-    fn repeat(&mut self, start: usize, first: usize) -> Result<(), InputError> {
-        if self.rest().strip_prefix('x').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+    /// Reads a group's suffix, and applies it to the group's turns.
+    fn repeat(&mut self, start: GroupStart) -> Result<(), InputError> {
+        // Some write `(A B)x2` for a repeat, but `x2` is also a rotation of the cube.
+        if let Some(after_x) = self.rest().strip_prefix('x')
+            && after_x.starts_with(|c: char| c.is_ascii_digit())
+        {
             let message = "this `x` is ambiguous: drop it to repeat, or put a blank before it to rotate";
             return Err(self.error(self.offset, message));
         }
-        let suffix = self.offset;
-        let (count, inverted) = self.suffix();
+
+        let suffix_offset = self.offset;
+        let Suffix { count, is_inverted } = self.suffix();
         if count == 0 {
-            return Err(self.error(suffix, "a repeat count must be at least 1"));
+            return Err(self.error(suffix_offset, "a repeat count must be at least 1"));
         }
-        if inverted {
-            self.invert_from(first);
+        if is_inverted {
+            self.invert_from(start.first_turn);
         }
-        let body = first..self.turns.len();
-        self.make_room(body.len().saturating_mul(count - 1), start)?;
-        if !body.is_empty() {
-            (1..count).for_each(|_| self.turns.extend_from_within(body.clone()));
+
+        // An empty group may have any count, so it must not be looped over.
+        let body = start.first_turn..self.turns.len();
+        if body.is_empty() {
+            return Ok(());
         }
+        self.make_room(body.len().saturating_mul(count - 1), start.offset)?;
+        for _ in 1..count {
+            self.turns.extend_from_within(body.clone());
+        }
+        Ok(())
+    }
+
+    fn append_inverse(&mut self, part: Range<usize>, start: GroupStart) -> Result<(), InputError> {
+        self.make_room(part.len(), start.offset)?;
+        let copy = self.turns.len();
+        self.turns.extend_from_within(part);
+        self.invert_from(copy);
         Ok(())
     }
 
     fn invert_from(&mut self, first: usize) {
         self.turns[first..].reverse();
-        self.turns[first..].iter_mut().for_each(|turn| turn.amount = A::ORDER - turn.amount);
+        for turn in &mut self.turns[first..] {
+            turn.amount = A::ORDER - turn.amount;
+        }
     }
 
+    /// Refuses `more` turns if they would pass the limit, with the fault at `offset`.
     fn make_room(&self, more: usize, offset: usize) -> Result<(), InputError> {
         if more > MAX_TURNS - self.turns.len() {
             return Err(self.error(offset, format!("more turns than the limit of {}", grouped(MAX_TURNS))));

@@ -21,31 +21,35 @@ pub(super) fn show(ui: &mut Ui, studies: &[HeuristicStudy], shown: &mut usize, a
                 .on_hover_text("List this choice's figures.");
         }
     });
+
     let study = &studies[*shown];
-    let distances = |ui: &mut Ui, actions: &mut Actions| {
-        if study.tables.is_empty() {
-            ui.weak("With no table, IDA* is plain iterative deepening.");
-        } else {
-            figure_grid(ui, PatternStudy::HEADINGS, study.tables.iter().map(PatternStudy::cells));
-            show_plot(ui, &histograms(study), PLOT_HEIGHT, actions);
-        }
-    };
-    let costs = |ui: &mut Ui, actions: &mut Actions| {
-        show_plot(ui, &nodes(studies), PLOT_HEIGHT, actions);
-        figure_grid(ui, IterationCost::HEADINGS, study.iterations.iter().map(IterationCost::cells));
-    };
     if ui.available_width() >= SIDE_BY_SIDE_WIDTH {
         ui.columns_const(|[left, right]| {
-            distances(left, actions);
-            costs(right, actions);
+            show_distances(left, study, actions);
+            show_costs(right, study, studies, actions);
         });
     } else {
-        distances(ui, actions);
-        costs(ui, actions);
+        show_distances(ui, study, actions);
+        show_costs(ui, study, studies, actions);
     }
 }
 
-fn histograms(study: &HeuristicStudy) -> Plot {
+fn show_distances(ui: &mut Ui, study: &HeuristicStudy, actions: &mut Actions) {
+    if study.tables.is_empty() {
+        ui.weak("With no table, IDA* is plain iterative deepening.");
+        return;
+    }
+    figure_grid(ui, PatternStudy::HEADINGS, study.tables.iter().map(PatternStudy::cells));
+    show_plot(ui, &distance_plot(study), PLOT_HEIGHT, actions);
+}
+
+/// The plot compares all the studies, and the figures are those of the one that is `shown`.
+fn show_costs(ui: &mut Ui, shown: &HeuristicStudy, studies: &[HeuristicStudy], actions: &mut Actions) {
+    show_plot(ui, &cost_plot(studies), PLOT_HEIGHT, actions);
+    figure_grid(ui, IterationCost::HEADINGS, shown.iterations.iter().map(IterationCost::cells));
+}
+
+fn distance_plot(study: &HeuristicStudy) -> Plot {
     let mark = if study.tables.len() == 1 { Mark::Bars { width: 0.8 } } else { Mark::Joined };
     let mut series = Vec::new();
     for (style, table) in study.tables.iter().enumerate() {
@@ -54,14 +58,16 @@ fn histograms(study: &HeuristicStudy) -> Plot {
         series.push(PlotSeries::new(&table.plan.name, style, mark, points));
     }
 
-    let (x, y) = (Axis::new("distance (turns)", Scale::Whole), Axis::new("entries", Scale::Log));
+    let x = Axis::new("distance (turns)", Scale::Whole);
+    let y = Axis::new("entries", Scale::Log);
     Plot::new("Entries by distance", x, y, series)
 }
 
-fn nodes(studies: &[HeuristicStudy]) -> Plot {
+fn cost_plot(studies: &[HeuristicStudy]) -> Plot {
     let mut series = Vec::new();
     for (style, study) in studies.iter().enumerate() {
-        let (mut predicted, mut measured) = (Vec::new(), Vec::new());
+        let mut predicted = Vec::new();
+        let mut measured = Vec::new();
         for cost in study.iterations.iter().filter(|cost| cost.predicted <= MOST_PLOTTED_NODES) {
             predicted.push([cost.bound as f64, cost.predicted]);
             if let Some(nodes) = cost.measured {
@@ -72,6 +78,7 @@ fn nodes(studies: &[HeuristicStudy]) -> Plot {
         series.push(PlotSeries::new(format!("{}, measured", study.choice), style, Mark::Dots, measured));
     }
 
-    let (x, y) = (Axis::new("bound (turns)", Scale::Whole), Axis::new("nodes", Scale::Log));
+    let x = Axis::new("bound (turns)", Scale::Whole);
+    let y = Axis::new("nodes", Scale::Log);
     Plot::new("Nodes of one IDA* iteration", x, y, series)
 }

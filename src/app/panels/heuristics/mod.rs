@@ -13,15 +13,17 @@ use crate::app::theme::Tones;
 use crate::app::widgets::{hint, primary_button};
 use crate::app::{Action, Actions, View};
 use crate::lab::AnyPuzzle;
+use crate::settings::SolverName;
 use crate::solver::{HeuristicStudy, Heuristics, PatternPlan};
 use crate::store::text::size;
-use chooser::Chooser;
+use chooser::PatternChooser;
 
 #[derive(Default)]
 pub(super) struct HeuristicsPanel {
     puzzle_id: String,
-    chooser: Chooser,
+    chooser: PatternChooser,
     building: Option<Computation<HeuristicStudy>>,
+    /// Why the last study did not finish.
     stopped_by: Option<String>,
     studies: Vec<HeuristicStudy>,
     /// The study whose figures are listed.
@@ -45,12 +47,9 @@ impl Panel for HeuristicsPanel {
         if self.puzzle_id != view.puzzle.info().id {
             *self = Self { puzzle_id: view.puzzle.info().id.clone(), ..Self::default() };
         }
+
         match Computation::finish(&mut self.building) {
-            Some(Ok(study)) => {
-                self.studies.retain(|earlier| earlier.choice != study.choice);
-                self.shown = self.studies.len();
-                self.studies.push(study);
-            }
+            Some(Ok(study)) => self.add_study(study),
             Some(Err(error)) => self.stopped_by = Some(error.to_string()),
             None => {}
         }
@@ -59,16 +58,15 @@ impl Panel for HeuristicsPanel {
     fn ui(&mut self, ui: &mut Ui, view: &View, actions: &mut Actions) {
         let Some(heuristics) = view.puzzle.capabilities().get::<dyn Heuristics>() else { return };
         let plans = self.chooser.ui(ui, &*heuristics);
-        match (&mut self.building, plans) {
-            (Some(task), _) => task.ui(ui, "Building"),
-            (None, Some(plans)) => {
-                _ = ui.horizontal_wrapped(|ui| self.controls(ui, heuristics, &plans, view, actions))
-            }
-            (None, None) => {}
+        if let Some(building) = &mut self.building {
+            building.ui(ui, "Building");
+        } else if let Some(plans) = plans {
+            ui.horizontal_wrapped(|ui| self.controls(ui, heuristics, &plans, view, actions));
         }
         if let Some(cause) = &self.stopped_by {
             ui.colored_label(Tones::of(ui).warning, format!("Stopped: {cause}"));
         }
+
         ui.separator();
         if self.studies.is_empty() {
             hint(
@@ -82,6 +80,7 @@ impl Panel for HeuristicsPanel {
 }
 
 impl HeuristicsPanel {
+    /// The row of buttons, with the memory that the choice needs.
     fn controls(
         &mut self,
         ui: &mut Ui,
@@ -90,30 +89,34 @@ impl HeuristicsPanel {
         view: &View,
         actions: &mut Actions,
     ) {
-        let bytes = plans.iter().fold(0, |bytes: u64, plan| bytes.saturating_add(plan.bytes));
-        let (choice, budget) = (self.chooser.choice().to_owned(), view.preferences.solving.memory_bytes());
-        let build = ui.add_enabled(bytes <= budget, primary_button(ui, "Build and measure"));
-        let build =
-            build.on_hover_text("Build these tables afresh, then run IDA* on them from random positions.");
-        let race = ui.add_enabled(bytes <= budget, Button::new("Use in solver"));
-        if race.on_hover_text("Tick the solver that uses these tables, for the next Solve.").clicked() {
-            let (mut plan, solver) = (view.plan.clone(), heuristics.solver(&choice));
-            if let Some(entrant) = plan.entrants.iter_mut().find(|entrant| entrant.name.id == solver.id) {
-                actions.push(Action::Notify(format!("Ticked {solver}")));
-                (entrant.name, entrant.is_ticked) = (solver, true);
-            }
-            actions.push(Action::Plan(plan));
+        let choice = self.chooser.choice().to_owned();
+        let bytes = plans.iter().map(|plan| plan.bytes).fold(0, u64::saturating_add);
+        let budget = view.preferences.solving.memory_bytes();
+        let fits = bytes <= budget;
+
+        let build = ui
+            .add_enabled(fits, primary_button(ui, "Build and measure"))
+            .on_hover_text("Build these tables afresh, then run IDA* on them from random positions.");
+
+        let use_in_solver = ui
+            .add_enabled(fits, Button::new("Use in solver"))
+            .on_hover_text("Tick the solver that uses these tables, for the next Solve.");
+        if use_in_solver.clicked() {
+            tick_solver(heuristics.solver(&choice), view, actions);
         }
+
         let clear = ui.add_enabled(!self.studies.is_empty(), Button::new("Clear"));
         if clear.on_hover_text("Forget the results below.").clicked() {
             self.studies.clear();
         }
-        if bytes <= budget {
+
+        if fits {
             ui.weak(format!("{} in all", size(bytes)));
         } else {
             let refusal = format!("{} is over the memory budget of {}", size(bytes), size(budget));
             ui.colored_label(Tones::of(ui).bad, refusal);
         }
+
         if build.clicked() {
             self.stopped_by = None;
             self.building = Some(Computation::start(view, move |probe| {
@@ -121,4 +124,22 @@ impl HeuristicsPanel {
             }));
         }
     }
+
+    /// Shows a finished study, in place of any earlier one of the same choice.
+    fn add_study(&mut self, study: HeuristicStudy) {
+        self.studies.retain(|earlier| earlier.choice != study.choice);
+        self.shown = self.studies.len();
+        self.studies.push(study);
+    }
+}
+
+/// Gives the entrant of that solver these settings, and ticks it for the next Solve.
+fn tick_solver(solver: SolverName, view: &View, actions: &mut Actions) {
+    let mut plan = view.plan.clone();
+    if let Some(entrant) = plan.entrants.iter_mut().find(|entrant| entrant.name.id == solver.id) {
+        actions.push(Action::Notify(format!("Ticked {solver}")));
+        entrant.name = solver;
+        entrant.is_ticked = true;
+    }
+    actions.push(Action::Plan(plan));
 }

@@ -1,17 +1,37 @@
 //! Which pieces each pattern database tracks, as users write it: `medium`, `corners/UR+UF+edges-3`.
 
-use crate::puzzles::twisty::space::{MovingOrbit, Space};
-use crate::solver::{MAX_CUT_CAUSES, PatternPlan};
+use crate::puzzles::twisty::space::{MovingOrbit, TwistySpace};
+use crate::search::ida::FIRST_HEURISTIC_CUT;
+use crate::solver::MAX_CUT_CAUSES;
 use crate::store::{excerpt, suggestion};
 
-/// Each table is a cause of cuts, and so is the bound.
-const MAX_TABLES: usize = MAX_CUT_CAUSES - 1;
-const TABLES_PER_ORBIT: usize = 3;
-/// Each with the most entries that one of its tables may have.
-pub(super) const PRESETS: [(&str, u128); 4] =
-    [("none", 0), ("small", 200_000), ("medium", 5_000_000), ("large", 200_000_000)];
+/// Each table is a cause of cuts, and the probe counts only so many.
+const MAX_TABLES: usize = MAX_CUT_CAUSES - FIRST_HEURISTIC_CUT;
+const PRESET_TABLES_PER_ORBIT: usize = 3;
+/// With no twists, every entry has to be ranked on its own while the table is built. So a preset
+/// makes such a table this many times smaller.
+const UNTWISTED_ENTRY_COST: u128 = 10;
 
-/// The pieces of one table.
+/// An entry takes half a byte, and a table is a whole number of 64-bit words.
+pub(super) const ENTRIES_PER_WORD: usize = 16;
+
+/// A choice that is made to suit any puzzle.
+pub(crate) struct PatternPreset {
+    pub name: &'static str,
+    /// For each of its tables.
+    most_entries: u128,
+}
+
+pub(crate) const NO_TABLES: &str = "none";
+pub(crate) const LARGE_ENTRIES: u128 = 200_000_000;
+pub(crate) const PRESETS: [PatternPreset; 4] = [
+    PatternPreset { name: NO_TABLES, most_entries: 0 },
+    PatternPreset { name: "small", most_entries: 200_000 },
+    PatternPreset { name: "medium", most_entries: 5_000_000 },
+    PatternPreset { name: "large", most_entries: LARGE_ENTRIES },
+];
+
+/// The pieces that one table tracks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PieceSet {
     /// Ascending.
@@ -21,116 +41,144 @@ pub(crate) struct PieceSet {
 impl PieceSet {
     /// Tables are separated by `/`, and the parts of one by `+`. A part is a piece, an orbit, or
     /// an orbit's first few pieces. A preset stands for several tables.
-    pub fn parse_all(space: &Space, text: &str) -> Result<Vec<Self>, String> {
-        let mut patterns: Vec<Self> = Vec::new();
+    pub fn parse_choice(space: &TwistySpace, text: &str) -> Result<Vec<Self>, String> {
+        let mut sets: Vec<Self> = Vec::new();
         for table in text.split('/').map(str::trim) {
-            let more = match PRESETS.iter().find(|(name, _)| name.eq_ignore_ascii_case(table)) {
-                Some((_, most_entries)) => Self::covering(space, *most_entries),
+            let more = match PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(table)) {
+                Some(preset) => preset.tables(space),
                 None => vec![Self::parse(space, table)?],
             };
-            patterns.retain(|pattern| !more.contains(pattern));
-            patterns.extend(more);
-            if patterns.len() > MAX_TABLES {
+
+            // A table that is named twice counts once.
+            sets.retain(|set| !more.contains(set));
+            sets.extend(more);
+            if sets.len() > MAX_TABLES {
                 return Err(format!("that is more than the limit of {MAX_TABLES} tables"));
             }
         }
-        Ok(patterns)
+        Ok(sets)
     }
 
-    fn parse(space: &Space, table: &str) -> Result<Self, String> {
+    fn parse(space: &TwistySpace, table: &str) -> Result<Self, String> {
         let mut slots = Vec::new();
         for part in table.split(['+', ' ']).filter(|part| !part.is_empty()) {
-            slots.extend(slots_of(space, part)?);
+            slots.extend(parse_part(space, part)?);
         }
+        if slots.is_empty() {
+            return Err(format!("a table needs a piece; for no table, write `{NO_TABLES}`"));
+        }
+
         slots.sort_unstable();
         slots.dedup();
-        if slots.is_empty() {
-            Err("a table needs a piece; for no table, write `none`".into())
-        } else {
-            Ok(Self { slots })
+        Ok(Self { slots })
+    }
+
+    /// `count` pieces of an orbit, from its `first`.
+    fn consecutive(orbit: &MovingOrbit, first: usize, count: usize) -> Self {
+        Self { slots: orbit.slots.clone().skip(first).take(count).collect() }
+    }
+
+    /// Those of its slots that belong to `orbit`.
+    pub(super) fn slots_in(&self, orbit: &MovingOrbit) -> Vec<usize> {
+        self.slots.iter().copied().filter(|slot| orbit.slots.contains(slot)).collect()
+    }
+
+    pub fn entries(&self, space: &TwistySpace) -> u128 {
+        let mut entries: u128 = 1;
+        for orbit in &space.orbits {
+            for radix in orbit.radices(self.slots_in(orbit).len()).all() {
+                entries = entries.saturating_mul(radix as u128);
+            }
         }
+        entries
     }
 
-    /// For each orbit, the largest tables within `most_entries`, side by side over its pieces.
-    fn covering(space: &Space, most_entries: u128) -> Vec<Self> {
-        let cover = |orbit: &MovingOrbit| {
-            let run = |first: usize, count: usize| Self {
-                slots: orbit.slots.clone().skip(first).take(count).collect(),
-            };
-            // With no twists, every entry has to be ranked on its own while the table is built.
-            let entry_cost = if orbit.twists == 1 { 10 } else { 1 };
-            let all = orbit.slots.len();
-            let count =
-                (1..=all).rev().find(|count| run(0, *count).entries(space) <= most_entries / entry_cost);
-            let tables =
-                |count: usize| (0..all).step_by(count).map(move |first| run(first.min(all - count), count));
-            count.into_iter().flat_map(tables).take(TABLES_PER_ORBIT).collect::<Vec<_>>()
-        };
-        space.orbits.iter().flat_map(cover).take(MAX_TABLES).collect()
+    /// It saturates, as some tables are too large even to be counted.
+    pub fn bytes(&self, space: &TwistySpace) -> u64 {
+        let words = self.entries(space).div_ceil(ENTRIES_PER_WORD as u128);
+        u64::try_from(words * size_of::<u64>() as u128).unwrap_or(u64::MAX)
     }
 
-    /// Each orbit that it tracks pieces of, with their slots.
-    pub(super) fn parts<'a>(&self, space: &'a Space) -> impl Iterator<Item = (&'a MovingOrbit, Vec<usize>)> {
-        let part = |orbit: &'a MovingOrbit| {
-            let slots: Vec<usize> = orbit.slots.clone().filter(|slot| self.slots.contains(slot)).collect();
-            (!slots.is_empty()).then_some((orbit, slots))
-        };
-        space.orbits.iter().filter_map(part)
-    }
-
-    pub fn entries(&self, space: &Space) -> u128 {
-        let radices = self.parts(space).map(|(orbit, slots)| orbit.radices(slots.len()));
-        let radices = radices.flat_map(|(places, twists)| [places, twists].concat());
-        radices.fold(1, |entries, radix| entries.saturating_mul(radix as u128))
-    }
-
-    /// Two entries to a byte, in whole 64-bit words.
-    pub fn bytes(&self, space: &Space) -> u64 {
-        u64::try_from(self.entries(space).div_ceil(16) * 8).unwrap_or(u64::MAX)
-    }
-
-    /// Text that [`PieceSet::parse_all`] reads back.
-    pub fn name(&self, space: &Space) -> String {
-        let name = |(orbit, slots): (&MovingOrbit, Vec<usize>)| match slots.len() {
-            count if count == orbit.slots.len() => orbit.name.to_owned(),
-            _ => slots.iter().map(|slot| space.piece_names[*slot].as_str()).collect::<Vec<_>>().join("+"),
-        };
-        self.parts(space).map(name).collect::<Vec<_>>().join("+")
-    }
-
-    pub fn plan(&self, space: &Space) -> PatternPlan {
-        PatternPlan {
-            name: self.name(space),
-            pieces: self.slots.iter().map(|slot| space.piece_names[*slot].clone()).collect(),
-            entries: self.entries(space),
-            bytes: self.bytes(space),
+    /// Text that [`PieceSet::parse_choice`] reads back.
+    pub fn name(&self, space: &TwistySpace) -> String {
+        let mut parts = Vec::new();
+        for orbit in &space.orbits {
+            let slots = self.slots_in(orbit);
+            if slots.len() == orbit.slots.len() {
+                parts.push(orbit.name);
+            } else {
+                parts.extend(slots.iter().map(|slot| space.piece_names[*slot].as_str()));
+            }
         }
+        parts.join("+")
     }
 }
 
-fn slots_of(space: &Space, part: &str) -> Result<Vec<usize>, String> {
-    let (name, count) = part.split_once('-').map_or((part, None), |(name, count)| (name, Some(count)));
-    if let Some(orbit) = space.orbits.iter().find(|orbit| orbit.name.eq_ignore_ascii_case(name)) {
-        let all = orbit.slots.len();
-        let count =
-            count.map_or(Some(all), |count| count.parse().ok()).filter(|count| (1..=all).contains(count));
-        let count = count.ok_or_else(|| format!("the number after `{}-` must be 1 to {all}", orbit.name))?;
-        return Ok(orbit.slots.clone().take(count).collect());
+impl PatternPreset {
+    /// For each orbit, the largest tables that the preset allows, side by side over its pieces.
+    fn tables(&self, space: &TwistySpace) -> Vec<PieceSet> {
+        let mut tables = Vec::new();
+        for orbit in &space.orbits {
+            let Some(count) = self.pieces_per_table(space, orbit) else { continue };
+            let last_start = orbit.slots.len() - count;
+            for first in (0..orbit.slots.len()).step_by(count).take(PRESET_TABLES_PER_ORBIT) {
+                // The last table overlaps the one before it rather than be smaller.
+                tables.push(PieceSet::consecutive(orbit, first.min(last_start), count));
+            }
+        }
+        tables.truncate(MAX_TABLES);
+        tables
     }
-    // A piece is named by its faces, in any order.
-    let faces = |name: &str| {
-        let mut letters = name.to_ascii_uppercase().into_bytes();
-        letters.sort_unstable();
-        letters
+
+    /// `None` if even one piece is too many.
+    fn pieces_per_table(&self, space: &TwistySpace, orbit: &MovingOrbit) -> Option<usize> {
+        let most_entries =
+            if orbit.has_twists() { self.most_entries } else { self.most_entries / UNTWISTED_ENTRY_COST };
+        (1..=orbit.slots.len())
+            .rev()
+            .find(|count| PieceSet::consecutive(orbit, 0, *count).entries(space) <= most_entries)
+    }
+}
+
+/// The slots of `corners`, of `corners-5` or of `URF`.
+fn parse_part(space: &TwistySpace, part: &str) -> Result<Vec<usize>, String> {
+    let (name, count) = match part.split_once('-') {
+        Some((name, count)) => (name, Some(count)),
+        None => (part, None),
     };
-    let slot = space.piece_names.iter().position(|piece| faces(piece) == faces(part));
-    slot.map(|slot| vec![slot]).ok_or_else(|| {
-        let groups = PRESETS.iter().map(|(name, _)| *name).chain(space.orbits.iter().map(|orbit| orbit.name));
-        let hint = suggestion(part, groups);
-        format!(
-            "`{}` is not an orbit or a piece that turns move ({}); {hint}",
-            excerpt(part),
-            space.piece_names.join(" ")
-        )
-    })
+    if let Some(orbit) = space.orbits.iter().find(|orbit| orbit.name.eq_ignore_ascii_case(name)) {
+        let count = match count {
+            Some(text) => parse_count(orbit, text)?,
+            None => orbit.slots.len(),
+        };
+        return Ok(PieceSet::consecutive(orbit, 0, count).slots);
+    }
+
+    // A piece is named by its faces, in any order.
+    match space.piece_names.iter().position(|piece| sorted_letters(piece) == sorted_letters(part)) {
+        Some(slot) => Ok(vec![slot]),
+        None => Err(unknown_part(space, part)),
+    }
+}
+
+fn parse_count(orbit: &MovingOrbit, text: &str) -> Result<usize, String> {
+    let most = orbit.slots.len();
+    match text.parse() {
+        Ok(count) if (1..=most).contains(&count) => Ok(count),
+        _ => Err(format!("the number after `{}-` must be 1 to {most}", orbit.name)),
+    }
+}
+
+fn sorted_letters(name: &str) -> Vec<u8> {
+    let mut letters = name.to_ascii_uppercase().into_bytes();
+    letters.sort_unstable();
+    letters
+}
+
+fn unknown_part(space: &TwistySpace, part: &str) -> String {
+    let presets = PRESETS.iter().map(|preset| preset.name);
+    let orbits = space.orbits.iter().map(|orbit| orbit.name);
+    let hint = suggestion(part, presets.chain(orbits));
+    let pieces = space.piece_names.join(" ");
+    format!("`{}` is not an orbit or a piece that turns move ({pieces}); {hint}", excerpt(part))
 }

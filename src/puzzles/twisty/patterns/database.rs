@@ -2,68 +2,102 @@
 
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::PieceSet;
-use super::fill::{FAR, distance, fill};
-use super::ranking::{OWN_LANE, Ranking};
-use crate::puzzles::twisty::space::Space;
+use super::choice::PieceSet;
+use super::fill::{FAR, distance_at, fill};
+use super::ranking::Ranking;
+use crate::puzzles::twisty::space::TwistySpace;
 use crate::search::move_space::MoveSet;
 use crate::search::set_bits::set_bits;
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
+/// Raise it whenever the ranking or the layout changes.
 const VERSION: u32 = 1;
 /// The histogram follows the entries, in little-endian words.
 const HISTOGRAM_BYTES: usize = FAR * size_of::<u64>();
 
-pub(super) struct Database {
+pub(crate) struct PatternDatabase {
     ranking: Ranking,
     table: Table,
 }
 
-impl Database {
-    pub fn fetch(
-        space: &Space,
-        pattern: &PieceSet,
+impl PatternDatabase {
+    /// Loads or builds the database that tracks `pieces`.
+    pub fn open(
+        space: &TwistySpace,
+        pieces: &PieceSet,
         cache: &TableCache,
         probe: &mut Probe,
     ) -> Result<Arc<Self>, Halt> {
-        let (name, bytes) = (pattern.name(space), pattern.bytes(space));
-        cache.shared(&format!("the {} pattern database {name}", space.puzzle_id), bytes, probe, |probe| {
-            let too_large =
-                || Halt::GaveUp(format!("the pattern database {name} has too many entries to number"));
-            let ranking = Ranking::new(space, pattern).ok_or_else(too_large)?;
-            let key = TableKey {
-                definition_hash: xxh3_64(space.steps.as_flattened()),
-                ..TableKey::new(&space.puzzle_id, &format!("pattern-{}", name.replace('+', "-")), VERSION)
+        let name = pieces.name(space);
+        let entry_bytes = pieces.bytes(space);
+        let description = format!("the {} pattern database {name}", space.puzzle_id);
+
+        cache.shared_for(space.definition_hash, &description, entry_bytes, probe, |probe| {
+            let Some(ranking) = Ranking::new(space, pieces) else {
+                return Err(Halt::GaveUp(format!(
+                    "the pattern database {name} has too many entries to number"
+                )));
             };
-            let table = cache.stored(&key, bytes as usize + HISTOGRAM_BYTES, probe, |table, probe| {
-                let (entries, tail) = table.split_at_mut(bytes as usize);
-                let histogram =
-                    fill(space, &ranking, entries, &format!("Building pattern database {name}"), probe)?;
-                tail.copy_from_slice(histogram.map(u64::to_le_bytes).as_flattened());
-                Ok(())
-            })?;
+
+            let entry_bytes = entry_bytes as usize;
+            let table = cache.stored(
+                &file_key(space, &name),
+                entry_bytes + HISTOGRAM_BYTES,
+                probe,
+                |table, probe| {
+                    let (entries, histogram_bytes) = table.split_at_mut(entry_bytes);
+                    let label = format!("Building pattern database {name}");
+                    let histogram = fill(space, &ranking, entries, &label, probe)?;
+                    histogram_bytes.copy_from_slice(histogram.map(u64::to_le_bytes).as_flattened());
+                    Ok(())
+                },
+            )?;
             Ok(Self { ranking, table })
         })
     }
 
-    /// The entries at each distance, from 0 to the greatest.
+    /// How many entries lie at each distance, from 0 to the greatest.
     pub fn histogram(&self) -> Vec<u64> {
-        let words = self.table[self.table.len() - HISTOGRAM_BYTES..].as_chunks().0;
+        let (words, _) = self.table[self.table.len() - HISTOGRAM_BYTES..].as_chunks();
         words.iter().map(|word| u64::from_le_bytes(*word)).take_while(|count| *count > 0).collect()
     }
 
     pub fn distance(&self, state: &[u8]) -> usize {
-        distance(&self.table, self.ranking.index(&self.ranking.children(state), OWN_LANE))
+        distance_at(&self.table, self.ranking.own_index(state))
     }
 
     /// Those of `moves` that lead to a distance of at most `allowed`. No branch depends on an
     /// entry, so the processor fetches them all side by side.
     #[inline]
-    pub fn within(&self, state: &[u8], moves: MoveSet, allowed: usize) -> MoveSet {
-        let (ranks, table) = (self.ranking.children(state), &*self.table);
-        let is_within = |mv: usize| distance(table, self.ranking.index(&ranks, mv)) <= allowed;
-        set_bits(moves).fold(0, |kept, mv| kept | MoveSet::from(is_within(mv)) << mv)
+    pub fn moves_within(&self, state: &[u8], moves: MoveSet, allowed: usize) -> MoveSet {
+        let table = &*self.table;
+        let ranks = self.ranking.children(state);
+
+        let mut kept = 0;
+        for mv in set_bits(moves) {
+            let distance = distance_at(table, self.ranking.index(&ranks, mv));
+            kept |= MoveSet::from(distance <= allowed) << mv;
+        }
+        kept
+    }
+}
+
+fn file_key(space: &TwistySpace, name: &str) -> TableKey {
+    let name = format!("pattern-{}", name.replace('+', "-"));
+    TableKey {
+        definition_hash: hash_in_file_name(space.definition_hash),
+        ..TableKey::new(&space.puzzle_id, &name, VERSION)
+    }
+}
+
+/// Version 0.1.0 named the files of these four definitions by another hash. They keep those names,
+/// so that its files still load.
+fn hash_in_file_name(definition_hash: u64) -> u64 {
+    match definition_hash {
+        0x69a3_9e8e_fffe_8073 => 0xda76_e2f0_dd98_1972, // cube
+        0x6a89_b150_b239_9852 => 0xcdc9_26a2_5ac0_3008, // cube-2x2x2
+        0x49db_afa2_cc60_7e30 => 0x5912_e8e5_bbf3_b565, // pentultimate
+        0xe630_62e3_06c8_0d5c => 0xdb91_e672_20a5_c3f4, // pentultimate-plain
+        other => other,
     }
 }

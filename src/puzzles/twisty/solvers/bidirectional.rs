@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::puzzles::twisty::Twisty;
-use crate::puzzles::twisty::space::Space;
+use crate::puzzles::twisty::definition::definition_hash;
+use crate::puzzles::twisty::space::TwistySpace;
 use crate::search::bidirectional::{self, COUNTERS, CUTS};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
@@ -29,7 +30,7 @@ impl Settings for Bidirectional {
 }
 
 impl<P: Twisty> Solver<P> for Bidirectional {
-    type Tables = Arc<Space>;
+    type Tables = Arc<TwistySpace>;
 
     fn info(&self) -> SolverInfo {
         SolverInfo {
@@ -44,11 +45,12 @@ impl<P: Twisty> Solver<P> for Bidirectional {
         }
     }
 
-    fn prepare(&self, puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Space>, Halt> {
-        cache.shared(&format!("the turns of {}", puzzle.info().id), 0, probe, |_| Ok(Space::new(puzzle)))
+    fn prepare(&self, puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<Arc<TwistySpace>, Halt> {
+        let name = format!("the turns of {}", puzzle.info().id);
+        cache.shared_for(definition_hash(puzzle), &name, 0, probe, |_| Ok(TwistySpace::new(puzzle)))
     }
 
-    fn solve(&self, task: &Task<'_, P>, space: &Arc<Space>, probe: &mut Probe) -> Result<Proof, Halt> {
+    fn solve(&self, task: &Task<'_, P>, space: &Arc<TwistySpace>, probe: &mut Probe) -> Result<Proof, Halt> {
         bidirectional::search(&**space, &space.problem(task), self.megabytes * MEGABYTE, probe)
     }
 }

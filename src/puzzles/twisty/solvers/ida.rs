@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::puzzles::twisty::Twisty;
 use crate::puzzles::twisty::patterns::{COUNTERS, PatternHeuristic, PieceSet};
-use crate::puzzles::twisty::space::Space;
+use crate::puzzles::twisty::space::TwistySpace;
 use crate::search::ida;
 use crate::settings::{Form, Settings, SolverName};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
@@ -14,16 +14,17 @@ const PATTERNS: &str = "patterns";
 
 #[derive(Clone)]
 pub(crate) struct Ida {
-    space: Arc<Space>,
+    space: Arc<TwistySpace>,
     patterns: String,
 }
 
 impl Ida {
     /// The solver for `puzzle`, whose piece names its setting is checked against.
     pub fn new(puzzle: &impl Twisty) -> Self {
-        Self { space: Arc::new(Space::new(puzzle)), patterns: "medium".to_owned() }
+        Self { space: Arc::new(TwistySpace::new(puzzle)), patterns: "medium".to_owned() }
     }
 
+    /// How users write this solver with a choice of pattern databases.
     pub(crate) fn named(patterns: &str) -> SolverName {
         SolverName { id: ID.to_owned(), settings: vec![(PATTERNS.to_owned(), patterns.to_owned())] }
     }
@@ -35,7 +36,7 @@ impl Settings for Ida {
                     more nodes. An orbit's name stands for all its pieces, and with -N for its first N.";
         let syntax = "none, small, medium, large, or pieces and orbits joined by + with / between tables";
         form.checked_text(PATTERNS, help, &mut self.patterns, syntax, |text| {
-            PieceSet::parse_all(&self.space, text).map(drop)
+            PieceSet::parse_choice(&self.space, text).map(drop)
         });
     }
 }
@@ -44,8 +45,12 @@ impl<P: Twisty> Solver<P> for Ida {
     type Tables = PatternHeuristic;
 
     fn info(&self) -> SolverInfo {
-        let patterns = PieceSet::parse_all(&self.space, &self.patterns).unwrap_or_default();
-        let tables = patterns.iter().map(|pattern| format!("table {}", pattern.name(&self.space)));
+        // A choice that cannot be read has no tables to name. `prepare` reports it.
+        let mut cuts = vec!["out of turns".to_owned()];
+        if let Ok(sets) = PieceSet::parse_choice(&self.space, &self.patterns) {
+            cuts.extend(sets.iter().map(|set| format!("table {}", set.name(&self.space))));
+        }
+
         SolverInfo {
             id: ID,
             summary: "IDA*: depth-first searches under a rising bound, cut short by pattern databases.",
@@ -54,14 +59,14 @@ impl<P: Twisty> Solver<P> for Ida {
             goals: &[Goal::All],
             parallel: true,
             traversal: Traversal::DepthFirst,
-            cuts: ["out of turns".to_owned()].into_iter().chain(tables).collect(),
+            cuts,
             counters: &COUNTERS,
             ..SolverInfo::default()
         }
     }
 
     fn prepare(&self, _puzzle: &P, cache: &TableCache, probe: &mut Probe) -> Result<PatternHeuristic, Halt> {
-        PatternHeuristic::fetch(&self.space, &self.patterns, cache, probe)
+        PatternHeuristic::open(&self.space, &self.patterns, cache, probe)
     }
 
     fn solve(&self, task: &Task<'_, P>, tables: &PatternHeuristic, probe: &mut Probe) -> Result<Proof, Halt> {
