@@ -36,7 +36,7 @@ pub(super) fn all() -> Vec<Box<dyn Panel>> {
         Box::<transformations::TransformationsPanel>::default(),
         Box::<heuristics::HeuristicsPanel>::default(),
         Box::<census::CensusPanel>::default(),
-        Box::<paint::Paint>::default(),
+        Box::<paint::PaintPanel>::default(),
         Box::<packing::PiecesPanel>::default(),
         Box::<packing::LayersPanel>::default(),
         Box::<packing::EditorPanel>::default(),

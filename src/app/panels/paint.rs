@@ -1,27 +1,34 @@
 //! Enters a real puzzle's position by painting its net, with any fault marked on the stickers.
 
-use egui::{Button, Color32, Sense, Stroke, Ui, vec2};
+use egui::{Button, Color32, Painter, Sense, Stroke, Ui, vec2};
 
 use crate::app::action::Change;
 use crate::app::panel::Panel;
 use crate::app::theme::{Tones, colour32};
 use crate::app::widgets::{NetView, outlined_text, primary_button};
 use crate::app::{Actions, View};
-use crate::capabilities::Painting;
+use crate::capabilities::{PaintFault, Painting};
 use crate::lab::AnyPuzzle;
+use crate::model::AnyState;
 use crate::scene::{Net, Slot};
 
 const BRUSH_SIZE: f32 = 28.0;
+/// The canvas's height as a share of its width, which suits the cube's net.
+const CANVAS_ASPECT: f32 = 0.76;
+const LEAST_CANVAS_HEIGHT: f32 = 140.0;
+/// Left free for the buttons and the message below the canvas.
+const FOOTER_HEIGHT: f32 = 80.0;
 const UNPAINTED: Color32 = Color32::from_gray(90);
 
 #[derive(Default)]
-pub(super) struct Paint {
+pub(super) struct PaintPanel {
     puzzle_id: String,
     stickers: Vec<Slot>,
+    /// The index of the chosen colour.
     brush: usize,
 }
 
-impl Panel for Paint {
+impl Panel for PaintPanel {
     fn id(&self) -> &'static str {
         "paint"
     }
@@ -39,50 +46,32 @@ impl Panel for Paint {
         if self.puzzle_id != view.puzzle.info().id {
             *self = Self { puzzle_id: view.puzzle.info().id.clone(), stickers: painting.blank(), brush: 0 };
         }
+
         let brushes = painting.brushes();
         ui.horizontal_wrapped(|ui| self.brush_buttons(ui, &brushes, view));
-        let position = painting.state(&self.stickers);
-        let marked = position.as_ref().map_or_else(|fault| &fault.sites[..], |_| &[]);
-        self.canvas(ui, &painting.net(&self.stickers), &brushes, marked, view);
-        ui.horizontal_wrapped(|ui| {
-            let set = ui.add_enabled(position.is_ok(), primary_button(ui, "Set position"));
-            let set = set.on_disabled_hover_text("Paint every sticker of a possible position first.");
-            if let (true, Ok(state)) =
-                (set.on_hover_text("Start afresh from the painted position.").clicked(), &position)
-            {
-                actions.push(Change::Position(view.puzzle.format_state(state)));
-            }
-            if ui.button("From viewport").on_hover_text("Paint the current position, to edit it.").clicked() {
-                self.stickers = painting.stickers(view.stack.state());
-            }
-            if ui.button("Clear").on_hover_text("Wipe the paint off.").clicked() {
-                self.stickers = painting.blank();
-            }
-        });
-        let tones = Tones::of(ui);
-        match &position {
-            Ok(_) => ui.colored_label(tones.good, "This position can be solved."),
-            Err(fault) => match fault.error.code {
-                Some(code) => ui.colored_label(tones.bad, format!("Error {code}: {}.", fault.error)),
-                None => {
-                    ui.weak(format!("{}. Choose a colour, then click or drag over the net.", fault.error))
-                }
-            },
+
+        let painted = painting.state(&self.stickers);
+        let faulty_sites = match &painted {
+            Ok(_) => &[][..],
+            Err(fault) => &fault.sites,
         };
+        self.canvas(ui, &painting.net(&self.stickers), &brushes, faulty_sites, view);
+
+        ui.horizontal_wrapped(|ui| self.buttons(ui, &*painting, painted.as_ref().ok(), view, actions));
+        show_status(ui, painted.as_ref().err());
     }
 }
 
-impl Paint {
+impl PaintPanel {
     fn brush_buttons(&mut self, ui: &mut Ui, brushes: &[(String, Slot)], view: &View) {
+        let tones = Tones::of(ui);
         for (index, (name, slot)) in brushes.iter().enumerate() {
-            let outline = if index == self.brush {
-                Stroke::new(3.0, Tones::of(ui).link)
-            } else {
-                Stroke::new(1.0, Tones::of(ui).line)
-            };
+            let outline =
+                if index == self.brush { Stroke::new(3.0, tones.link) } else { Stroke::new(1.0, tones.line) };
             let button = Button::new("").fill(colour32(view.display.look.colour(*slot))).stroke(outline);
             let button = ui.add_sized([BRUSH_SIZE; 2], button).accessible_name(format!("Colour {name}"));
             outlined_text(ui.painter(), button.rect.center(), name, BRUSH_SIZE / 2.0);
+
             let count = self.stickers.iter().filter(|sticker| *sticker == slot).count();
             let help =
                 format!("Colour {name}: on {count} stickers.\nRight-click a sticker to pick up its colour.");
@@ -92,34 +81,97 @@ impl Paint {
         }
     }
 
-    fn canvas(&mut self, ui: &mut Ui, net: &Net, brushes: &[(String, Slot)], marked: &[usize], view: &View) {
+    /// Draws the net, and paints the sticker under the pointer or picks its colour up.
+    fn canvas(
+        &mut self,
+        ui: &mut Ui,
+        net: &Net,
+        brushes: &[(String, Slot)],
+        faulty_sites: &[usize],
+        view: &View,
+    ) {
         let width = ui.available_width();
-        let height = (width * 0.76).min(ui.available_height() - 80.0).max(140.0);
+        let height =
+            (width * CANVAS_ASPECT).min(ui.available_height() - FOOTER_HEIGHT).max(LEAST_CANVAS_HEIGHT);
         let (response, painter) = ui.allocate_painter(vec2(width, height), Sense::click_and_drag());
         let response = response.accessible_name("Net to paint");
+
         let shown = NetView::fit(net, response.rect.shrink(2.0));
         shown.paint(&painter, &view.display.look);
-        shown.wash(&painter, |site| (self.stickers[site as usize] == Slot::BODY).then_some(UNPAINTED));
-        for polygon in net
-            .polygons
-            .iter()
-            .filter(|polygon| polygon.site.is_some_and(|site| marked.contains(&(site as usize))))
-        {
-            let corners: Vec<_> = polygon.corners.iter().map(|corner| shown.screen_of(*corner)).collect();
-            let sticker = egui::Rect::from_points(&corners);
-            // A sign as well as a colour, since the sticker under it may be any colour.
-            painter.add(egui::Shape::closed_line(corners, Stroke::new(2.5, Color32::MAGENTA)));
-            outlined_text(&painter, sticker.center(), "!", sticker.height() * 0.8);
-        }
-        let Some(site) = response.interact_pointer_pos().and_then(|pointer| shown.site_at(pointer)) else {
-            return;
-        };
+        shown.wash(
+            &painter,
+            |site| if self.stickers[site as usize] == Slot::BODY { Some(UNPAINTED) } else { None },
+        );
+        mark_faults(&painter, net, &shown, faulty_sites);
+
+        let Some(pointer) = response.interact_pointer_pos() else { return };
+        let Some(site) = shown.site_at(pointer) else { return };
         let sticker = &mut self.stickers[site as usize];
         if response.secondary_clicked() {
-            self.brush = brushes.iter().position(|(_, slot)| slot == sticker).unwrap_or(self.brush);
+            // An unpainted sticker has no colour to pick up.
+            if let Some(brush) = brushes.iter().position(|(_, slot)| slot == sticker) {
+                self.brush = brush;
+            }
         } else if response.clicked() || ui.input(|input| input.pointer.primary_down()) {
-            *sticker = brushes[self.brush].1;
+            let (_, colour) = brushes[self.brush];
+            *sticker = colour;
         }
         ui.ctx().request_repaint();
     }
+
+    /// `painted` is the state that the stickers show, if they show one.
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        painting: &dyn Painting,
+        painted: Option<&AnyState>,
+        view: &View,
+        actions: &mut Actions,
+    ) {
+        let set = ui
+            .add_enabled(painted.is_some(), primary_button(ui, "Set position"))
+            .on_disabled_hover_text("Paint every sticker of a possible position first.")
+            .on_hover_text("Start afresh from the painted position.");
+        if set.clicked()
+            && let Some(state) = painted
+        {
+            actions.push(Change::Position(view.puzzle.format_state(state)));
+        }
+
+        if ui.button("From viewport").on_hover_text("Paint the current position, to edit it.").clicked() {
+            self.stickers = painting.stickers(view.stack.state());
+        }
+        if ui.button("Clear").on_hover_text("Wipe the paint off.").clicked() {
+            self.stickers = painting.blank();
+        }
+    }
+}
+
+/// Gives each faulty sticker a sign as well as an outline, since it may itself be any colour.
+fn mark_faults(painter: &Painter, net: &Net, shown: &NetView, faulty_sites: &[usize]) {
+    for polygon in &net.polygons {
+        let Some(site) = polygon.site else { continue };
+        if !faulty_sites.contains(&(site as usize)) {
+            continue;
+        }
+
+        let corners: Vec<_> = polygon.corners.iter().map(|corner| shown.screen_of(*corner)).collect();
+        let sticker = egui::Rect::from_points(&corners);
+        painter.add(egui::Shape::closed_line(corners, Stroke::new(2.5, Color32::MAGENTA)));
+        outlined_text(painter, sticker.center(), "!", sticker.height() * 0.8);
+    }
+}
+
+fn show_status(ui: &mut Ui, fault: Option<&PaintFault>) {
+    let tones = Tones::of(ui);
+    let Some(PaintFault { error, .. }) = fault else {
+        ui.colored_label(tones.good, "This position can be solved.");
+        return;
+    };
+
+    // A fault with no code only says that the painting is unfinished.
+    match error.code {
+        Some(code) => ui.colored_label(tones.bad, format!("Error {code}: {error}.")),
+        None => ui.weak(format!("{error}. Choose a colour, then click or drag over the net.")),
+    };
 }

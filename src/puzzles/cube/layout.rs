@@ -1,5 +1,7 @@
 //! Where a cube's faces, pieces and facelets are. Everything else is derived from this geometry.
 
+use std::ops::Range;
+
 use glam::IVec3;
 
 /// The face letters, in the order of a facelet string. A face's index is also its colour.
@@ -12,24 +14,32 @@ pub(super) const PIECES: [&str; 26] = [
     "FR", "FL", "BL", "BR", "U", "R", "F", "D", "L", "B",
 ];
 
+pub(super) const CORNERS: Range<usize> = 0..8;
+pub(super) const EDGES: Range<usize> = 8..20;
+pub(super) const CENTRES: Range<usize> = 20..26;
+
 /// A face's outward normal, and the directions that run right and down on it in the net.
-pub(super) struct Frame {
+pub(super) struct FaceFrame {
     pub normal: IVec3,
     pub right: IVec3,
     pub down: IVec3,
 }
 
-pub(super) const FRAMES: [Frame; 6] = [
-    Frame { normal: IVec3::Y, right: IVec3::X, down: IVec3::Z },
-    Frame { normal: IVec3::X, right: IVec3::NEG_Z, down: IVec3::NEG_Y },
-    Frame { normal: IVec3::Z, right: IVec3::X, down: IVec3::NEG_Y },
-    Frame { normal: IVec3::NEG_Y, right: IVec3::X, down: IVec3::NEG_Z },
-    Frame { normal: IVec3::NEG_X, right: IVec3::Z, down: IVec3::NEG_Y },
-    Frame { normal: IVec3::NEG_Z, right: IVec3::NEG_X, down: IVec3::NEG_Y },
+pub(super) const FRAMES: [FaceFrame; 6] = [
+    FaceFrame { normal: IVec3::Y, right: IVec3::X, down: IVec3::Z },
+    FaceFrame { normal: IVec3::X, right: IVec3::NEG_Z, down: IVec3::NEG_Y },
+    FaceFrame { normal: IVec3::Z, right: IVec3::X, down: IVec3::NEG_Y },
+    FaceFrame { normal: IVec3::NEG_Y, right: IVec3::X, down: IVec3::NEG_Z },
+    FaceFrame { normal: IVec3::NEG_X, right: IVec3::Z, down: IVec3::NEG_Y },
+    FaceFrame { normal: IVec3::NEG_Z, right: IVec3::NEG_X, down: IVec3::NEG_Y },
 ];
 
 pub(super) fn face_letter(face: usize) -> char {
     FACES.as_bytes()[face].into()
+}
+
+pub(super) fn opposite_face(face: usize) -> usize {
+    (face + FACES.len() / 2) % FACES.len()
 }
 
 /// The faces that a place touches, which are also the colours of the piece whose home it is.
@@ -37,15 +47,21 @@ pub(super) fn faces_of(place: usize) -> impl Iterator<Item = usize> {
     PIECES[place].chars().filter_map(|letter| FACES.find(letter))
 }
 
-/// Each coordinate is -1, 0 or 1.
+/// The middle of a place. Each coordinate is -1, 0 or 1.
 pub(super) fn position_of(place: usize) -> IVec3 {
     faces_of(place).map(|face| FRAMES[face].normal).sum()
 }
 
 /// The index in a facelet string of a place's sticker on `face`.
 pub(super) fn facelet(size: usize, place: usize, face: usize) -> usize {
-    let along = |direction: IVec3| (position_of(place).dot(direction) + 1) as usize * (size - 1) / 2;
-    (face * size + along(FRAMES[face].down)) * size + along(FRAMES[face].right)
+    let row = layer_along(FRAMES[face].down, size, place);
+    let column = layer_along(FRAMES[face].right, size, place);
+    (face * size + row) * size + column
+}
+
+/// Which of the cube's `size` layers a place is in, counted from 0 along `direction`.
+fn layer_along(direction: IVec3, size: usize, place: usize) -> usize {
+    (position_of(place).dot(direction) + 1) as usize * (size - 1) / 2
 }
 
 /// `point` after a quarter turn, clockwise as seen from the tip of `axis`.

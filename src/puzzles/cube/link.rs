@@ -6,17 +6,20 @@ use crate::capabilities::Speedcubing;
 use crate::model::{AnyState, Move, Puzzle};
 use crate::store::{InputError, excerpt};
 
+const LINK_PREFIXES: [&str; 4] = ["http://", "https://", "alg.cubing.net/", "alpha.twizzle.net/"];
+
 pub(super) fn is_link(text: &str) -> bool {
-    let begins = |prefix: &str| {
-        text.trim_start().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-    };
-    ["http://", "https://", "alg.cubing.net/", "alpha.twizzle.net/"].into_iter().any(begins)
+    let text = text.trim_start();
+    LINK_PREFIXES
+        .iter()
+        .any(|prefix| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)))
 }
 
 /// The turns of a link's set-up. `puzzle` is the name that such links have for the cube in hand.
 pub(super) fn setup(link: &str, puzzle: &str) -> Result<String, InputError> {
-    let query = link.trim().split_once('?').map_or("", |(_, query)| query);
-    let query = query.split('#').next().unwrap_or_default().replace("&amp;", "&");
+    // A link that was copied from a page's source has its ampersands escaped.
+    let query = query_of(link.trim()).replace("&amp;", "&");
+
     let mut setup = None;
     for (key, value) in form_urlencoded::parse(query.as_bytes()) {
         match &*key {
@@ -32,6 +35,7 @@ pub(super) fn setup(link: &str, puzzle: &str) -> Result<String, InputError> {
             _ => {}
         }
     }
+
     setup.ok_or_else(|| {
         InputError::new("the link has no set-up (`setup=` or `setup-alg=`) to take as the scramble")
     })
@@ -49,24 +53,39 @@ impl<const N: usize> Speedcubing for SizedCube<N> {
         solution: &[Move],
     ) -> Result<String, InputError> {
         let start = start.downcast();
+        if self.is_solved(start) {
+            return Ok(self.link_to(scramble, solution));
+        }
+
         // A link cannot hold stickers, but undoing a whole solution leads to the same position.
-        let (scramble, solution) = if solution.is_empty() && !self.is_solved(start) {
-            (solution, scramble)
-        } else {
-            (scramble, solution)
-        };
-        let setup: Vec<Move> = if self.is_solved(start) {
-            scramble.to_vec()
-        } else if self.is_solved(&self.after(start, &[scramble, solution].concat())?) {
-            solution.iter().rev().copied().map(inverse).collect()
-        } else {
+        if !self.is_solved(&self.after(start, &[scramble, solution].concat())?) {
             return Err(InputError::new("a link needs turns that lead to this position: solve it first"));
-        };
-        let query = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("puzzle", Self::DIMENSIONS)].into_iter().filter(|_| N != 3))
-            .append_pair("setup-alg", &self.format_moves(&setup))
-            .append_pair("alg", &self.format_moves(solution))
-            .finish();
-        Ok(format!("https://alpha.twizzle.net/edit/?{query}"))
+        }
+        // With no solution loaded, the user's own turns are what solved it.
+        let solution = if solution.is_empty() { scramble } else { solution };
+        let undoing: Vec<Move> = solution.iter().rev().copied().map(inverse).collect();
+        Ok(self.link_to(&undoing, solution))
+    }
+}
+
+impl<const N: usize> SizedCube<N> {
+    fn link_to(&self, setup: &[Move], solution: &[Move]) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        // The 3x3x3 is Twizzle's default.
+        if N != 3 {
+            query.append_pair("puzzle", Self::DIMENSIONS);
+        }
+        query.append_pair("setup-alg", &self.format_moves(setup));
+        query.append_pair("alg", &self.format_moves(solution));
+        format!("https://alpha.twizzle.net/edit/?{}", query.finish())
+    }
+}
+
+/// What stands between a link's `?` and its `#`.
+fn query_of(link: &str) -> &str {
+    let Some((_, rest)) = link.split_once('?') else { return "" };
+    match rest.split_once('#') {
+        Some((query, _)) => query,
+        None => rest,
     }
 }

@@ -1,6 +1,10 @@
 //! The Rubik's cube and its 2x2x2 sibling.
+//!
+//! `model` holds the rules, which are derived from the geometry in `layout`. They replay every
+//! solution, and share no code with the tuned searches in `solvers`.
 
 mod facelets;
+mod faults;
 mod layout;
 mod link;
 mod model;
@@ -10,6 +14,7 @@ mod painting;
 mod search_tests;
 mod shape;
 pub(crate) mod solvers;
+mod stickers;
 #[cfg(test)]
 mod tests;
 

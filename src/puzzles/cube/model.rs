@@ -1,13 +1,17 @@
 //! The cube as orbits of corners, edges and centres.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 
-use super::layout::{FRAMES, PIECES, face_letter, faces_of, position_of, quarter_turned};
+use super::layout::{
+    CENTRES, CORNERS, EDGES, FRAMES, PIECES, face_letter, faces_of, opposite_face, position_of,
+    quarter_turned,
+};
 use super::link;
-use super::notation::{LAYERS, Layer, Letters, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn};
+use super::notation::{
+    CubeAlphabet, CubeLayer, LAYERS, ROTATION_LAYERS, layer_of, move_name, signed_quarters, turn,
+};
 use crate::capabilities::{ErrorCodes, Painting, Speedcubing};
 use crate::model::{Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::puzzles::twisty::{self, Orbit, Orbits, Pattern, Reduced, Transformation, Twisty, notation};
@@ -23,6 +27,7 @@ pub(crate) type PocketCube = SizedCube<2>;
 /// A cube with `N` pieces along an edge, where `N` is 2 or 3.
 pub(crate) struct SizedCube<const N: usize> {
     orbits: Orbits,
+    /// By move.
     effects: Vec<Transformation>,
     generators: Vec<Move>,
     /// The solved cube, held in each of the 24 ways.
@@ -32,33 +37,27 @@ pub(crate) struct SizedCube<const N: usize> {
 impl<const N: usize> SizedCube<N> {
     /// DBL, which U, R and F leave alone.
     pub(super) const STILL_CORNER: usize = 6;
-    pub(super) const CENTRES: Range<usize> = 20..26;
     /// What links call this puzzle.
     pub(super) const DIMENSIONS: &str = if N == 2 { "2x2x2" } else { "3x3x3" };
 
     pub fn new() -> Self {
-        let mut orbits = Orbits(vec![Orbit { name: "corners", pieces: 0..8, twists: 3 }]);
+        let mut orbits = Orbits(vec![Orbit { name: "corners", pieces: CORNERS, twists: 3 }]);
         if N == 3 {
-            orbits.0.push(Orbit { name: "edges", pieces: 8..20, twists: 2 });
-            orbits.0.push(Orbit { name: "centres", pieces: Self::CENTRES, twists: 1 });
+            orbits.0.push(Orbit { name: "edges", pieces: EDGES, twists: 2 });
+            orbits.0.push(Orbit { name: "centres", pieces: CENTRES, twists: 1 });
         }
+
         let mut effects = Vec::new();
         for layer in &LAYERS {
             let quarter = quarter_turn(&orbits, layer);
-            let (half, back) = (orbits.compose(&quarter, &quarter), orbits.inverse(&quarter));
-            effects.extend([quarter, half, back]);
+            let half = orbits.compose(&quarter, &quarter);
+            let three_quarters = orbits.inverse(&quarter);
+            effects.extend([quarter, half, three_quarters]);
         }
-        let mut rotations = vec![orbits.identity()];
-        for known in 0..24 {
-            for layer in ROTATION_LAYERS {
-                let rotation = orbits.compose(&rotations[known], &effects[turn(layer, 1).index()]);
-                if !rotations.contains(&rotation) {
-                    rotations.push(rotation);
-                }
-            }
-        }
-        let generators = (0..if N == 2 { 9 } else { 18 }).map(Move).collect();
-        let solved_states = rotations.iter().map(|rotation| orbits.pattern_of(rotation)).collect();
+
+        let turned_faces = if N == 2 { 3 } else { 6 };
+        let generators = (0..3 * turned_faces).map(Move).collect();
+        let solved_states = solved_states(&orbits, &effects);
         Self { orbits, effects, generators, solved_states }
     }
 
@@ -67,29 +66,33 @@ impl<const N: usize> SizedCube<N> {
         &self.solved_states
     }
 
-    /// The solved state that the generators can reach: it agrees with `state` wherever they move nothing.
+    /// The solved state that the generators can reach. They never move the still places, so it is the
+    /// one that agrees with `state` there.
     fn reachable_goal(&self, state: &Pattern) -> &Pattern {
-        let is_still = |place: u8| {
-            if N == 2 {
-                usize::from(place) == Self::STILL_CORNER
-            } else {
-                Self::CENTRES.contains(&place.into())
-            }
-        };
-        let agrees = |goal: &&Pattern| {
-            (0..state.places.len()).filter(|piece| is_still(state.places[*piece])).all(|piece| {
-                (goal.places[piece], goal.twists[piece]) == (state.places[piece], state.twists[piece])
+        let still_pieces: Vec<usize> =
+            (0..state.places.len()).filter(|piece| Self::is_still(state.places[*piece].into())).collect();
+        let goal = self.solved_states.iter().find(|goal| {
+            still_pieces.iter().all(|&piece| {
+                goal.places[piece] == state.places[piece] && goal.twists[piece] == state.twists[piece]
             })
-        };
-        self.solved_states.iter().find(agrees).unwrap_or(&self.solved_states[0])
+        });
+        goal.expect("a rotation can put the centres, or any one corner, as they are in a real cube")
+    }
+
+    /// Whether the generators leave a place alone.
+    fn is_still(place: usize) -> bool {
+        if N == 2 { place == Self::STILL_CORNER } else { CENTRES.contains(&place) }
     }
 
     fn uniform_state(&self, rng: &mut Rng) -> Pattern {
+        // The centres, which have no twist, stay at home.
         let mut state = self.orbits.solved();
         for orbit in self.orbits.0.iter().filter(|orbit| orbit.twists > 1) {
             orbit.shuffle(&mut state, rng);
             orbit.balance_twists(&mut state);
         }
+
+        // Every turn leaves the corners and the edges with the same parity.
         if let [corners, edges, ..] = &self.orbits.0[..]
             && corners.is_even(&state.places) != edges.is_even(&state.places)
         {
@@ -98,33 +101,70 @@ impl<const N: usize> SizedCube<N> {
         self.reduce(&state).state
     }
 
-    /// Turns of which none merges with an earlier one, as the last of `U U` or `U D U` would.
+    /// Turns of which none merges with an earlier one.
     fn random_turns(&self, count: usize, rng: &mut Rng) -> Vec<Move> {
-        let mut moves: Vec<Move> = Vec::new();
-        while moves.len() < count
-            && let Some(next) = self.generators.choose(rng)
-        {
-            let face = next.index() / 3;
-            let mut same_axis = moves.iter().rev().map(|mv| mv.index() / 3).take_while(|f| f % 3 == face % 3);
-            if !same_axis.any(|earlier| earlier == face) {
-                moves.push(*next);
+        let mut moves = Vec::new();
+        while moves.len() < count {
+            let next = *self.generators.choose(rng).expect("a cube has turns");
+            if !would_merge(&moves, next) {
+                moves.push(next);
             }
         }
         moves
     }
+
+    fn state_count() -> u128 {
+        let corner_states = factorial(8) * 3_u128.pow(7);
+        let edge_states = factorial(12) * 2_u128.pow(11);
+        // A 2x2x2 can be held in 24 ways. On a 3x3x3, the corners' parity decides the edges'.
+        if N == 2 { corner_states / 24 } else { corner_states * edge_states / 2 }
+    }
 }
 
-fn quarter_turn(orbits: &Orbits, layer: &Layer) -> Transformation {
+fn factorial(n: u128) -> u128 {
+    (1..=n).product()
+}
+
+/// Whether a face turn would merge with an earlier one, as the last of `U U` or `U D U` would.
+fn would_merge(earlier: &[Move], next: Move) -> bool {
+    let face = next.index() / 3;
+    let last_other_than_opposite =
+        earlier.iter().map(|mv| mv.index() / 3).rfind(|other| *other != opposite_face(face));
+    last_other_than_opposite == Some(face)
+}
+
+fn quarter_turn(orbits: &Orbits, layer: &CubeLayer) -> Transformation {
     let mut effect = orbits.identity();
-    let turned = |point| quarter_turned(point, layer.axis());
-    for piece in (0..orbits.piece_count()).filter(|piece| layer.holds(*piece)) {
-        let place = (0..PIECES.len()).find(|place| position_of(*place) == turned(position_of(piece)));
-        let place = place.unwrap_or(piece);
-        let reference = faces_of(piece).next().map(|face| turned(FRAMES[face].normal));
-        let twist = faces_of(place).position(|face| Some(FRAMES[face].normal) == reference);
-        (effect.places[piece], effect.twists[piece]) = (place as u8, twist.unwrap_or(0) as u8);
+    for from in (0..orbits.piece_count()).filter(|place| layer.holds(*place)) {
+        let position = quarter_turned(position_of(from), layer.axis());
+        let to = (0..PIECES.len()).find(|place| position_of(*place) == position);
+        let to = to.expect("a turn takes each place to a place");
+
+        // The twist is which of the new place's faces the piece's first sticker arrives on.
+        let first_face = faces_of(from).next().expect("a place has a face");
+        let normal = quarter_turned(FRAMES[first_face].normal, layer.axis());
+        let twist = faces_of(to).position(|face| FRAMES[face].normal == normal);
+
+        effect.places[from] = to as u8;
+        effect.twists[from] = twist.expect("a turn takes each sticker to a sticker") as u8;
     }
     effect
+}
+
+/// All that the rotations `x`, `y` and `z` make of the solved cube, breadth-first.
+fn solved_states(orbits: &Orbits, effects: &[Transformation]) -> Vec<Pattern> {
+    let mut states = vec![orbits.solved()];
+    let mut expanded = 0;
+    while expanded < states.len() {
+        for layer in ROTATION_LAYERS {
+            let rotated = orbits.transformed(&states[expanded], &effects[turn(layer, 1).index()]);
+            if !states.contains(&rotated) {
+                states.push(rotated);
+            }
+        }
+        expanded += 1;
+    }
+    states
 }
 
 impl<const N: usize> Puzzle for SizedCube<N> {
@@ -137,16 +177,13 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let factorial = |n: u128| (1..=n).product::<u128>();
-        let corner_states = factorial(8) * 3u128.pow(7);
-        let states =
-            if N == 2 { corner_states / 24 } else { corner_states * factorial(12) * 2u128.pow(11) / 2 };
         let mut figures = vec![
-            Figure::new("states", "States", states.to_string()),
+            Figure::new("states", "States", Self::state_count().to_string()),
             Figure::new("pieces", "Pieces", self.orbits.piece_count()),
         ];
-        let orbits = self.orbits.0.iter().zip(["Corners", "Edges", "Centres"]);
-        figures.extend(orbits.map(|(orbit, label)| Figure::new(orbit.name, label, orbit.pieces.len())));
+        for (orbit, label) in self.orbits.0.iter().zip(["Corners", "Edges", "Centres"]) {
+            figures.push(Figure::new(orbit.name, label, orbit.pieces.len()));
+        }
         figures.push(Figure::new("facelets", "Facelets", Self::FACELETS));
         figures.push(Figure::new("turns", "Turns that solvers use", self.generators.len()));
         figures
@@ -157,16 +194,19 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position<Pattern>, InputError> {
-        let moves = if link::is_link(text) {
-            self.parse_moves(&link::setup(text, Self::DIMENSIONS)?)
-                .map_err(|error| InputError::new(format!("in the link's set-up, {error}")))?
-        } else if let Some(letters) = Self::facelet_letters(text) {
+        if link::is_link(text) {
+            let moves = self
+                .parse_moves(&link::setup(text, Self::DIMENSIONS)?)
+                .map_err(|error| InputError::new(format!("in the link's set-up, {error}")))?;
+            return Ok(Position { start: self.initial(), moves });
+        }
+
+        if let Some(letters) = Self::facelet_letters(text) {
             let start = self.read_facelets(&letters).map_err(|fault| fault.error)?;
             return Ok(Position { start, moves: Vec::new() });
-        } else {
-            self.parse_moves(text)?
-        };
-        Ok(Position { start: self.initial(), moves })
+        }
+
+        Ok(Position { start: self.initial(), moves: self.parse_moves(text)? })
     }
 
     fn format_state(&self, state: &Pattern) -> String {
@@ -174,7 +214,7 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     }
 
     fn parse_moves(&self, text: &str) -> Result<Vec<Move>, InputError> {
-        notation::parse(&Letters { has_slices: N == 3 }, text)
+        notation::parse(&CubeAlphabet { has_slices: N == 3 }, text)
     }
 
     fn move_name(&self, mv: Move) -> String {
@@ -204,8 +244,8 @@ impl<const N: usize> Puzzle for SizedCube<N> {
     }
 
     fn other_lengths(&self, moves: &[Move]) -> Vec<(&'static str, u32)> {
-        let quarters = |mv: &Move| layer_of(*mv).face_turns * signed_quarters(*mv).unsigned_abs();
-        vec![("quarter turns", moves.iter().map(quarters).sum())]
+        let quarters = moves.iter().map(|mv| layer_of(*mv).face_turns * signed_quarters(*mv).unsigned_abs());
+        vec![("quarter turns", quarters.sum())]
     }
 
     fn capabilities(self: &Arc<Self>) -> Capabilities {

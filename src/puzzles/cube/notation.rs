@@ -1,6 +1,6 @@
 //! The cube's letters: face turns, wide turns, slices and rotations.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::IVec3;
 
@@ -10,7 +10,7 @@ use crate::puzzles::twisty::notation::Alphabet;
 
 /// What one letter turns. Layer `n` has the moves `3n`, `3n + 1` and `3n + 2`, for one, two and
 /// three quarters, so the first 18 moves are `U U2 U' R … B'`.
-pub(super) struct Layer {
+pub(super) struct CubeLayer {
     pub name: &'static str,
     /// The face that it turns like.
     face: usize,
@@ -20,11 +20,11 @@ pub(super) struct Layer {
     pub face_turns: u32,
 }
 
-const fn layer(name: &'static str, face: usize, heights: RangeInclusive<i32>, face_turns: u32) -> Layer {
-    Layer { name, face, heights, face_turns }
+const fn layer(name: &'static str, face: usize, heights: RangeInclusive<i32>, face_turns: u32) -> CubeLayer {
+    CubeLayer { name, face, heights, face_turns }
 }
 
-pub(super) const LAYERS: [Layer; 18] = [
+pub(super) const LAYERS: [CubeLayer; 18] = [
     layer("U", 0, 1..=1, 1),
     layer("R", 1, 1..=1, 1),
     layer("F", 2, 1..=1, 1),
@@ -45,14 +45,19 @@ pub(super) const LAYERS: [Layer; 18] = [
     layer("Bw", 5, 0..=1, 1),
 ];
 
-pub(super) const ROTATION_LAYERS: std::ops::Range<usize> = 6..9;
+/// The layers in one letter each. A wide turn has its face's letter in lower case.
+const LAYER_LETTERS: &str = "URFDLBxyzMESurfdlb";
+
+const FACE_LAYERS: Range<usize> = 0..6;
+pub(super) const ROTATION_LAYERS: Range<usize> = 6..9;
 const FIRST_WIDE_LAYER: usize = 12;
 
-impl Layer {
+impl CubeLayer {
     pub fn axis(&self) -> IVec3 {
         FRAMES[self.face].normal
     }
 
+    /// Whether the piece in `place` turns with it.
     pub fn holds(&self, place: usize) -> bool {
         self.heights.contains(&position_of(place).dot(self.axis()))
     }
@@ -62,7 +67,7 @@ pub(super) fn turn(layer: usize, quarters: u8) -> Move {
     Move(layer as u32 * 3 + u32::from(quarters) - 1)
 }
 
-pub(super) fn layer_of(mv: Move) -> &'static Layer {
+pub(super) fn layer_of(mv: Move) -> &'static CubeLayer {
     &LAYERS[mv.index() / 3]
 }
 
@@ -72,28 +77,36 @@ pub(super) fn signed_quarters(mv: Move) -> i32 {
 }
 
 pub(super) fn inverse(mv: Move) -> Move {
-    turn(mv.index() / 3, 3 - (mv.0 % 3) as u8)
+    let quarters = (mv.0 % 3) as u8 + 1;
+    turn(mv.index() / 3, 4 - quarters)
 }
 
 pub(super) fn move_name(mv: Move) -> String {
-    [layer_of(mv).name, ["", "2", "'"][mv.index() % 3]].concat()
+    let suffix = ["", "2", "'"][mv.index() % 3];
+    format!("{}{suffix}", layer_of(mv).name)
 }
 
-pub(super) struct Letters {
+pub(super) struct CubeAlphabet {
     /// Whether there are middle layers, for slices and wide turns.
     pub has_slices: bool,
 }
 
-impl Alphabet for Letters {
+impl Alphabet for CubeAlphabet {
     const ORDER: u8 = 4;
 
     fn layer(&self, text: &str) -> Option<(usize, usize)> {
-        let letter = text.chars().next()?;
-        let (layer, length) = match "URFDLBxyzMESurfdlb".find(letter)? {
-            face @ 0..6 if text[1..].starts_with('w') => (FIRST_WIDE_LAYER + face, 2),
-            layer => (layer, 1),
-        };
-        (self.has_slices || layer < ROTATION_LAYERS.end).then_some((layer, length))
+        let mut layer = LAYER_LETTERS.find(text.chars().next()?)?;
+        let mut length = 1;
+        if FACE_LAYERS.contains(&layer) && text[1..].starts_with('w') {
+            layer += FIRST_WIDE_LAYER;
+            length = 2;
+        }
+
+        let needs_slices = layer >= ROTATION_LAYERS.end;
+        if needs_slices && !self.has_slices {
+            return None;
+        }
+        Some((layer, length))
     }
 
     fn turn(&self, layer: usize, amount: u8) -> Move {

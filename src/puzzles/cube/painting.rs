@@ -1,6 +1,6 @@
 //! Painting a cube's stickers.
 
-use super::layout::{FACES, face_letter, facelet, faces_of};
+use super::layout::{CENTRES, FACES, face_letter, facelet};
 use super::model::SizedCube;
 use super::shape::slot_of;
 use crate::capabilities::{PaintFault, Painting};
@@ -15,8 +15,11 @@ impl<const N: usize> Painting for SizedCube<N> {
 
     fn blank(&self) -> Vec<Slot> {
         let mut stickers = vec![Slot::BODY; Self::FACELETS];
-        for centre in Self::CENTRES.filter(|_| N == 3) {
-            faces_of(centre).for_each(|face| stickers[facelet(N, centre, face)] = slot_of(face));
+        // The centres never move, so they start out painted.
+        if N == 3 {
+            for (face, centre) in CENTRES.enumerate() {
+                stickers[facelet(N, centre, face)] = slot_of(face);
+            }
         }
         stickers
     }
@@ -30,12 +33,16 @@ impl<const N: usize> Painting for SizedCube<N> {
     }
 
     fn state(&self, stickers: &[Slot]) -> Result<AnyState, PaintFault> {
-        let letter = |slot: &Slot| (0..FACES.len()).find(|colour| slot_of(*colour) == *slot).map(face_letter);
-        let letters: Vec<char> = stickers.iter().filter_map(letter).collect();
+        let letters: Vec<char> = stickers.iter().copied().filter_map(letter_of).collect();
         if letters.len() < stickers.len() {
             let message = format!("{} of {} stickers are painted", letters.len(), stickers.len());
             return Err(PaintFault { error: InputError::new(message), sites: Vec::new() });
         }
         Ok(AnyState::new(self.read_facelets(&letters)?))
     }
+}
+
+/// `None` for a sticker that is not painted.
+fn letter_of(slot: Slot) -> Option<char> {
+    (0..FACES.len()).find(|colour| slot_of(*colour) == slot).map(face_letter)
 }

@@ -2,9 +2,9 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3A, IVec3, Mat3, Quat, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
-use super::layout::{FRAMES, Frame, face_letter, faces_of, position_of};
+use super::layout::{FRAMES, FaceFrame, face_letter, faces_of, position_of};
 use super::model::SizedCube;
 use super::notation::{layer_of, signed_quarters, turn};
 use crate::model::Move;
@@ -25,6 +25,15 @@ const STICKER_LIFT: f32 = 0.006;
 const OUTER_RADIUS: f32 = 0.07;
 /// Of the sticker corners that point at a face's middle, which speed cubes round off.
 const INNER_RADIUS: f32 = 0.24;
+/// The side of the box that fills the gaps between the cubies.
+const CORE_WIDTH: f32 = 0.7;
+
+// The net, in widths of a cubie.
+const NET_FACE_GAP: f32 = 0.2;
+/// How far a face's dark plate reaches beyond its stickers' cells.
+const NET_PLATE_MARGIN: f32 = 0.04;
+/// The net's stickers are this much larger than the solid's.
+const NET_STICKER_SCALE: f32 = 1.06;
 
 /// Name, usual colour, and a colour that colour-blind users can tell from the others.
 const PALETTE: [(&str, u32, u32); 7] = [
@@ -40,6 +49,7 @@ const PALETTE: [(&str, u32, u32); 7] = [
 /// Each face's column and row in the net.
 const NET_CELLS: [[f32; 2]; 6] = [[1.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 1.0], [3.0, 1.0]];
 
+/// A face's colour in the palette, which begins with the body's.
 pub(super) fn slot_of(colour: usize) -> Slot {
     Slot(colour as u16 + 1)
 }
@@ -55,14 +65,20 @@ impl<const N: usize> SizedCube<N> {
         Vec2::new((index % N) as f32, (index / N) as f32) - (N - 1) as f32 / 2.0
     }
 
+    /// A piece as it sits at home, with its stickers.
     fn cubie(piece: usize) -> Mesh {
+        let middle = Self::middle_of(piece);
         let mut mesh = rounded_box();
         for face in faces_of(piece) {
             let [normal, right, down] = axes(&FRAMES[face]);
-            let offset = Vec2::new(Self::middle_of(piece).dot(right), Self::middle_of(piece).dot(down));
-            let lifted =
-                |point: Vec2| normal * (CUBIE_HALF + STICKER_LIFT) + right * point.x + down * point.y;
-            let outline: Vec<Vec3> = sticker_outline(offset).rev().map(lifted).collect();
+            let offset = Vec2::new(middle.dot(right), middle.dot(down));
+            let sticker_middle = normal * (CUBIE_HALF + STICKER_LIFT);
+
+            // The outline is reversed so that the sticker faces outwards.
+            let outline: Vec<Vec3> = sticker_outline(offset)
+                .rev()
+                .map(|point| sticker_middle + right * point.x + down * point.y)
+                .collect();
             mesh.add_polygon(&outline, slot_of(face));
         }
         mesh
@@ -72,15 +88,20 @@ impl<const N: usize> SizedCube<N> {
     pub(super) fn net_of(slots: &[Slot]) -> Net {
         let mut net = Net::default();
         for (face, cell) in NET_CELLS.into_iter().enumerate() {
-            let middle = Vec2::from(cell) * (N as f32 + 0.2);
-            let plate = rounded_square(N as f32 / 2.0 + 0.04, |_| 2.0 * OUTER_RADIUS);
+            let middle = Vec2::from(cell) * (N as f32 + NET_FACE_GAP);
+            let plate = rounded_square(N as f32 / 2.0 + NET_PLATE_MARGIN, |_| 2.0 * OUTER_RADIUS);
             let corners = plate.map(|point| middle + point).collect();
             net.polygons.push(NetPolygon { corners, slot: Slot::BODY, site: None });
+
             for index in 0..N * N {
-                let (offset, facelet) = (Self::sticker_offset(index), face * N * N + index);
-                let corners = sticker_outline(offset).map(|point| middle + offset + point * 1.06).collect();
+                let offset = Self::sticker_offset(index);
+                let facelet = face * N * N + index;
+                let corners = sticker_outline(offset)
+                    .map(|point| middle + offset + point * NET_STICKER_SCALE)
+                    .collect();
                 net.polygons.push(NetPolygon { corners, slot: slots[facelet], site: Some(facelet as u32) });
             }
+
             net.labels.push(NetLabel {
                 text: face_letter(face).into(),
                 centre: middle,
@@ -92,19 +113,27 @@ impl<const N: usize> SizedCube<N> {
     }
 }
 
-fn axes(frame: &Frame) -> [Vec3; 3] {
-    [frame.normal, frame.right, frame.down].map(|axis| axis.as_vec3())
+/// A face's normal, and the directions that run right and down on it.
+fn axes(frame: &FaceFrame) -> [Vec3; 3] {
+    [frame.normal.as_vec3(), frame.right.as_vec3(), frame.down.as_vec3()]
 }
 
-/// Runs from +x towards +y. `radius` is given each corner's signs.
+/// The outline of a square with rounded corners, from +x towards +y. `radius` is given the signs of
+/// each corner's coordinates.
 fn rounded_square(half: f32, radius: impl Fn(Vec2) -> f32) -> impl DoubleEndedIterator<Item = Vec2> {
-    const STEPS: usize = 4;
-    (0..4 * (STEPS + 1)).map(move |index| {
-        let (corner, step) = ((index / (STEPS + 1)) as f32, (index % (STEPS + 1)) as f32);
+    const STEPS_PER_CORNER: u8 = 4;
+
+    let mut outline = Vec::new();
+    for corner in [0.0, 1.0, 2.0, 3.0] {
         let signs = Vec2::from_angle((corner + 0.5) * FRAC_PI_2).signum();
         let radius = radius(signs);
-        signs * (half - radius) + Vec2::from_angle((corner + step / STEPS as f32) * FRAC_PI_2) * radius
-    })
+        let arc_centre = signs * (half - radius);
+        for step in 0..=STEPS_PER_CORNER {
+            let quarter_turns = corner + f32::from(step) / f32::from(STEPS_PER_CORNER);
+            outline.push(arc_centre + Vec2::from_angle(quarter_turns * FRAC_PI_2) * radius);
+        }
+    }
+    outline.into_iter()
 }
 
 /// The outline, round its own middle, of the sticker at `offset` from the middle of its face.
@@ -118,44 +147,77 @@ fn sticker_outline(offset: Vec2) -> impl DoubleEndedIterator<Item = Vec2> {
 
 /// A closed cubie of bare plastic. Each side is a grid whose border is bent round the bevel.
 fn rounded_box() -> Mesh {
-    let flat = CUBIE_HALF - BEVEL;
-    let lines = [-CUBIE_HALF, -flat, flat, CUBIE_HALF];
     let mut mesh = Mesh::default();
-    for [normal, right, down] in FRAMES.iter().map(axes) {
-        let vertex = |(column, row): (usize, usize)| {
-            let sharp = normal * CUBIE_HALF + right * lines[column] + down * lines[row];
-            let inner = sharp.clamp(Vec3::splat(-flat), Vec3::splat(flat));
-            let normal = (sharp - inner).normalize();
-            Vertex { position: inner + normal * BEVEL, normal, slot: Slot::BODY }
-        };
-        for (x, y) in (0..9).map(|cell| (cell % 3, cell / 3)) {
-            let [a, b, c, d] = [(x, y), (x, y + 1), (x + 1, y + 1), (x + 1, y)].map(vertex);
-            mesh.triangles.extend([[a, b, c], [a, c, d]]);
+    for frame in &FRAMES {
+        for row in 0..3 {
+            for column in 0..3 {
+                let top_left = box_vertex(frame, column, row);
+                let bottom_left = box_vertex(frame, column, row + 1);
+                let bottom_right = box_vertex(frame, column + 1, row + 1);
+                let top_right = box_vertex(frame, column + 1, row);
+                mesh.triangles.push([top_left, bottom_left, bottom_right]);
+                mesh.triangles.push([top_left, bottom_right, top_right]);
+            }
         }
     }
     mesh
 }
 
+/// Where two lines of a side's grid cross.
+fn box_vertex(frame: &FaceFrame, column: usize, row: usize) -> Vertex {
+    const FLAT_HALF: f32 = CUBIE_HALF - BEVEL;
+    const LINES: [f32; 4] = [-CUBIE_HALF, -FLAT_HALF, FLAT_HALF, CUBIE_HALF];
+
+    // The rounded surface is all that lies one bevel away from a smaller box.
+    let [normal, right, down] = axes(frame);
+    let on_sharp_box = normal * CUBIE_HALF + right * LINES[column] + down * LINES[row];
+    let on_inner_box = on_sharp_box.clamp(Vec3::splat(-FLAT_HALF), Vec3::splat(FLAT_HALF));
+    let normal = (on_sharp_box - on_inner_box).normalize();
+    Vertex { position: on_inner_box + normal * BEVEL, normal, slot: Slot::BODY }
+}
+
 /// Axes that turn with a piece: the normals of the place's faces, from the `twist`-th on.
 fn basis(place: usize, twist: usize) -> Mat3 {
     let faces: Vec<usize> = faces_of(place).collect();
-    let frame = |index: usize| &FRAMES[faces[(index + twist) % faces.len()]];
-    let second: IVec3 = if faces.len() == 1 { frame(0).right } else { frame(1).normal };
-    Mat3::from_cols(frame(0).normal.as_vec3(), second.as_vec3(), frame(0).normal.cross(second).as_vec3())
+    let frame = &FRAMES[faces[twist]];
+    // A centre has no second face.
+    let second = if faces.len() == 1 { frame.right } else { FRAMES[faces[(twist + 1) % faces.len()]].normal };
+    Mat3::from_cols(frame.normal.as_vec3(), second.as_vec3(), frame.normal.cross(second).as_vec3())
 }
 
+/// How far the piece in `place` has turned, part of the way through a move.
+fn partial_turn(place: usize, motion: Option<Motion>) -> Affine3A {
+    match motion {
+        Some(Motion { mv, progress }) if layer_of(mv).holds(place) => {
+            let angle = -FRAC_PI_2 * signed_quarters(mv) as f32 * progress;
+            Affine3A::from_axis_angle(layer_of(mv).axis().as_vec3(), angle)
+        }
+        _ => Affine3A::IDENTITY,
+    }
+}
+
+/// A face's letter, just above its middle.
+fn face_label(face: usize) -> Label {
+    let normal = FRAMES[face].normal.as_vec3();
+    Label { text: face_letter(face).into(), position: normal * HALF_WIDTH * 1.01, normal }
+}
+
+/// The rotation that carries a piece from its home to where it is.
 fn rotation_of(state: &Pattern, piece: usize) -> Mat3 {
     basis(state.places[piece].into(), state.twists[piece].into()) * basis(piece, 0).transpose()
 }
 
 impl<const N: usize> Shape for SizedCube<N> {
     fn designs(&self) -> Vec<Design> {
-        let swatch = |(name, colour, colour_blind): (&str, u32, u32)| Swatch {
-            name: name.to_owned(),
-            colour: Colour::hex(colour),
-            colour_blind: Colour::hex(colour_blind),
-        };
-        vec![Design::new("SpeedCube", "cube", PALETTE.map(swatch).into())]
+        let mut palette = Vec::new();
+        for (name, usual, colour_blind) in PALETTE {
+            palette.push(Swatch {
+                name: name.to_owned(),
+                colour: Colour::hex(usual),
+                colour_blind: Colour::hex(colour_blind),
+            });
+        }
+        vec![Design::new("SpeedCube", "cube", palette)]
     }
 
     /// One for each piece, then the core.
@@ -165,30 +227,18 @@ impl<const N: usize> Shape for SizedCube<N> {
 
     fn pose(&self, _design: usize, state: &Pattern, motion: Option<Motion>) -> Pose {
         let scale = Affine3A::from_scale(Vec3::splat(2.0 * HALF_WIDTH / N as f32));
-        let spin = |place: usize| match motion {
-            Some(Motion { mv, progress }) if layer_of(mv).holds(place) => {
-                let angle = -FRAC_PI_2 * signed_quarters(mv) as f32 * progress;
-                Affine3A::from_axis_angle(layer_of(mv).axis().as_vec3(), angle)
-            }
-            _ => Affine3A::IDENTITY,
-        };
-        let cubie = |(piece, place): (usize, &u8)| {
-            let place = usize::from(*place);
+
+        let mut instances = Vec::new();
+        for (piece, &place) in state.places.iter().enumerate() {
+            let place = usize::from(place);
             let at_rest = Affine3A::from_mat3_translation(rotation_of(state, piece), Self::middle_of(place));
-            Instance {
-                mesh: piece,
-                world_from_mesh: scale * spin(place) * at_rest,
-                piece: Some(piece as u32),
-            }
-        };
-        let mut instances: Vec<Instance> = state.places.iter().enumerate().map(cubie).collect();
-        let core = scale * Affine3A::from_scale(Vec3::splat(0.7));
+            let world_from_mesh = scale * partial_turn(place, motion) * at_rest;
+            instances.push(Instance { mesh: piece, world_from_mesh, piece: Some(piece as u32) });
+        }
+
+        let core = scale * Affine3A::from_scale(Vec3::splat(CORE_WIDTH));
         instances.push(Instance { mesh: instances.len(), world_from_mesh: core, piece: None });
-        let label = |(face, frame): (usize, &Frame)| {
-            let normal = frame.normal.as_vec3();
-            Label { text: face_letter(face).into(), position: normal * HALF_WIDTH * 1.01, normal }
-        };
-        Pose { instances, labels: FRAMES.iter().enumerate().map(label).collect() }
+        Pose { instances, labels: (0..FRAMES.len()).map(face_label).collect() }
     }
 
     fn net(&self, _design: usize, state: &Pattern) -> Net {
@@ -196,9 +246,11 @@ impl<const N: usize> Shape for SizedCube<N> {
     }
 
     fn moves_at(&self, _state: &Pattern, hit: Hit) -> Vec<Move> {
-        let height = |face: &usize| FRAMES[*face].normal.as_vec3().dot(hit.point);
-        let face = (0..FRAMES.len()).max_by(|a, b| height(a).total_cmp(&height(b)));
-        face.into_iter().flat_map(|face| [turn(face, 1), turn(face, 3)]).collect()
+        // The face that was hit is the one that the point lies furthest towards.
+        let heights: Vec<f32> = FRAMES.iter().map(|frame| frame.normal.as_vec3().dot(hit.point)).collect();
+        let face =
+            (0..FRAMES.len()).max_by(|a, b| heights[*a].total_cmp(&heights[*b])).expect("a cube has faces");
+        vec![turn(face, 1), turn(face, 3)]
     }
 
     fn resting_views(&self) -> Vec<Quat> {
