@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::version1::DigestV1;
 use crate::lab::Status;
 
-pub(super) struct Ledger {
+pub(super) struct RecordLedger {
     /// By the run's index.
     records: Vec<Option<CountedRecord>>,
 }
@@ -37,7 +37,7 @@ impl Precedence {
     }
 }
 
-impl Ledger {
+impl RecordLedger {
     pub fn new(runs: usize) -> Self {
         Self { records: vec![None; runs] }
     }

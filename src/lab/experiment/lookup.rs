@@ -1,6 +1,6 @@
 //! Finds whole records in a results folder.
 
-use super::ledger::Ledger;
+use super::ledger::RecordLedger;
 use super::lines::{LineContent, LineReader};
 use super::lock::LockMode;
 use super::{Folder, Shard};
@@ -17,7 +17,7 @@ impl Folder {
         let fingerprint = manifest.fingerprint();
         let wanted = manifest.index_of(instance, repeat, &manifest.solvers[entrant].name);
 
-        let mut ledger = Ledger::new(1);
+        let mut ledger = RecordLedger::new(1);
         let mut found = None;
         for journal in self.journals() {
             let mut lines = LineReader::open(&journal.path)?;

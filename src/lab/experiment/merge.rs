@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::folder::move_unless_present;
 use super::journal::{Journal, JournalKind};
-use super::ledger::{Ledger, Precedence};
+use super::ledger::{Precedence, RecordLedger};
 use super::lines::{LineContent, LineReader, has_gone, text_of};
 use super::lock::LockMode;
 use super::runs_csv::write_runs_csv;
@@ -31,7 +31,7 @@ const MAX_PASSES: u32 = 100;
 
 /// What a merge found.
 pub(crate) struct Merged {
-    ledger: Ledger,
+    ledger: RecordLedger,
     /// Doubled and damaged records, for the user to be told.
     pub notes: Vec<String>,
     /// Into how many shards the experiment was cut, if a shard's journal was found.
@@ -104,7 +104,7 @@ struct MergePass<'a> {
     /// The folder's own journals, with `runs.jsonl` first, and then those of other folders.
     journals: Vec<Journal>,
     own_journals: usize,
-    ledger: Ledger,
+    ledger: RecordLedger,
     /// The record that counts, by the run's index.
     counted: Vec<Option<LinePlace>>,
     /// The failed records that a retry has outdated.
@@ -135,7 +135,7 @@ impl<'a> MergePass<'a> {
             folder,
             journals,
             own_journals,
-            ledger: Ledger::new(runs),
+            ledger: RecordLedger::new(runs),
             counted: vec![None; runs],
             retried: Vec::new(),
             damaged: Vec::new(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Folder;
-use super::ledger::Ledger;
+use super::ledger::RecordLedger;
 use super::lines::{LineContent, LineReader};
 use super::observation::{compared_entrants, observation_of};
 use super::version1::DigestV1;
@@ -20,7 +20,7 @@ pub(crate) struct Results {
     pub folder: Folder,
     pub cpu_models: BTreeSet<String>,
     pub builds: BTreeSet<String>,
-    ledger: Ledger,
+    ledger: RecordLedger,
     /// One for each run that has a record, in the order of reading.
     observations: Vec<Observation>,
     /// Where a run's observation is, by the run's index.
@@ -51,7 +51,7 @@ impl Results {
             folder,
             cpu_models: BTreeSet::new(),
             builds: BTreeSet::new(),
-            ledger: Ledger::new(runs),
+            ledger: RecordLedger::new(runs),
             observations: Vec::new(),
             places: vec![None; runs],
             bookmarks: HashMap::new(),

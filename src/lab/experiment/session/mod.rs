@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::journal::{JournalKind, JournalWriter};
-use super::ledger::Ledger;
+use super::ledger::RecordLedger;
 use super::lines::{LineContent, LineReader};
 use super::lock::{FileLock, LockMode};
 use super::{Folder, Merged, Plan, SessionProgress, Shard};
@@ -31,7 +31,7 @@ pub(crate) struct Session {
     /// The indexes of the runs in its scope.
     runs: Range<usize>,
     /// The records that the folder held when the session began.
-    ledger: Ledger,
+    ledger: RecordLedger,
     /// Stamped on the records that replace failed ones. 0 if the session retries nothing.
     retry: u32,
     /// The entrants that have a run to make.
@@ -142,12 +142,12 @@ impl Drop for SessionLocks {
 }
 
 /// Reads the journals that may hold a record of one of `runs`.
-fn read_ledger(folder: &Folder, runs: &Range<usize>) -> Result<Ledger, InputError> {
+fn read_ledger(folder: &Folder, runs: &Range<usize>) -> Result<RecordLedger, InputError> {
     let _lock = folder.lock_journals(LockMode::Shared)?;
     let manifest = &folder.manifest;
     let fingerprint = manifest.fingerprint();
 
-    let mut ledger = Ledger::new(manifest.runs());
+    let mut ledger = RecordLedger::new(manifest.runs());
     for journal in folder.journals() {
         if let JournalKind::Session { shard, .. } = journal.kind {
             let its_runs = shard.runs(manifest);

@@ -188,3 +188,19 @@ fn the_sample_folder_is_claimed_by_its_own_experiment_and_written_as_it_was() {
     let notes = stored.adapt(&mut plan).unwrap();
     assert!(notes.len() == 1 && notes[0].contains("begun with build 0.1.0 of"), "{notes:?}");
 }
+
+/// Where locks are mandatory, a locked file cannot be read through another handle.
+#[test]
+fn a_session_locks_no_file_of_records() {
+    let place = tempfile::tempdir().unwrap();
+    let folder = Folder::claim(place.path(), &plan(QUICK), MEMORY_BYTES).unwrap();
+
+    for shard in [None, Some(Shard { number: 1, count: 2 })] {
+        let scope = SessionScope { shard, retries_failed: false };
+        let _session = Session::open(plan(QUICK), folder.clone(), scope).unwrap();
+        assert!(Session::open(plan(QUICK), folder.clone(), scope).is_err());
+        for journal in folder.journals() {
+            fs::File::open(journal.path).unwrap().try_lock().unwrap();
+        }
+    }
+}
