@@ -1,9 +1,12 @@
 //! Registers every puzzle family with its solvers. A puzzle's first solver is its default.
 
-use crate::lab::{AnyPuzzle, Catalog, FileReader, PuzzleBuilder};
+use crate::lab::{AnyPuzzle, Catalog, FileReader, PuzzleBuilder, Sign};
 use crate::puzzles::twisty::{Bidirectional, Ida};
 use crate::puzzles::{cube, packing, pentultimate, pyramid};
 use crate::store::{InputError, text};
+
+/// BurrTools compresses its files with gzip.
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 
 /// If a solver has started this process to do its work, does that, and returns the status to exit with.
 pub(crate) fn serve_if_asked() -> Option<std::process::ExitCode> {
@@ -12,26 +15,36 @@ pub(crate) fn serve_if_asked() -> Option<std::process::ExitCode> {
 
 pub(crate) fn standard() -> Catalog {
     let mut catalog = Catalog::default();
+
     catalog.add("pentultimate", || Ok(pentultimate(pentultimate::Pentultimate::new())));
     catalog.add("pentultimate-plain", || Ok(pentultimate(pentultimate::Pentultimate::plain())));
+
     catalog.add("cube", || Ok(cube()));
     catalog.add("cube-2x2x2", || Ok(pocket_cube()));
+
     for (id, file) in packing::BUILT_IN {
         catalog.add(id, move || packing(file.as_bytes(), None));
     }
     catalog.add_reader(FileReader {
-        keys: &["pieces", "box", "cells"],
-        claims: packing::is_xmpuzzle,
+        signs: &[
+            Sign::Key("pieces"),
+            Sign::Key("box"),
+            Sign::Key("cells"),
+            Sign::Extension("xmpuzzle"),
+            Sign::XmlElement("puzzle"),
+            Sign::Magic(GZIP_MAGIC),
+        ],
         read: packing,
     });
+
     for bundled in pyramid::Bundled::ALL {
         catalog.add(bundled.id, move || bundled.load().map(pyramid));
     }
     catalog.add_reader(FileReader {
-        keys: &["tiles"],
-        claims: |_| false,
+        signs: &[Sign::Key("tiles")],
         read: |bytes, _| pyramid::Pyramid::read(&text::decode(bytes)?).map(pyramid),
     });
+
     catalog
 }
 

@@ -80,7 +80,7 @@ pub(crate) enum Change {
     /// A puzzle in its initial state.
     Puzzle(AnyPuzzle),
     /// A built-in puzzle, as the user last left it.
-    BuiltIn(&'static str),
+    BuiltIn(String),
     Save(Save),
     /// Opens a finished run's position, with its solution in the stack and the run selected.
     Adopt(Box<(RunSpec, RunRecord)>),

@@ -1,9 +1,8 @@
 //! Opening and writing files, off the interface thread.
 //!
-//! A file opens in two steps. Its beginning is read and offered to each panel. If none takes it,
-//! it is read whole, as a save, a puzzle or a list of positions.
+//! A file opens in two steps. Its kind is identified, and it is offered to each panel. If none takes
+//! it, it is read as a save, a puzzle or a list of positions.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,12 +17,11 @@ use super::open_list::{OpenList, puzzle_of_position};
 pub(crate) use super::panel::Opened;
 use super::{Action, Actions, Panel, View};
 use crate::lab::position_list::PositionList;
-use crate::lab::{AnyPuzzle, Catalog, Document, Save, SaveFormat};
+use crate::lab::{AnyPuzzle, Catalog, Document, Save, SaveFormat, identify};
 use crate::store::folders::Folders;
 use crate::store::{InputError, text};
 
 const MAX_RECENT: usize = 10;
-const HEAD_BYTES: u64 = 64_000;
 /// How long quitting waits for each piece of file work.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(10);
 const SAVE_EXTENSIONS: &[&str] = &["json5", "json", "ron", "bc"];
@@ -31,7 +29,7 @@ const OPEN_EXTENSIONS: &[&str] = &["json5", "json", "ron", "bc", "xmpuzzle", "tx
 
 /// What one piece of file work gives.
 enum FileResult {
-    HeadRead(Opened),
+    Identified(Opened),
     /// `puzzle` is the one that a list's positions belong to.
     DocumentRead {
         path: PathBuf,
@@ -71,8 +69,12 @@ impl Files {
         !self.tasks.is_empty()
     }
 
-    pub fn open(&mut self, context: &Context, path: PathBuf) {
-        self.tasks.push(BackgroundTask::spawn(context, || read_head(path).map(FileResult::HeadRead)));
+    pub fn open(&mut self, context: &Context, catalog: &Arc<Catalog>, path: PathBuf) {
+        let catalog = catalog.clone();
+        self.tasks.push(BackgroundTask::spawn(context, move || {
+            let kind = identify(&catalog, &path)?;
+            Ok(FileResult::Identified(Opened { path, kind }))
+        }));
     }
 
     pub fn write(&mut self, context: &Context, path: PathBuf, write: FileWriter) {
@@ -132,7 +134,7 @@ impl Files {
                 self.offers_last_session = save.is_some();
                 self.last_session = save;
             }
-            FileResult::HeadRead(opened) => {
+            FileResult::Identified(opened) => {
                 if panels.iter_mut().any(|panel| panel.open(&opened, view, actions)) {
                     self.add_recent(&opened.path, autosaver);
                 } else {
@@ -207,21 +209,9 @@ pub(super) fn save_request(folders: &Folders, save: Save) -> FileRequest {
     }
 }
 
-fn read_head(path: PathBuf) -> Result<Opened, InputError> {
-    let mut head = Vec::new();
-    // A pipe can be read only once.
-    if path.is_file() {
-        let read = std::fs::File::open(&path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
-        read.map_err(|cause| InputError::io("read", &path, &cause))?;
-    }
-    // A binary file has no text, and no panel wants one.
-    let head = text::decode(&head).unwrap_or_default();
-    Ok(Opened { is_folder: path.is_dir(), path, head })
-}
-
 fn read_document(opened: Opened, catalog: &Catalog, puzzle: AnyPuzzle) -> Result<FileResult, InputError> {
     let path = opened.path;
-    if opened.is_folder {
+    if path.is_dir() {
         return Err(InputError::new("this folder holds no results").in_file(&path));
     }
     let document = Document::open(catalog, &path, &puzzle)?;

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 pub(crate) use super::panels::Panel;
+use crate::lab::FileKind;
 
-/// Enough of a file or folder for a panel to tell whether it is its own.
+/// A file or folder that the user has opened, and what kind it is.
 pub(crate) struct Opened {
     pub path: PathBuf,
-    pub is_folder: bool,
-    /// The file's first 64 kB, as text.
-    pub head: String,
+    pub kind: FileKind,
 }

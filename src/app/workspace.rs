@@ -157,7 +157,7 @@ impl Workspace {
             Change::Stack(stack) => self.replace_stack(stack),
             Change::Position(text) => self.open_text(&text)?,
             Change::Puzzle(puzzle) => self.replace_stack(MoveStack::new(&puzzle, puzzle.initial())),
-            Change::BuiltIn(id) => self.open_built_in(id)?,
+            Change::BuiltIn(id) => self.open_built_in(&id)?,
             Change::Save(save) => self.open_save(save),
             Change::Adopt(run) => {
                 let (spec, record) = *run;

@@ -1,7 +1,7 @@
 //! The capability of a puzzle that is assembled from polycubes.
 
 use super::{Blueprint, Voxel};
-use crate::store::InputError;
+use crate::model::AnyState;
 
 /// The figures of one piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub(crate) trait Assembly: Send + Sync {
     fn colour_slot(&self, colour: u8) -> u16;
 
     /// A state's layers as lines of text.
-    fn layers(&self, state: &str) -> Result<String, InputError>;
+    fn layers(&self, state: &AnyState) -> String;
 
     /// The text of the puzzle file of any blueprint. Opening that file checks it.
     fn file_of(&self, blueprint: &Blueprint) -> String;

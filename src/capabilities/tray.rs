@@ -2,8 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::model::Move;
-use crate::store::InputError;
+use crate::model::{AnyState, Move};
 
 /// One coloured part of a piece's picture: a triangle inside the unit circle, y down.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,14 +57,14 @@ pub(crate) enum Gesture {
 pub(crate) trait Tray: Send + Sync {
     fn piece(&self, piece: u32) -> TrayPiece;
 
-    fn contents(&self, state: &str) -> Result<TrayContents, InputError>;
+    fn contents(&self, state: &AnyState) -> TrayContents;
 
     /// The site at a point of the puzzle's surface, in world space.
     fn site_nearest(&self, point: Vec3) -> u32;
 
     /// The empty sites where the piece would touch others and match them all.
-    fn fitting_sites(&self, state: &str, piece: u32) -> Result<Vec<u32>, InputError>;
+    fn fitting_sites(&self, state: &AnyState, piece: u32) -> Vec<u32>;
 
     /// No moves if the gesture changes nothing.
-    fn moves_for(&self, state: &str, gesture: Gesture) -> Result<Vec<Move>, InputError>;
+    fn moves_for(&self, state: &AnyState, gesture: Gesture) -> Vec<Move>;
 }

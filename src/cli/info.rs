@@ -17,7 +17,7 @@ pub(super) struct InfoArguments {
 
 pub(super) fn run(context: &Context, arguments: &InfoArguments) -> Result<Exit, Failure> {
     let puzzle = arguments.puzzle.open(context)?;
-    let designs: Vec<&str> = puzzle.shape().designs().iter().map(|design| design.name).collect();
+    let designs: Vec<String> = puzzle.shape().designs().into_iter().map(|design| design.name).collect();
     if context.json {
         print_as_json(&puzzle, &designs)?;
     } else {
@@ -26,7 +26,7 @@ pub(super) fn run(context: &Context, arguments: &InfoArguments) -> Result<Exit, 
     Ok(Exit::Success)
 }
 
-fn print_as_json(puzzle: &AnyPuzzle, designs: &[&str]) -> Result<(), Failure> {
+fn print_as_json(puzzle: &AnyPuzzle, designs: &[String]) -> Result<(), Failure> {
     let info = puzzle.info();
     let mut record = Map::new();
     record.insert("name".into(), info.id.clone().into());
@@ -39,7 +39,7 @@ fn print_as_json(puzzle: &AnyPuzzle, designs: &[&str]) -> Result<(), Failure> {
     print_json(&record)
 }
 
-fn print_as_text(puzzle: &AnyPuzzle, designs: &[&str]) -> Result<(), Failure> {
+fn print_as_text(puzzle: &AnyPuzzle, designs: &[String]) -> Result<(), Failure> {
     print(one_line(&puzzle.info().title))?;
 
     let mut rows = Vec::new();

@@ -186,7 +186,7 @@ fn describe_layers(spec: &RunSpec, moves: &[Move]) -> Result<String, InputError>
 
     if is_alone && let Some(assembly) = puzzle.capabilities().get::<dyn Assembly>() {
         let end = puzzle.after(&puzzle.state_of(&spec.input)?, moves)?;
-        for line in assembly.layers(&puzzle.format_state(&end))?.lines() {
+        for line in assembly.layers(&end).lines() {
             comment += format!("\n// {line}").trim_end();
         }
     }

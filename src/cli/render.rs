@@ -153,7 +153,7 @@ fn draw(
 
 fn design_named(designs: &[Design], name: &str) -> Result<usize, InputError> {
     designs.iter().position(|design| design.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let hint = suggestion(name, designs.iter().map(|design| design.name));
+        let hint = suggestion(name, designs.iter().map(|design| design.name.as_str()));
         InputError::new(format!("this puzzle has no design `{}`; {hint}", excerpt(name)))
     })
 }
@@ -199,4 +199,25 @@ fn parse_orbit(text: &str) -> Result<Vec2, String> {
     let right = parse_number(right, -360.0..=360.0)?;
     let down = parse_number(down, -360.0..=360.0)?;
     Ok(Vec2::new(right.to_radians(), down.to_radians()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_puzzle_with_no_shape_is_drawn_as_the_text_of_its_state() {
+        let command = RenderArguments::augment_args(clap::Command::new("render"));
+        let matches = command.get_matches_from(["render", "breakfast", "--out", "pile.svg"]);
+        let arguments = RenderArguments::from_arg_matches(&matches).unwrap();
+        let puzzle = crate::contract::new_family::catalog().built_in("breakfast").unwrap();
+        let state = puzzle.state_of("f4").unwrap();
+
+        let picture = |format| draw(&arguments, &Preferences::default(), &puzzle, 0, &state, format).unwrap();
+        let svg = String::from_utf8(picture(Format::Svg)).unwrap();
+        assert!(svg.contains(">4 3 2 1 5<") && svg.contains(">not solved<"), "{svg}");
+        assert!(picture(Format::Png).starts_with(b"\x89PNG"));
+    }
 }

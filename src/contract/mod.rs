@@ -3,6 +3,8 @@
 mod debugger;
 mod deepening;
 mod files;
+pub(crate) mod new_family;
+mod pancakes;
 mod pool;
 mod puzzles;
 mod scripted;

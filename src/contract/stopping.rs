@@ -75,7 +75,9 @@ fn stop_at(spec: &RunSpec, stop: Stop, at_check: u32) -> Result<(), String> {
         sample_interval: Duration::ZERO,
     };
     let solver = spec.validate().unwrap();
-    let end = solver.execute(&spec.puzzle.state_of(&spec.input).unwrap(), &spec, &context).end;
+    let end = solver
+        .execute(&spec.puzzle.state_of(&spec.input).unwrap(), spec.goal, spec.limits, spec.seed, &context)
+        .end;
 
     let checks = stopper.checks.into_inner();
     let checks_needed = if DIRECT_SOLVERS.contains(&solver.info().id) { FIRST_CHECK } else { EARLY_CHECK };

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
-use super::AnyPuzzle;
+use super::signs::{Evidence, Sign};
+use super::{AnyPuzzle, PuzzleSource};
 use crate::store::text::{self, MEGABYTE};
 use crate::store::{InputError, excerpt, json, suggestion};
 
@@ -15,26 +15,16 @@ const MAX_PUZZLE_FILE_BYTES: u64 = 16 * MEGABYTE;
 
 type Loaded = Result<AnyPuzzle, InputError>;
 
-/// What a file stores in order to recreate a puzzle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct PuzzleSource {
-    pub id: String,
-    /// The text of its puzzle file, unless the id alone is enough.
-    pub definition: Option<String>,
-}
-
-/// How one family's puzzle files are recognised and read.
+/// How one format of puzzle file is recognised and read.
 pub(crate) struct FileReader {
-    /// Any of these at the top of a JSON5 file marks it as the family's.
-    pub keys: &'static [&'static str],
-    /// Recognises the family's files that are not JSON5.
-    pub claims: fn(&[u8]) -> bool,
-    /// Takes the file and, for files with several, a problem's number from 1.
+    /// Any of these marks a file as this reader's.
+    pub signs: &'static [Sign],
+    /// Takes the file and, for a file with several problems, the number of one, from 1.
     pub read: fn(&[u8], Option<usize>) -> Loaded,
 }
 
 struct BuiltIn {
-    id: &'static str,
+    id: String,
     load: Box<dyn Fn() -> Loaded + Send + Sync>,
     loaded: OnceLock<Loaded>,
 }
@@ -47,74 +37,90 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     /// Adds a built-in puzzle, which is loaded when first asked for.
-    pub fn add(&mut self, id: &'static str, load: impl Fn() -> Loaded + Send + Sync + 'static) {
-        self.built_in.push(BuiltIn { id, load: Box::new(load), loaded: OnceLock::new() });
+    pub fn add(&mut self, id: impl Into<String>, load: impl Fn() -> Loaded + Send + Sync + 'static) {
+        self.built_in.push(BuiltIn { id: id.into(), load: Box::new(load), loaded: OnceLock::new() });
     }
 
+    /// A file that shows the signs of several readers goes to the one added first.
     pub fn add_reader(&mut self, reader: FileReader) {
         self.readers.push(reader);
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &'static str> {
-        self.built_in.iter().map(|entry| entry.id)
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.built_in.iter().map(|entry| entry.id.as_str())
+    }
+
+    pub(super) fn readers(&self) -> &[FileReader] {
+        &self.readers
     }
 
     pub fn built_in(&self, id: &str) -> Loaded {
-        match self.built_in.iter().find(|entry| entry.id == id) {
-            Some(entry) => entry.loaded.get_or_init(&entry.load).clone(),
-            None => {
-                let hint = suggestion(id, self.ids());
-                Err(InputError::new(format!("there is no puzzle or file named `{}`; {hint}", excerpt(id))))
-            }
-        }
+        let Some(entry) = self.built_in.iter().find(|entry| entry.id == id) else {
+            let hint = suggestion(id, self.ids());
+            return Err(InputError::new(format!(
+                "there is no puzzle or file named `{}`; {hint}",
+                excerpt(id)
+            )));
+        };
+        entry.loaded.get_or_init(&entry.load).clone()
     }
 
     /// A built-in name, or else the path of a puzzle file.
     pub fn open(&self, name: &str, problem: Option<usize>) -> Loaded {
         let is_built_in = self.ids().any(|id| id == name);
-        if !is_built_in && (name.contains(['.', '/', '\\']) || Path::new(name).exists()) {
-            return self.open_file(Path::new(name), problem);
+        if is_built_in && problem.is_some() {
+            return Err(InputError::new("only an .xmpuzzle file has problems to pick from"));
         }
-        match problem {
-            Some(_) if is_built_in => {
-                Err(InputError::new("only an .xmpuzzle file has problems to pick from"))
-            }
-            _ => self.built_in(name),
-        }
-    }
 
-    pub fn open_file(&self, path: &Path, problem: Option<usize>) -> Loaded {
+        // Any other bare word is more likely a misspelt name than a missing file.
+        let path = Path::new(name);
+        let is_path = !is_built_in && (name.contains(['.', '/', '\\']) || path.exists());
+        if !is_path {
+            return self.built_in(name);
+        }
+
         let bytes = text::read_bytes(path, MAX_PUZZLE_FILE_BYTES)?;
-        self.read(&bytes, problem).map_err(|error| error.in_file(path))
+        self.read_named(Some(path), &bytes, problem).map_err(|error| error.in_file(path))
     }
 
     /// Reads the contents of a puzzle file.
     pub fn read(&self, bytes: &[u8], problem: Option<usize>) -> Loaded {
-        (self.reader_of(bytes)?.read)(bytes, problem)
+        self.read_named(None, bytes, problem)
     }
 
+    /// The puzzle of a stored file. A built-in one serves only if its definition is still the same.
     pub fn recreate(&self, source: &PuzzleSource) -> Loaded {
-        match (self.built_in(&source.id), &source.definition) {
-            (Ok(puzzle), _) if puzzle.source() == *source => Ok(puzzle),
-            (_, Some(definition)) => self.read(definition.as_bytes(), None),
-            (built_in, None) => built_in,
+        let built_in = self.built_in(&source.id);
+        let is_same = built_in.as_ref().is_ok_and(|puzzle| puzzle.source() == *source);
+        match &source.definition {
+            Some(definition) if !is_same => self.read(definition.as_bytes(), None),
+            _ => built_in,
         }
     }
 
-    pub(super) fn reader_of(&self, bytes: &[u8]) -> Result<&FileReader, InputError> {
-        if let Some(reader) = self.readers.iter().find(|reader| (reader.claims)(bytes)) {
-            return Ok(reader);
-        }
+    pub(super) fn read_named(&self, path: Option<&Path>, bytes: &[u8], problem: Option<usize>) -> Loaded {
         if bytes.len() as u64 > MAX_PUZZLE_FILE_BYTES {
             let limit = text::size(MAX_PUZZLE_FILE_BYTES);
             return Err(InputError::new(format!("the puzzle is larger than the limit of {limit}")));
         }
-        let fields: BTreeMap<String, IgnoredAny> = json::from_json5(&text::decode(bytes)?)?;
-        let has_key = |reader: &&FileReader| reader.keys.iter().any(|key| fields.contains_key(*key));
-        self.readers.iter().find(has_key).ok_or_else(|| {
-            let keys: Vec<&str> =
-                self.readers.iter().filter_map(|reader| reader.keys.first().copied()).collect();
-            InputError::new(format!("this is not a puzzle file: it has no `{}`", keys.join("` or `")))
+
+        let evidence = Evidence::new(path, bytes);
+        if let Some(reader) = self.readers.iter().find(|reader| evidence.shows_any(reader.signs)) {
+            return (reader.read)(bytes, problem);
+        }
+
+        // A fault may have hidden the key that would have told, and then the fault is the better message.
+        json::from_json5::<BTreeMap<String, IgnoredAny>>(&text::decode(bytes)?)?;
+        let keys: Vec<&str> = self.readers.iter().filter_map(FileReader::first_key).collect();
+        Err(InputError::new(format!("this is not a puzzle file: it has no `{}`", keys.join("` or `"))))
+    }
+}
+
+impl FileReader {
+    fn first_key(&self) -> Option<&'static str> {
+        self.signs.iter().find_map(|sign| match sign {
+            Sign::Key(key) => Some(*key),
+            _ => None,
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::model::Move;
 use crate::store::text::grouped;
 use crate::store::{InputError, excerpt};
 
-/// Word by word, so that no shorthand can expand and each distinct name is parsed once.
+/// Reads word by word, so that no shorthand can expand and each distinct name is parsed once.
 pub(super) struct MoveNames {
     puzzle: AnyPuzzle,
     known: HashMap<String, Move>,
@@ -19,24 +19,31 @@ impl MoveNames {
     }
 
     pub fn read(&mut self, names: &str, max_moves: usize) -> Result<Vec<Move>, InputError> {
-        let read_one = |(name, number): (&str, usize)| {
-            if number > max_moves {
+        let mut moves = Vec::new();
+        for name in names.split_whitespace() {
+            if moves.len() == max_moves {
+                let limit = grouped(max_moves);
+                return Err(InputError::new(format!("there are more moves than the limit of {limit}")));
+            }
+
+            let Some(mv) = self.named(name) else {
+                let (number, name) = (moves.len() + 1, excerpt(name));
                 return Err(InputError::new(format!(
-                    "there are more moves than the limit of {}",
-                    grouped(max_moves)
+                    "move {number}, `{name}`, is not one move of this puzzle"
                 )));
-            }
-            if let Some(mv) = self.known.get(name) {
-                return Ok(*mv);
-            }
-            match self.puzzle.parse_moves(name).as_deref() {
-                Ok([mv]) => Ok(*self.known.entry(name.to_owned()).or_insert(*mv)),
-                _ => Err(InputError::new(format!(
-                    "move {number}, `{}`, is not one move of this puzzle",
-                    excerpt(name)
-                ))),
-            }
-        };
-        names.split_whitespace().zip(1..).map(read_one).collect()
+            };
+            moves.push(mv);
+        }
+        Ok(moves)
+    }
+
+    fn named(&mut self, name: &str) -> Option<Move> {
+        if let Some(mv) = self.known.get(name) {
+            return Some(*mv);
+        }
+
+        let [mv] = self.puzzle.parse_moves(name).ok()?[..] else { return None };
+        self.known.insert(name.to_owned(), mv);
+        Some(mv)
     }
 }

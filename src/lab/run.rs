@@ -1,76 +1,16 @@
-//! What to run, and what a front knows of a run while it goes.
+//! Carrying out a run, and what a front knows of one while it goes.
 
 use std::sync::Arc;
 
-use super::{AnyPuzzle, AnySolver, Event, PoolClient, RunId, RunRecord, Status};
-use crate::solver::{Checked, Control, Goal, Limits, Pace, RunContext, Statistics};
-use crate::store::InputError;
-
-/// All that decides a run's result.
-#[derive(Clone)]
-pub(crate) struct RunSpec {
-    pub puzzle: AnyPuzzle,
-    /// The position as given. One that cannot be read gets an `invalid` record.
-    pub input: String,
-    /// The position's line in its file, for messages.
-    pub line: Option<usize>,
-    /// `NAME[:key=value,…]`.
-    pub solver: String,
-    pub goal: Goal,
-    pub limits: Limits,
-    pub seed: u64,
-    /// The most threads that it may use. They count against the pool.
-    pub threads: usize,
-    pub instance: u64,
-    pub repeat: u64,
-}
+use super::{AnySolver, Event, PoolClient, RunId, RunRecord, RunSpec, Status};
+use crate::solver::{Checked, Control, Pace, RunContext, Statistics};
 
 impl RunSpec {
-    /// One solution, on one thread, with no limits and the fixed seed.
-    pub fn new(puzzle: &AnyPuzzle, input: impl Into<String>, solver: impl Into<String>) -> Self {
-        Self {
-            puzzle: puzzle.clone(),
-            input: input.into(),
-            line: None,
-            solver: solver.into(),
-            goal: Goal::One,
-            limits: Limits::default(),
-            seed: 0,
-            threads: 1,
-            instance: 0,
-            repeat: 0,
-        }
-    }
-
-    /// The solver that it names, if that exists, takes those settings and can meet the goal.
-    pub fn validate(&self) -> Result<AnySolver, InputError> {
-        let solver = self.puzzle.solver(&self.solver)?;
-        if solver.info().meets(self.goal) {
-            return Ok(solver);
-        }
-
-        let asked = match self.goal {
-            Goal::One => "solve",
-            Goal::All => "list all solutions",
-            Goal::Count => "count solutions",
-            Goal::Estimate => "estimate the number of solutions",
-        };
-        let solvers = self.puzzle.solvers();
-        let able: Vec<&str> =
-            solvers.iter().filter(|info| info.meets(self.goal)).map(|info| info.id).collect();
-        let advice = if able.is_empty() {
-            "nor can any other solver of this puzzle".to_owned()
-        } else {
-            format!("use {}", able.join(" or "))
-        };
-        Err(InputError::new(format!("`{}` cannot {asked}; {advice}", solver.info().id)))
-    }
-
     /// Carries out the run on the calling thread, with the solver that [`Self::validate`] gave.
     pub fn execute(&self, solver: &AnySolver, context: &RunContext<'_>) -> RunRecord {
         match self.puzzle.state_of(&self.input) {
             Ok(start) => {
-                let outcome = solver.execute(&start, self, context);
+                let outcome = solver.execute(&start, self.goal, self.limits, self.seed, context);
                 RunRecord::of_outcome(self, &start, context.threads(), outcome)
             }
             Err(cause) => RunRecord::unstarted(self, Status::Invalid, Some(cause)),

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-#[allow(dead_code)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PuzzleInfo {
     /// The built-in name, or the name in the puzzle's file.
@@ -16,9 +15,6 @@ pub(crate) struct PuzzleInfo {
     /// Whether the answer is the path to a solved state, so that a shorter one is better.
     /// Otherwise the answer is the state reached, and the moves only spell it out.
     pub path_matters: bool,
-    /// The opposite of `needs_scramble`, until every file asks that or `path_matters`.
-    #[allow(dead_code)]
-    pub starts_empty: bool,
     pub wording: Wording,
     /// What users should know about this definition.
     pub notes: Vec<String>,
@@ -33,7 +29,6 @@ impl PuzzleInfo {
             length_unit: "moves",
             needs_scramble: true,
             path_matters: true,
-            starts_empty: false,
             wording: Wording::NEUTRAL,
             notes: Vec::new(),
         }

@@ -14,11 +14,3 @@ pub(crate) use info::{Figure, PuzzleInfo, Wording};
 pub(crate) use puzzle::{Position, Puzzle, Recipe};
 pub(crate) use random::{Rng, derive_seed, fresh_seed, seeded};
 pub(crate) use solution::{Move, Solution, Stage};
-
-// Old paths, until every file imports these from `capabilities`.
-#[allow(unused_imports)]
-pub(crate) use crate::capabilities::{
-    Assembly, Blueprint, Cell, ForeignSaves, Generator, Gesture, ImportedSave, ModelFormat, ModelSize, Part,
-    Patch, PieceFacts, Programme, Speedcubing, Tray, TrayContents, TrayPiece, TraySite, Turned, Voxel,
-    bounding_box, box_cells, transformations,
-};

@@ -12,9 +12,9 @@ pub(super) const COLOUR_PREFIX: &str = "appearance.colours.";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Looks {
     /// The designs' names, by the id of each puzzle that has a choice.
-    choices: BTreeMap<String, Vec<&'static str>>,
+    choices: BTreeMap<String, Vec<String>>,
     /// Each palette's swatches after the body.
-    palettes: BTreeMap<&'static str, Vec<Swatch>>,
+    palettes: BTreeMap<String, Vec<Swatch>>,
     /// A design's name, by puzzle id.
     chosen: BTreeMap<String, String>,
     /// By `palette.swatch`.
@@ -28,10 +28,12 @@ fn default_colour(swatch: &Swatch, colour_blind: bool) -> Colour {
 impl Looks {
     pub fn introduce(&mut self, puzzle_id: &str, designs: &[Design]) {
         if designs.len() > 1 {
-            self.choices.insert(puzzle_id.to_owned(), designs.iter().map(|design| design.name).collect());
+            self.choices
+                .insert(puzzle_id.to_owned(), designs.iter().map(|design| design.name.clone()).collect());
         }
         for design in designs {
-            self.palettes.insert(design.palette_name, design.palette.iter().skip(1).cloned().collect());
+            self.palettes
+                .insert(design.palette_name.clone(), design.palette.iter().skip(1).cloned().collect());
         }
     }
 
@@ -40,7 +42,7 @@ impl Looks {
     }
 
     pub fn design(&self, puzzle_id: &str, designs: &[Design]) -> usize {
-        index_of(self.chosen.get(puzzle_id), designs.iter().map(|design| design.name))
+        index_of(self.chosen.get(puzzle_id), designs.iter().map(|design| design.name.as_str()))
     }
 
     pub fn palette(&self, design: &Design, colour_blind: bool) -> Vec<Colour> {
@@ -61,13 +63,13 @@ impl Looks {
     fn describe_designs(&mut self, form: &mut Form) {
         for (puzzle_id, names) in &self.choices {
             let key = format!("{DESIGN_PREFIX}{puzzle_id}");
-            let options: Vec<(&str, usize)> = names.iter().copied().zip(0..).collect();
-            let before = index_of(self.chosen.get(puzzle_id), names.iter().copied());
+            let options: Vec<(&str, usize)> = names.iter().map(String::as_str).zip(0..).collect();
+            let before = index_of(self.chosen.get(puzzle_id), names.iter().map(String::as_str));
 
             let mut index = before;
             form.choice(&key, "How the puzzle is drawn.", &mut index, &options);
             if index != before {
-                self.chosen.insert(puzzle_id.clone(), names[index].to_owned());
+                self.chosen.insert(puzzle_id.clone(), names[index].clone());
             }
         }
     }

@@ -15,7 +15,6 @@ pub(crate) fn info(id: String, title: String, notes: Vec<String>) -> PuzzleInfo 
         length_unit: "placements",
         needs_scramble: false,
         path_matters: false,
-        starts_empty: true,
         wording: WORDING,
         notes,
         ..PuzzleInfo::new(id, title)

@@ -12,7 +12,3 @@ mod text;
 pub(crate) use mesh::{Mesh, Slot, Vertex};
 pub(crate) use net::{Net, NetLabel, NetLine, NetPolygon, box_round};
 pub(crate) use shape::{Design, Hit, Instance, Label, Motion, Pose, Shape, Swatch};
-
-// Old paths, until every file imports these from `capabilities`.
-#[allow(unused_imports)]
-pub(crate) use crate::capabilities::{PaintFault, Painting};

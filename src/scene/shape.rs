@@ -18,16 +18,16 @@ pub(crate) struct Swatch {
 /// One look of a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Design {
-    pub name: &'static str,
+    pub name: String,
     /// Designs with the same palette name share their colour preferences.
-    pub palette_name: &'static str,
+    pub palette_name: String,
     /// Indexed by slot, so the body comes first.
     pub palette: Vec<Swatch>,
 }
 
 impl Design {
-    pub fn new(name: &'static str, palette_name: &'static str, palette: Vec<Swatch>) -> Self {
-        Self { name, palette_name, palette }
+    pub fn new(name: impl Into<String>, palette_name: impl Into<String>, palette: Vec<Swatch>) -> Self {
+        Self { name: name.into(), palette_name: palette_name.into(), palette }
     }
 }
 

@@ -74,7 +74,7 @@ pub(crate) fn check_version(what: &str, found: u32, newest: u32) -> Result<(), I
 }
 
 /// Refuses brackets nested past [`MAX_NESTING`], not counting those in strings and comments.
-fn check_nesting(text: &str) -> Result<(), InputError> {
+pub(crate) fn check_nesting(text: &str) -> Result<(), InputError> {
     let mut depth = 0_usize;
     let mut rest = text.chars();
     while let Some(c) = rest.next() {

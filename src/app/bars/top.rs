@@ -111,7 +111,7 @@ fn puzzle_items(ui: &mut Ui, view: &View, actions: &mut Actions) {
             Err(_) => id.to_owned(),
         };
         if ui.selectable_label(id == view.puzzle.info().id, title).on_hover_text(id).clicked() {
-            actions.push(Change::BuiltIn(id));
+            actions.push(Change::BuiltIn(id.to_owned()));
         }
     }
 

@@ -274,12 +274,12 @@ fn design_menu(ui: &mut Ui, view: &View, actions: &mut Actions) {
     let display = view.display;
     let menu = ui.menu_button("Design", |ui| {
         for (index, design) in display.designs.iter().enumerate() {
-            if ui.radio(index == display.design, design.name).clicked() {
-                actions.set_preference(&Preferences::design_key(&view.puzzle.info().id), design.name);
+            if ui.radio(index == display.design, &design.name).clicked() {
+                actions.set_preference(&Preferences::design_key(&view.puzzle.info().id), &design.name);
             }
         }
     });
-    let current = display.designs[display.design].name;
+    let current = &display.designs[display.design].name;
     menu.response.on_hover_text(format!("How the puzzle is drawn: now {current}."));
 }
 

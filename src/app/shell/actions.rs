@@ -98,7 +98,7 @@ impl Shell {
             Action::Fail(error) => return Err(error),
 
             Action::Ask(request) => self.dialogs.ask(context, request),
-            Action::OpenFile(path) => self.files.open(context, path),
+            Action::OpenFile(path) => self.files.open(context, &self.workspace.catalog, path),
             Action::Write(path, write) => self.files.write(context, path, write),
         }
         Ok(())

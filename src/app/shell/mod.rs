@@ -297,7 +297,7 @@ fn opening_actions(launch: &Launch, has_stored_layout: bool, faults: Vec<InputEr
     }
     if let Some(path) = &launch.file {
         match launch.catalog.ids().find(|id| path.as_os_str() == *id) {
-            Some(id) => actions.push(Change::BuiltIn(id)),
+            Some(id) => actions.push(Change::BuiltIn(id.to_owned())),
             None => actions.push(Action::OpenFile(path.clone())),
         }
     }

@@ -6,6 +6,7 @@ mod files;
 mod packing;
 mod panels;
 mod results;
+mod shapeless;
 mod solving;
 mod tiles;
 mod transformations;

@@ -84,8 +84,8 @@ fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
     bench.act(Command::ToEnd);
 
     // Coming back from another puzzle, the full board is the position to count from.
-    bench.act(Change::BuiltIn("bedlam"));
-    bench.act(Change::BuiltIn("soma"));
+    bench.act(Change::BuiltIn("bedlam".to_owned()));
+    bench.act(Change::BuiltIn("soma".to_owned()));
     bench.click("Count");
     bench.act(Command::Solve);
     bench.wait_for(|bench| is_idle(bench) && bench.shows("which is solved already"));

@@ -13,8 +13,8 @@ fn every_puzzle_and_every_panel_draws_and_the_window_comes_to_rest() {
     let mut bench = Bench::open(home.path(), "cube");
     let panels = crate::app::panels::all();
     let mut kinds_seen = Vec::new();
-    for id in bench.workspace().catalog.ids().collect::<Vec<_>>() {
-        bench.act(Change::BuiltIn(id));
+    for id in bench.workspace().catalog.clone().ids() {
+        bench.act(Change::BuiltIn(id.to_owned()));
         let puzzle = bench.workspace().puzzle().clone();
         let offered: Vec<&str> =
             panels.iter().filter(|panel| panel.applies(&puzzle)).map(|panel| panel.id()).collect();

@@ -85,11 +85,11 @@ fn switching_puzzle_in_mid_animation_keeps_each_stack() {
     bench.fill("Position or moves", "R U F D L B R2 U2 F2 D2");
     bench.click("Add");
     assert!(bench.workspace().player.is_moving());
-    bench.act(Change::BuiltIn("pentultimate"));
+    bench.act(Change::BuiltIn("pentultimate".to_owned()));
     bench.set_position("A B'");
     bench.set_position("R U");
     assert!(bench.shows("another puzzle") && bench.moves_made() == "A B'");
-    bench.act(Change::BuiltIn("cube"));
+    bench.act(Change::BuiltIn("cube".to_owned()));
     assert_eq!(bench.moves_made(), "R U F D L B R2 U2 F2 D2");
 }
 

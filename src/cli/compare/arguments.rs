@@ -6,8 +6,8 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::cli::options::LimitArguments;
 use crate::cli::report::MeasureArgument;
-use crate::lab::Catalog;
 use crate::lab::experiment::{EntrantSpec, Experiment, Instances, Plan, SettingSweep, Shard, Turns, shipped};
+use crate::lab::{self, Catalog, FileKind};
 use crate::store::InputError;
 
 const EXAMPLES: &str = "\
@@ -102,7 +102,7 @@ impl<'a> CompareSubject<'a> {
     pub fn identify(text: &'a str, catalog: &Catalog) -> Self {
         let path = Path::new(text);
         let is_built_in = catalog.ids().any(|id| id == text);
-        if !is_built_in && Experiment::is_file(path) {
+        if !is_built_in && lab::identify(catalog, path) == Ok(FileKind::Experiment) {
             return Self::ExperimentFile(path);
         }
         match shipped::named(text) {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::shape::{ErasedShape, OwnShape, TextShape};
-use super::{AnyPuzzle, AnySolver, ErasedPuzzle, ErasedSolver};
-use crate::lab::{PuzzleSource, RunSpec};
+use super::{AnyPuzzle, AnySolver, ErasedPuzzle, ErasedSolver, PuzzleSource};
 use crate::model::{AnyState, Capabilities, Figure, Move, Position, Puzzle, PuzzleInfo, Recipe, Rng};
 use crate::scene::Shape;
 use crate::settings::{Entry, SolverName};
-use crate::solver::{self, Halt, Outcome, Probe, RunContext, Solver, SolverInfo, TableCache, Task};
+use crate::solver::{
+    self, Goal, Halt, Limits, Outcome, Probe, RunContext, Solver, SolverInfo, TableCache, Task,
+};
 use crate::store::{InputError, excerpt, suggestion};
 
 /// Makes a solver for a puzzle, with the settings that its name gives.
@@ -244,8 +245,14 @@ impl<P: Puzzle, S: Solver<P>> ErasedSolver for BoundSolver<P, S> {
         self.solver.prepare(&self.puzzle, cache, probe).map(drop)
     }
 
-    fn execute(&self, start: &AnyState, spec: &RunSpec, context: &RunContext<'_>) -> Outcome {
-        let (goal, limits, seed) = (spec.goal, spec.limits, spec.seed);
+    fn execute(
+        &self,
+        start: &AnyState,
+        goal: Goal,
+        limits: Limits,
+        seed: u64,
+        context: &RunContext<'_>,
+    ) -> Outcome {
         let task = Task { puzzle: &*self.puzzle, start: start.downcast(), goal, limits, seed };
         solver::execute(&self.solver, &task, context)
     }

@@ -5,21 +5,27 @@ mod shape;
 
 use std::sync::Arc;
 
-use glam::Quat;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use builder::PuzzleBuilder;
 use shape::ErasedShape;
 
-use super::{PuzzleSource, RunSpec};
 use crate::model::{AnyState, Capabilities, Figure, Move, Position, PuzzleInfo, Recipe, Rng};
-use crate::scene::{Design, Hit, Mesh, Motion, Net, Pose};
 use crate::settings::Entry;
-use crate::solver::{Halt, Outcome, Probe, RunContext, SolverInfo, TableCache};
+use crate::solver::{Goal, Halt, Limits, Outcome, Probe, RunContext, SolverInfo, TableCache};
 use crate::store::InputError;
 
 pub(crate) type AnyPuzzle = Arc<dyn ErasedPuzzle>;
 pub(crate) type AnySolver = Box<dyn ErasedSolver>;
+
+/// What a file stores in order to recreate a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PuzzleSource {
+    pub id: String,
+    /// The text of its puzzle file, unless the id alone is enough.
+    pub definition: Option<String>,
+}
 
 /// The methods of `Puzzle`, which documents them, with the puzzle's shape and solvers.
 pub(crate) trait ErasedPuzzle: Send + Sync {
@@ -53,41 +59,6 @@ pub(crate) trait ErasedPuzzle: Send + Sync {
     fn parse_solution(&self, start: &AnyState, solution: &Value) -> Result<Vec<Move>, InputError>;
     fn record_fields(&self, end: &AnyState, counters: &[(String, u64)]) -> Map<String, Value>;
 
-    // Old names, until every file asks `shape()`.
-    #[allow(dead_code)]
-    fn designs(&self) -> Vec<Design> {
-        self.shape().designs()
-    }
-    #[allow(dead_code)]
-    fn meshes(&self, design: usize) -> Vec<Mesh> {
-        self.shape().meshes(design)
-    }
-    #[allow(dead_code)]
-    fn pose(&self, design: usize, state: &AnyState, motion: Option<Motion>) -> Pose {
-        self.shape().pose(design, state, motion)
-    }
-    #[allow(dead_code)]
-    fn net(&self, design: usize, state: &AnyState) -> Net {
-        self.shape().net(design, state)
-    }
-    #[allow(dead_code)]
-    fn moves_at(&self, state: &AnyState, hit: Hit) -> Vec<Move> {
-        self.shape().moves_at(state, hit)
-    }
-    #[allow(dead_code)]
-    fn resting_views(&self) -> Vec<Quat> {
-        self.shape().resting_views()
-    }
-    #[allow(dead_code)]
-    fn sites_of(&self, mv: Move) -> Vec<u32> {
-        self.shape().sites_of(mv)
-    }
-    #[allow(dead_code)]
-    fn move_duration(&self, mv: Move) -> f32 {
-        self.shape().move_duration(mv)
-    }
-    // End of old names.
-
     /// The default comes first.
     fn solvers(&self) -> Vec<SolverInfo>;
     /// The solver that `NAME[:key=value,…]` names, with those settings.
@@ -102,5 +73,12 @@ pub(crate) trait ErasedSolver: Send + Sync {
     #[allow(dead_code)]
     fn check_ready(&self) -> Result<(), InputError>;
     fn prepare(&self, cache: &TableCache, probe: &mut Probe) -> Result<(), Halt>;
-    fn execute(&self, start: &AnyState, spec: &RunSpec, context: &RunContext<'_>) -> Outcome;
+    fn execute(
+        &self,
+        start: &AnyState,
+        goal: Goal,
+        limits: Limits,
+        seed: u64,
+        context: &RunContext<'_>,
+    ) -> Outcome;
 }

@@ -21,21 +21,6 @@ impl Experiment {
         Ok(experiment)
     }
 
-    /// Whether text means to be an experiment rather than a puzzle or a save, however faulty it is.
-    pub fn is_text(text: &str) -> bool {
-        let is_key = |(at, key): (usize, &str)| {
-            let follows_gap = text[..at].ends_with(|c: char| c.is_whitespace() || "{,\"'".contains(c));
-            follows_gap
-                && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with(':')
-        };
-        let has_key = |key: &str| text.match_indices(key).any(is_key);
-        text.contains('{') && (has_key("solvers") || has_key("instances")) && !has_key("instances_are")
-    }
-
-    pub fn is_file(path: &Path) -> bool {
-        path.is_file() && read_text(path, MAX_FILE_BYTES).is_ok_and(|text| Self::is_text(&text))
-    }
-
     /// The paths in the file are taken from the file's own folder.
     pub fn read(path: &Path, catalog: &Catalog) -> Result<Self, InputError> {
         let text = read_text(path, MAX_FILE_BYTES)?;

@@ -4,21 +4,25 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::lines::{filler, read_preamble, trimmed};
-use super::{Gatherer, Remark};
+use super::collector::{Collector, Remark, filler, trimmed};
+use super::lines::read_preamble;
 use crate::store::InputError;
 
-/// As [`name_of`] leaves them.
+/// Column names are spelt here as [`column_name`] leaves them.
 const SCRAMBLE_NAMES: [&str; 4] = ["scramble", "scrambles", "position", "facelets"];
 const EVENT_NAME: &str = "eventid";
+const DELIMITERS: [u8; 3] = *b"\t;,";
 /// How far down a header may be, below titles and comments.
 const HEADER_LINES: usize = 50;
+/// Each quoted row refills the parser's buffer, so the buffer is about a row long.
+const ROW_BUFFER_BYTES: usize = 256;
 
 pub(super) struct Header {
     /// From 0.
     line_index: usize,
     delimiter: u8,
     names: Vec<String>,
+    scramble_column: usize,
 }
 
 impl Header {
@@ -30,23 +34,34 @@ impl Header {
             if filler(line).is_some() && !is_numbering {
                 continue;
             }
-            let split_by = |delimiter| Self { line_index, delimiter, names: names_of(line, delimiter) };
-            let mut headers = [b'\t', b';', b','].map(split_by).into_iter();
-            let header = headers
-                .find(|header| header.scramble_name().is_some() && (is_first || header.names.len() > 1));
-            if header.is_some() {
-                return header;
+
+            for delimiter in DELIMITERS {
+                // A lone word further down is a title in a plain list, not a header.
+                if let Some(header) = Self::parse(line, line_index, delimiter)
+                    && (is_first || header.names.len() > 1)
+                {
+                    return Some(header);
+                }
             }
             is_first = false;
         }
         None
     }
 
-    fn scramble_name(&self) -> Option<&'static str> {
-        SCRAMBLE_NAMES.into_iter().find(|wanted| self.names.iter().any(|name| name == wanted))
+    /// `None` unless the line names a column of scrambles.
+    fn parse(line: &str, line_index: usize, delimiter: u8) -> Option<Self> {
+        let mut parser = csv_parser(delimiter);
+        *parser.get_mut() = Cursor::new(line.as_bytes());
+        let cells = parser.records().next()?.ok()?;
+
+        let names: Vec<String> = cells.iter().map(|cell| column_name(cell).collect()).collect();
+        let scramble_column =
+            SCRAMBLE_NAMES.iter().find_map(|wanted| names.iter().position(|name| name == wanted))?;
+        Some(Self { line_index, delimiter, names, scramble_column })
     }
 
-    fn column(&self, wanted: &str) -> Result<Option<usize>, InputError> {
+    /// The column of that name. Two of them are an error, since either could be meant.
+    fn only_column(&self, wanted: &str) -> Result<Option<usize>, InputError> {
         let mut columns = (0..self.names.len()).filter(|column| self.names[*column] == wanted);
         match (columns.next(), columns.next()) {
             (Some(first), Some(second)) => {
@@ -58,103 +73,140 @@ impl Header {
     }
 }
 
-pub(super) fn read(text: &str, header: &Header, list: &mut Gatherer) -> Result<(), InputError> {
-    let scramble_column = header.column(header.scramble_name().unwrap_or_default())?.unwrap_or(0);
-    let event_column = header.column(EVENT_NAME)?.filter(|_| list.events.is_some());
-    let mut rows =
-        Rows { rest: text, line: 1, parser: csv_parser(header.delimiter), delimiter: header.delimiter };
+pub(super) fn read(text: &str, header: &Header, list: &mut Collector) -> Result<(), InputError> {
+    header.only_column(&header.names[header.scramble_column])?;
+    let event_column = header.only_column(EVENT_NAME)?.filter(|_| list.has_events());
+
+    let mut rows = RowReader::new(text, header.delimiter);
     for _ in 0..header.line_index {
-        read_preamble(rows.line, rows.take(0), list);
+        read_preamble(rows.line, rows.take_line(), list);
     }
     list.remark(Remark::Heading, rows.line);
-    rows.take(0);
-    let mut row = StringRecord::new();
-    while !rows.rest.is_empty() {
+    rows.take_line();
+
+    let mut cells = StringRecord::new();
+    while let Some(next_line) = rows.peek_line() {
         let line = rows.line;
-        if let Some(filler) = filler(rows.rest.lines().next().unwrap_or_default()) {
+        if let Some(filler) = filler(next_line) {
             list.remark(filler, line);
-            rows.take(0);
-            continue;
-        }
-        let whole = rows.read(&mut row)?;
-        if whole.trim_end().contains('\n') {
-            list.remark(Remark::Spanning, line);
-        }
-        let cell = |column: usize| trimmed(row.get(column).unwrap_or_default());
-        let is_too_long = (header.names.len()..row.len()).any(|column| !cell(column).is_empty());
-        if is_too_long || row.len() <= header.names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) {
-            list.remark(Remark::Ragged, line);
-        }
-        if name_of(cell(scramble_column)).eq(header.names[scramble_column].chars()) {
-            list.remark(Remark::Heading, line);
-        } else if is_too_long {
-            // Unquoted separators have shifted the cells, so no one of them can be trusted.
-            list.add(line, whole);
-        } else if let Some(event_id) = event_column.map(cell).filter(|event_id| !event_id.is_empty()) {
-            list.add_of_event(line, event_id, cell(scramble_column));
+            rows.take_line();
         } else {
-            list.add(line, cell(scramble_column));
+            let text = rows.take_row(&mut cells)?;
+            TableRow { line, text, cells: &cells }.add_to(list, header, event_column);
         }
     }
     Ok(())
 }
 
+struct TableRow<'a> {
+    line: usize,
+    text: &'a str,
+    cells: &'a StringRecord,
+}
+
+impl TableRow<'_> {
+    /// A cell that is missing counts as empty.
+    fn cell(&self, column: usize) -> &str {
+        trimmed(self.cells.get(column).unwrap_or(""))
+    }
+
+    fn add_to(&self, list: &mut Collector, header: &Header, event_column: Option<usize>) {
+        if self.text.trim_end().contains('\n') {
+            list.remark(Remark::Spanning, self.line);
+        }
+
+        let is_too_long = (header.names.len()..self.cells.len()).any(|column| !self.cell(column).is_empty());
+        let is_too_short = header.names.iter().skip(self.cells.len()).any(|name| !name.is_empty());
+        if is_too_long || is_too_short {
+            list.remark(Remark::Ragged, self.line);
+        }
+
+        let scramble = self.cell(header.scramble_column);
+        let event_id = event_column.map(|column| self.cell(column)).filter(|id| !id.is_empty());
+        if column_name(scramble).eq(header.names[header.scramble_column].chars()) {
+            // Files that were joined repeat their header.
+            list.remark(Remark::Heading, self.line);
+        } else if is_too_long {
+            // Unquoted separators have shifted the cells, so no one of them can be trusted.
+            list.add(self.line, self.text);
+        } else if let Some(event_id) = event_id {
+            list.add_of_event(self.line, event_id, scramble);
+        } else {
+            list.add(self.line, scramble);
+        }
+    }
+}
+
 /// Walks the text itself, since the CSV reader would drop blank lines uncounted.
-struct Rows<'a> {
+struct RowReader<'a> {
     rest: &'a str,
+    /// The number of the line with which `rest` begins.
     line: usize,
     parser: csv::Reader<Cursor<&'a [u8]>>,
     delimiter: u8,
 }
 
-impl<'a> Rows<'a> {
-    /// Takes whole lines: the first, and as many more as hold `bytes`.
-    fn take(&mut self, bytes: usize) -> &'a str {
-        let from = bytes.saturating_sub(1).min(self.rest.len());
-        let newline = self.rest.as_bytes()[from..].iter().position(|byte| *byte == b'\n');
-        let (taken, rest) = self.rest.split_at(newline.map_or(self.rest.len(), |at| from + at + 1));
-        (self.rest, self.line) = (rest, self.line + taken.matches('\n').count());
+impl<'a> RowReader<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        Self { rest: text, line: 1, parser: csv_parser(delimiter), delimiter }
+    }
+
+    fn peek_line(&self) -> Option<&'a str> {
+        self.rest.lines().next()
+    }
+
+    fn take_line(&mut self) -> &'a str {
+        self.take_through(0)
+    }
+
+    /// Takes whole lines, up to and including the one that holds the byte at `offset`.
+    fn take_through(&mut self, offset: usize) -> &'a str {
+        let end = match self.rest.as_bytes()[offset..].iter().position(|byte| *byte == b'\n') {
+            Some(distance) => offset + distance + 1,
+            None => self.rest.len(),
+        };
+
+        let (taken, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        self.line += taken.matches('\n').count();
         taken
     }
 
-    /// Splits the next row into `row`, and returns its text.
-    fn read(&mut self, row: &mut StringRecord) -> Result<&'a str, InputError> {
-        let (line, first_line) = (self.line, self.rest.lines().next().unwrap_or_default());
-        if !first_line.contains('"') {
-            row.clear();
-            row.extend(first_line.split(char::from(self.delimiter)));
-            return Ok(self.take(0));
+    /// Splits the next row into `cells`, and returns its text.
+    fn take_row(&mut self, cells: &mut StringRecord) -> Result<&'a str, InputError> {
+        let line = self.line;
+        if let Some(plain) = self.peek_line().filter(|next| !next.contains('"')) {
+            cells.clear();
+            cells.extend(plain.split(char::from(self.delimiter)));
+            return Ok(self.take_line());
         }
-        let located = |cause: csv::Error| InputError::new(cause.to_string()).at_line(line);
+
+        // Building a parser is slow, so the one parser is pointed at the rest of the text.
         *self.parser.get_mut() = Cursor::new(self.rest.as_bytes());
-        self.parser.seek_raw(SeekFrom::Start(0), csv::Position::new()).map_err(located)?;
-        self.parser.read_record(row).map_err(located)?;
-        let whole = self.take(self.parser.position().byte() as usize);
+        let rewound = self.parser.seek_raw(SeekFrom::Start(0), csv::Position::new());
+        let read = rewound.and_then(|()| self.parser.read_record(cells));
+        read.map_err(|cause| InputError::new(cause.to_string()).at_line(line))?;
+        let bytes_read = (self.parser.position().byte() as usize).min(self.rest.len());
+        let text = self.take_through(bytes_read.saturating_sub(1));
+
         // A quote left open swallows the rows after it, up to the end or to the next quote.
-        let is_open = whole.matches('"').count() % 2 == 1 && row.iter().any(|cell| cell.contains('\n'));
-        if is_open {
-            Err(InputError::new("a quote in this row is never closed").at_line(line))
-        } else {
-            Ok(whole)
+        let has_odd_quotes = text.matches('"').count() % 2 == 1;
+        if has_odd_quotes && cells.iter().any(|cell| cell.contains('\n')) {
+            return Err(InputError::new("a quote in this row is never closed").at_line(line));
         }
+        Ok(text)
     }
 }
 
 fn csv_parser<'a>(delimiter: u8) -> csv::Reader<Cursor<&'a [u8]>> {
-    // Each quoted row refills the buffer, so it is about a row long.
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(256);
+    builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(ROW_BUFFER_BYTES);
     builder.from_reader(Cursor::default())
 }
 
-fn names_of(line: &str, delimiter: u8) -> Vec<String> {
-    let mut parser = csv_parser(delimiter);
-    *parser.get_mut() = Cursor::new(line.as_bytes());
-    let cells = parser.records().next().and_then(Result::ok).unwrap_or_default();
-    cells.iter().map(|cell| name_of(cell).collect()).collect()
-}
-
-/// In lower case, without blanks, quotes or underscores.
-fn name_of(cell: &str) -> impl Iterator<Item = char> {
-    trimmed(cell).chars().filter(|c| c.is_alphanumeric() || ",;\t".contains(*c)).flat_map(char::to_lowercase)
+/// In lower case, without blanks, quotes or underscores. Delimiters stay, so that a line split by
+/// the wrong one matches no name.
+fn column_name(cell: &str) -> impl Iterator<Item = char> {
+    let kept = trimmed(cell).chars().filter(|c| c.is_alphanumeric() || ",;\t".contains(*c));
+    kept.flat_map(char::to_lowercase)
 }

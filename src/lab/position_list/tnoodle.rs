@@ -4,66 +4,66 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::Gatherer;
-use super::lines::filler;
+use super::collector::Collector;
 use crate::store::InputError;
 
-/// The whole file, or the WCIF object inside it.
+/// The whole file, or the `wcif` object inside it. WCIF is the WCA's competition interchange format.
 #[derive(Deserialize)]
-struct Export<'a> {
+struct Wcif<'a> {
     #[serde(borrow)]
-    wcif: Option<Box<Export<'a>>>,
+    wcif: Option<Box<Wcif<'a>>>,
     #[serde(borrow, default)]
-    events: Vec<Event<'a>>,
+    events: Vec<WcifEvent<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Event<'a> {
+struct WcifEvent<'a> {
     id: String,
     #[serde(borrow)]
-    rounds: Option<Vec<Round<'a>>>,
+    rounds: Option<Vec<WcifRound<'a>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Round<'a> {
+struct WcifRound<'a> {
     #[serde(borrow)]
-    scramble_sets: Option<Vec<ScrambleSet<'a>>>,
+    scramble_sets: Option<Vec<WcifScrambleSet<'a>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct ScrambleSet<'a> {
+struct WcifScrambleSet<'a> {
     #[serde(borrow)]
-    scrambles: Vec<Scramble<'a>>,
+    scrambles: Vec<WcifScramble<'a>>,
     #[serde(borrow)]
-    extra_scrambles: Option<Vec<Scramble<'a>>>,
+    extra_scrambles: Option<Vec<WcifScramble<'a>>>,
 }
 
-/// Borrowed unless it has escapes, and so it knows its place in the file.
+/// Borrowed from the file's text unless it has escapes, so that its address gives its line.
 #[derive(Deserialize)]
-struct Scramble<'a>(#[serde(borrow)] Cow<'a, str>);
+struct WcifScramble<'a>(#[serde(borrow)] Cow<'a, str>);
 
-pub(super) fn is_export(text: &str) -> bool {
-    let first = text.lines().find(|line| filler(line).is_none()).unwrap_or_default();
-    first.trim_start().starts_with('{') && (text.contains("\"wcif\"") || text.contains("\"events\""))
+impl<'a> WcifEvent<'a> {
+    fn scrambles(&self) -> Vec<&WcifScramble<'a>> {
+        let mut scrambles = Vec::new();
+        for round in self.rounds.iter().flatten() {
+            for set in round.scramble_sets.iter().flatten() {
+                scrambles.extend(&set.scrambles);
+                scrambles.extend(set.extra_scrambles.iter().flatten());
+            }
+        }
+        scrambles
+    }
 }
 
-pub(super) fn read(text: &str, list: &mut Gatherer) -> Result<(), InputError> {
-    let export: Export = serde_json::from_str(text).map_err(|cause| {
-        let message = cause.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-        InputError::new(format!("not a TNoodle file: {message}"))
-            .at_line(cause.line())
-            .at_column(cause.column())
-    })?;
+pub(super) fn read(text: &str, list: &mut Collector) -> Result<(), InputError> {
+    let file: Wcif = serde_json::from_str(text).map_err(|cause| refusal(&cause))?;
+    let events = &file.wcif.as_deref().unwrap_or(&file).events;
+
     let line_starts: Vec<usize> = text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
     let mut line = 1;
-    for event in &export.wcif.as_deref().unwrap_or(&export).events {
-        let sets = event.rounds.iter().flatten().flat_map(|round| round.scramble_sets.iter().flatten());
-        for Scramble(scramble) in
-            sets.flat_map(|set| set.scrambles.iter().chain(set.extra_scrambles.iter().flatten()))
-        {
+    for event in events {
+        for WcifScramble(scramble) in event.scrambles() {
             // One with escapes is put down to the line of the scramble before it.
             if let Cow::Borrowed(part) = scramble {
                 let offset = part.as_ptr().addr() - text.as_ptr().addr();
@@ -73,4 +73,12 @@ pub(super) fn read(text: &str, list: &mut Gatherer) -> Result<(), InputError> {
         }
     }
     Ok(())
+}
+
+fn refusal(cause: &serde_json::Error) -> InputError {
+    // The parser ends its message with the place, which an `InputError` holds apart.
+    let message = cause.to_string();
+    let place = format!(" at line {} column {}", cause.line(), cause.column());
+    let message = format!("not a TNoodle file: {}", message.trim_end_matches(&place));
+    InputError::new(message).at_line(cause.line()).at_column(cause.column())
 }

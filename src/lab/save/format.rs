@@ -50,14 +50,6 @@ impl SaveFormat {
         format.ok_or_else(|| InputError::new("a save must end in .bc, .json, .json5 or .ron").in_file(path))
     }
 
-    /// Whether the bytes bear our mark, however damaged they are otherwise.
-    pub(in crate::lab) fn is_ours(self, bytes: &[u8]) -> bool {
-        match self {
-            Self::Bincode => bytes.starts_with(MAGIC) || MAGIC.starts_with(bytes),
-            _ => text::decode(bytes).is_ok_and(|text| text.contains(MARK)),
-        }
-    }
-
     pub(super) fn encode(self, save: &SaveV1) -> Result<Vec<u8>, InputError> {
         self.try_encode(save).map_err(|cause| InputError::new(format!("cannot encode the save: {cause}")))
     }

@@ -39,22 +39,18 @@ impl Save {
     /// In the format that the extension names, replacing any file there in one step.
     pub fn write(&self, path: &Path) -> Result<(), InputError> {
         let bytes = SaveFormat::of(path)?.encode(&SaveV1::of(self)).map_err(|error| error.in_file(path))?;
-        if bytes.len() as u64 > MAX_SAVE_BYTES {
-            let message =
-                format!("the save would be larger than the limit of {}", text::size(MAX_SAVE_BYTES));
-            return Err(InputError::new(message).in_file(path));
-        }
+        check_size(&bytes, "would be").map_err(|error| error.in_file(path))?;
         write_atomic(path, &bytes)
     }
 
     /// Reads the contents of a save, as [`Save::read`] does.
     pub fn decode(catalog: &Catalog, bytes: &[u8], format: SaveFormat) -> Result<Self, InputError> {
-        if !format.is_ours(bytes)
-            && let Some(imported) = Self::import(catalog, bytes, format)
-        {
-            return imported;
+        check_size(bytes, "is")?;
+        match format.decode(bytes) {
+            Ok(stored) => stored.open(catalog),
+            // What is not a save of ours may be another program's.
+            Err(refusal) => Self::import(catalog, bytes, format).unwrap_or(Err(refusal)),
         }
-        format.decode(bytes)?.open(catalog)
     }
 
     /// `None` unless a built-in puzzle knows the file as another program's save.
@@ -78,4 +74,12 @@ impl Save {
             imported.world_from_view.map(|world_from_view| SavedCamera { world_from_view, zoom: 1.0 });
         Ok(Self { stack, camera })
     }
+}
+
+fn check_size(bytes: &[u8], verb: &str) -> Result<(), InputError> {
+    if bytes.len() as u64 > MAX_SAVE_BYTES {
+        let limit = text::size(MAX_SAVE_BYTES);
+        return Err(InputError::new(format!("the save {verb} larger than the limit of {limit}")));
+    }
+    Ok(())
 }

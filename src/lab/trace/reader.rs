@@ -5,6 +5,7 @@ use std::path::Path;
 use super::limits::{MAX_PATH_MOVES, MAX_PHASES, MAX_TRACE_BYTES, Truncation};
 use super::timeline::Timeline;
 use super::version1::{EventV1, HeaderV1, MARK, VERSION};
+use crate::lab::signs::{Evidence, Sign};
 use crate::lab::{Catalog, MoveNames, PuzzleSource, RunRecord, RunSpec, Status};
 use crate::solver::{DepthRow, MAX_CUT_CAUSES, Phase, SearchTree, Statistics, TreeRecorder, Visit};
 use crate::store::text::{self, grouped};
@@ -23,11 +24,6 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-    /// Whether a file that begins so is a trace.
-    pub fn is_marked(head: &str) -> bool {
-        head.lines().next().is_some_and(|line| line.contains(MARK))
-    }
-
     pub fn read(catalog: &Catalog, path: &Path) -> Result<Self, InputError> {
         let text = text::read_text(path, MAX_TRACE_BYTES)?;
         Self::parse(catalog, &text).map_err(|error| error.in_file(path))
@@ -78,7 +74,7 @@ struct TraceReader {
 
 impl TraceReader {
     fn new(catalog: &Catalog, header: &str) -> Result<Self, InputError> {
-        if !Trace::is_marked(header) {
+        if !Evidence::new(None, header.as_bytes()).shows_any(&[Sign::Format(MARK)]) {
             return Err(InputError::new("this is not a trace: its header is wrong"));
         }
         json::check_version("trace", json::version_of(header)?.unwrap_or(0), VERSION)?;

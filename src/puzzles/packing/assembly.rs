@@ -5,8 +5,7 @@ use num_bigint::BigUint;
 use super::geometry::Isometry;
 use super::{Packing, file, palette};
 use crate::capabilities::{Assembly, Blueprint, PieceFacts, Turned};
-use crate::model::Puzzle;
-use crate::store::InputError;
+use crate::model::AnyState;
 
 impl Assembly for Packing {
     fn blueprint(&self) -> &Blueprint {
@@ -50,8 +49,8 @@ impl Assembly for Packing {
         palette::mark_slot(colour).0
     }
 
-    fn layers(&self, state: &str) -> Result<String, InputError> {
-        Ok(self.layers_text(&self.state_of(state)?))
+    fn layers(&self, state: &AnyState) -> String {
+        self.layers_text(state.downcast())
     }
 
     fn file_of(&self, blueprint: &Blueprint) -> String {

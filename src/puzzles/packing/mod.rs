@@ -29,7 +29,7 @@ use std::collections::HashMap;
 
 pub(crate) use board::Board;
 pub(crate) use built_in::BUILT_IN;
-pub(crate) use xmpuzzle::is_xmpuzzle;
+use xmpuzzle::is_xmpuzzle;
 
 use crate::capabilities::Blueprint;
 use crate::model::Move;

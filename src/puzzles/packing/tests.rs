@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::capabilities::Assembly;
-use crate::model::{Puzzle, Recipe, seeded};
+use crate::model::{AnyState, Puzzle, Recipe, seeded};
 use crate::scene::{Motion, Shape};
 
 pub(super) fn built_in(id: &str) -> Packing {
@@ -264,9 +264,9 @@ fn randomly_damaged_input_never_panics() {
 fn layers_print_with_y_up_and_a_legend_for_copies() {
     let soma = built_in("soma");
     let expected = "z = 0    z = 1    z = 2\n. . .    . . .    . . .\nV . .    . . .    . . .\nV V .    . . .    . . .\n";
-    assert_eq!(soma.layers("V@0,0,0:+x+y+z").unwrap(), expected);
+    assert_eq!(layers_of(&soma, "V@0,0,0:+x+y+z"), expected);
     assert_eq!(
-        puzzle(BURR).layers("S3@1,0,0 blue%20bar@2,0,0/3,0,0").unwrap(),
+        layers_of(&puzzle(BURR), "S3@1,0,0 blue%20bar@2,0,0/3,0,0"),
         "1 2 2 +\n\nblue bar: 2\nS3: 1\n"
     );
 }
@@ -297,4 +297,8 @@ fn a_placed_piece_is_drawn_on_its_cells_and_all_stays_in_the_unit_ball() {
             }
         }
     }
+}
+
+fn layers_of(puzzle: &Packing, position: &str) -> String {
+    puzzle.layers(&AnyState::new(puzzle.state_of(position).unwrap()))
 }

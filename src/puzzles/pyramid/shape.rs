@@ -190,7 +190,7 @@ impl Shape for Pyramid {
             colour: Colour::hex(colour),
             colour_blind: Colour::hex(colour_blind),
         });
-        vec![Design { name: "Tiles", palette_name: "pyramid", palette: palette.to_vec() }]
+        vec![Design::new("Tiles", "pyramid", palette.to_vec())]
     }
 
     fn meshes(&self, _design: usize) -> Vec<Mesh> {

@@ -3,7 +3,7 @@ use rand::Rng as _;
 
 use super::*;
 use crate::capabilities::Gesture;
-use crate::model::seeded;
+use crate::model::{AnyState, seeded};
 use crate::scene::{Hit, Motion, Shape};
 
 pub(super) fn bundled() -> [Pyramid; 3] {
@@ -186,6 +186,7 @@ fn a_finished_motion_looks_like_the_next_board_and_mismatches_are_marked() {
 #[test]
 fn gestures_lay_exchange_replace_and_return_tiles() {
     let [simple, ..] = bundled();
+    let state = |text: &str| AnyState::new(simple.state_of(text).unwrap());
     let mut text = String::new();
     for (gesture, pieces) in [
         (Gesture::Drop { piece: 0, site: 2 }, [None, None, Some(0), None]),
@@ -194,15 +195,15 @@ fn gestures_lay_exchange_replace_and_return_tiles() {
         (Gesture::Drop { piece: 3, site: 2 }, [Some(0), None, Some(3), None]),
         (Gesture::Return { piece: 0 }, [None, None, Some(3), None]),
     ] {
-        text = format!("{text} {}", simple.format_moves(&simple.moves_for(&text, gesture).unwrap()));
-        let contents = simple.contents(&text).unwrap();
+        text = format!("{text} {}", simple.format_moves(&simple.moves_for(&state(&text), gesture)));
+        let contents = simple.contents(&state(&text));
         assert_eq!(contents.sites.iter().map(|site| site.piece).collect::<Vec<_>>(), pieces);
         assert_eq!(contents.loose.len(), pieces.iter().filter(|piece| piece.is_none()).count());
     }
-    let sites = simple.fitting_sites(&text, 0).unwrap();
+    let sites = simple.fitting_sites(&state(&text), 0);
     assert!(!sites.is_empty());
     for site in sites {
-        let moves = simple.format_moves(&simple.moves_for(&text, Gesture::Drop { piece: 0, site }).unwrap());
-        assert_eq!(simple.contents(&format!("{text} {moves}")).unwrap().mismatches, 0);
+        let moves = simple.format_moves(&simple.moves_for(&state(&text), Gesture::Drop { piece: 0, site }));
+        assert_eq!(simple.contents(&state(&format!("{text} {moves}"))).mismatches, 0);
     }
 }

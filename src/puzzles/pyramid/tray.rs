@@ -6,9 +6,8 @@ use super::net::{UPRIGHT, shrunk};
 use super::tile::TURNS;
 use super::{LaidTile, Pyramid, TileBoard, TileMove};
 use crate::capabilities::{Gesture, Patch, Tray, TrayContents, TrayPiece, TraySite};
-use crate::model::{Move, Puzzle};
+use crate::model::{AnyState, Move};
 use crate::scene::Slot;
-use crate::store::InputError;
 
 /// How much of a loose tile's size its dark rim leaves clear.
 const INSIDE_RIM: f32 = 0.93;
@@ -79,8 +78,8 @@ impl Tray for Pyramid {
         TrayPiece { name: tile.name.clone(), patches }
     }
 
-    fn contents(&self, state: &str) -> Result<TrayContents, InputError> {
-        let board = self.state_of(state)?;
+    fn contents(&self, state: &AnyState) -> TrayContents {
+        let board: &TileBoard = state.downcast();
 
         let mut sites = Vec::new();
         for (place, laid) in board.places.iter().enumerate() {
@@ -91,7 +90,7 @@ impl Tray for Pyramid {
             });
         }
         let loose = board.loose_tiles().into_iter().map(|tile| tile as u32).collect();
-        Ok(TrayContents { loose, sites, mismatches: self.mismatches(&board) })
+        TrayContents { loose, sites, mismatches: self.mismatches(board) }
     }
 
     fn site_nearest(&self, point: Vec3) -> u32 {
@@ -101,19 +100,19 @@ impl Tray for Pyramid {
         nearest.expect("a pyramid has places") as u32
     }
 
-    fn fitting_sites(&self, state: &str, piece: u32) -> Result<Vec<u32>, InputError> {
-        let mut board = self.state_of(state)?;
+    fn fitting_sites(&self, state: &AnyState, piece: u32) -> Vec<u32> {
+        let mut board = state.downcast::<TileBoard>().clone();
         let tile = piece as usize;
         if let Some(place) = board.place_of(tile) {
             board.places[place] = None;
         }
 
         let places = board.empty_places().into_iter().filter(|place| self.would_join(&board, *place, tile));
-        Ok(places.map(|place| place as u32).collect())
+        places.map(|place| place as u32).collect()
     }
 
-    fn moves_for(&self, state: &str, gesture: Gesture) -> Result<Vec<Move>, InputError> {
-        let board = self.state_of(state)?;
-        Ok(self.gesture_moves(board, gesture).into_iter().map(Move::from).collect())
+    fn moves_for(&self, state: &AnyState, gesture: Gesture) -> Vec<Move> {
+        let board = state.downcast::<TileBoard>().clone();
+        self.gesture_moves(board, gesture).into_iter().map(Move::from).collect()
     }
 }

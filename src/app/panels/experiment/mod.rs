@@ -19,8 +19,8 @@ use crate::app::panel::Opened;
 use crate::app::panel::Panel;
 use crate::app::widgets::{primary_button, section};
 use crate::app::{Action, Actions, View};
-use crate::lab::Catalog;
 use crate::lab::experiment::{Experiment, Folder, Plan, Results, shipped};
+use crate::lab::{Catalog, FileKind};
 use crate::store::InputError;
 use crate::store::text::counted;
 use consent::Consent;
@@ -99,7 +99,7 @@ impl Panel for ExperimentPanel {
     }
 
     fn open(&mut self, opened: &Opened, view: &View, actions: &mut Actions) -> bool {
-        if !Experiment::is_text(&opened.head) {
+        if opened.kind != FileKind::Experiment {
             return false;
         }
         let path = opened.path.clone();

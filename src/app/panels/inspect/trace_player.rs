@@ -11,7 +11,7 @@ use crate::app::action::Change;
 use crate::app::background::BackgroundTask;
 use crate::app::panel::Opened;
 use crate::app::{Action, Actions, View};
-use crate::lab::{Run, RunId, Trace};
+use crate::lab::{FileKind, Run, RunId, Trace};
 
 const PANELS_FOR_A_TRACE: [&str; 2] = ["search-tree", "debugger"];
 /// The room for the slider's number, and also the slider's least width.
@@ -31,7 +31,7 @@ pub(super) struct TracePlayer {
 impl TracePlayer {
     /// False if the file is no trace.
     pub fn open(&mut self, opened: &Opened, view: &View) -> bool {
-        let is_trace = Trace::is_marked(&opened.head);
+        let is_trace = opened.kind == FileKind::Trace;
         if is_trace {
             let (catalog, path) = (view.catalog.clone(), opened.path.clone());
             self.loading = Some(BackgroundTask::spawn(view.context, move || Trace::read(&catalog, &path)));

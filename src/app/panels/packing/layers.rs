@@ -67,7 +67,7 @@ impl Panel for LayersPanel {
             puzzle: puzzle.clone(),
             state: state.clone(),
             net: puzzle.shape().net(view.display.design, state),
-            text: assembly.layers(&puzzle.format_state(state)).unwrap_or_else(|error| error.message),
+            text: assembly.layers(state),
         });
 
         ui.horizontal_wrapped(|ui| {

@@ -10,7 +10,7 @@ mod selection;
 mod tables;
 mod toolbar;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crossbeam_channel::{Receiver, Sender};
 use egui::{ScrollArea, Ui};
@@ -19,13 +19,11 @@ use crate::app::panel::Opened;
 use crate::app::panel::Panel;
 use crate::app::widgets::{RunLinks, hint, show_plot_of_runs};
 use crate::app::{Action, Actions, View};
-use crate::lab::experiment::Folder;
+use crate::lab::FileKind;
 use follower::{Follower, Query, Snapshot};
 pub(super) use repeat::RepeatableRun;
 use selection::Selection;
 
-/// Opening one of these files opens the results folder that holds it.
-const FOLDER_FILES: [&str; 3] = ["runs.jsonl", "runs.csv", "provenance.json"];
 /// A short panel scrolls as a whole, rather than squeeze the plot below this.
 const LEAST_BODY_HEIGHT: f32 = 320.0;
 
@@ -78,7 +76,7 @@ impl Panel for ResultsPanel {
     }
 
     fn open(&mut self, opened: &Opened, view: &View, actions: &mut Actions) -> bool {
-        if !leads_to_results(&opened.path) {
+        if opened.kind != FileKind::Results {
             return false;
         }
 
@@ -232,13 +230,5 @@ impl ResultsPanel {
         };
         let rival = self.selection.ui(ui, report, view, actions);
         clicked.or(rival)
-    }
-}
-
-/// Whether a path is a results folder, or one of the files that make one.
-fn leads_to_results(path: &Path) -> bool {
-    match path.parent() {
-        Some(folder) if FOLDER_FILES.iter().any(|name| path.ends_with(name)) => Folder::holds_results(folder),
-        _ => Folder::holds_results(path),
     }
 }

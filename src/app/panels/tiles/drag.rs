@@ -156,7 +156,7 @@ impl TileDrag {
         let display = view.display;
         let pixel = Vec2::new(pointer.x - area.left(), pointer.y - area.top());
         let ray = display.camera.ray(pixel, Vec2::new(area.width(), area.height()));
-        let pose = view.puzzle.pose(display.design, view.stack.state(), None);
+        let pose = view.puzzle.shape().pose(display.design, view.stack.state(), None);
 
         if let Some(hit) = Stage::new(&display.meshes, &pose, &display.look).pick(ray) {
             make(Gesture::Drop { piece, site: board.tray.site_nearest(hit.point) }, board, view, actions);
@@ -165,8 +165,7 @@ impl TileDrag {
 
     fn pick_up(&mut self, piece: u32, board: &ShownBoard, view: &View) {
         if may_move_tiles(view) {
-            let fitting_sites = board.tray.fitting_sites(&board.state, piece);
-            let fitting_sites = fitting_sites.expect("a puzzle reads the states that it writes");
+            let fitting_sites = board.tray.fitting_sites(view.stack.state(), piece);
             self.carried = Some(CarriedTile { piece, fitting_sites });
         }
     }
@@ -215,16 +214,15 @@ fn pointer_in(ui: &Ui, area: Rect) -> Option<Pos2> {
 
 /// A gesture of several moves is one entry of the stack, so that one undo takes it back.
 fn make(gesture: Gesture, board: &ShownBoard, view: &View, actions: &mut Actions) {
-    let state = view.puzzle.format_state(view.stack.state());
-    match board.tray.moves_for(&state, gesture) {
-        Ok(moves) if moves.is_empty() => {}
-        Ok(moves) if moves.len() == 1 => actions.push(Change::Push(Solution::new(moves))),
-        Ok(moves) => {
+    let moves = Solution::new(board.tray.moves_for(view.stack.state(), gesture));
+    match moves.moves.len() {
+        0 => {}
+        1 => actions.push(Change::Push(moves)),
+        _ => {
             let mut entry = Solution::default();
-            entry.push_group("Drag", true, Solution::new(moves));
+            entry.push_group("Drag", true, moves);
             actions.push(Change::Push(entry));
         }
-        Err(error) => actions.push(error),
     }
 }
 

@@ -32,8 +32,8 @@ impl ShownBoard {
             return last;
         }
 
-        let contents = tray.contents(&state).expect("a puzzle reads the states that it writes");
-        let net = puzzle.net(view.display.design, shown);
+        let contents = tray.contents(shown);
+        let net = puzzle.shape().net(view.display.design, shown);
         Some(Self { puzzle: puzzle.clone(), tray, state, contents, net })
     }
 

@@ -38,7 +38,8 @@ fn the_sample_file_reads_writes_and_becomes_a_command() {
     assert_eq!(Experiment::parse(&SAMPLE.replace("100000", "1e5")).unwrap(), experiment);
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, experiment.to_file().unwrap()).unwrap();
-    assert!(Experiment::is_file(file.path()) && !Experiment::is_text("{name: 'solvers', pieces: []}"));
+    let kind = crate::lab::identify(&crate::catalog::standard(), file.path());
+    assert_eq!(kind, Ok(crate::lab::FileKind::Experiment));
     assert_eq!(Experiment::read(file.path(), &catalog::standard()).unwrap(), experiment);
 
     let words = shlex::split(&experiment.command_line(Path::new("it's here"))).unwrap();

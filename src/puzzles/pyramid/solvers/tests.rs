@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::model::{Generator, Puzzle, Recipe, seeded};
+use crate::capabilities::Generator;
+use crate::model::{Puzzle, Recipe, seeded};
 use crate::puzzles::pyramid::tests::{bundled, uniform};
 use crate::puzzles::pyramid::{LaidTile, Pyramid, SidePattern, TileBoard};
 use crate::settings::Settings;

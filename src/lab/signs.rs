@@ -1,0 +1,122 @@
+//! The signs by which a kind of file is known, and the evidence that one file gives.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Deserializer as _;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+
+use crate::store::{json, text};
+
+/// Something that marks a file as one of a kind.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sign {
+    /// The file is a JSON5 object whose `format` is this.
+    Format(&'static str),
+    /// The file is a JSON5 object with this key at its top level.
+    Key(&'static str),
+    /// The file is XML, and has an element of this name.
+    XmlElement(&'static str),
+    /// The file begins with these bytes.
+    Magic(&'static [u8]),
+    /// The file's name has this extension, in any letter case.
+    Extension(&'static str),
+    /// The path is a folder that holds the file `marker`, or is one of the `parts` of such a folder.
+    Folder { marker: &'static str, parts: &'static [&'static str] },
+}
+
+/// What a file shows of its kind. The contents are parsed once, however many signs are tried.
+pub(super) struct Evidence<'a> {
+    /// `None` for pasted text, and for a definition inside another file.
+    path: Option<&'a Path>,
+    bytes: &'a [u8],
+    /// Empty unless the contents begin as JSON5 or XML would.
+    text: String,
+    object: TopLevel,
+}
+
+impl<'a> Evidence<'a> {
+    /// `bytes` may be only the beginning of the file.
+    pub fn new(path: Option<&'a Path>, bytes: &'a [u8]) -> Self {
+        // This looks past a byte-order mark and the zeroes of UTF-16, and spares a long list a decoding.
+        let first = bytes.iter().find(|byte| byte.is_ascii_graphic());
+        let text = match first {
+            // Bytes that are no text have no keys. Their reader says what is wrong with them.
+            Some(b'{' | b'/' | b'<') => text::decode(bytes).unwrap_or_default(),
+            _ => String::new(),
+        };
+
+        Self { path, bytes, object: TopLevel::of(&text), text }
+    }
+
+    /// Whether more of the file could show further signs.
+    pub fn is_open_ended(&self) -> bool {
+        !self.text.is_empty() && !self.object.is_closed
+    }
+
+    pub fn shows_any(&self, signs: &[Sign]) -> bool {
+        signs.iter().any(|sign| self.shows(*sign))
+    }
+
+    fn shows(&self, sign: Sign) -> bool {
+        match sign {
+            Sign::Format(mark) => self.object.format.as_str() == Some(mark),
+            Sign::Key(key) => self.object.keys.iter().any(|found| found == key),
+            Sign::XmlElement(name) => {
+                self.text.trim_start().starts_with('<') && self.text.contains(&format!("<{name}"))
+            }
+            Sign::Magic(magic) => self.bytes.starts_with(magic),
+            Sign::Extension(wanted) => {
+                self.path.and_then(Path::extension).is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+            }
+            Sign::Folder { marker, parts } => {
+                let Some(path) = self.path else { return false };
+                let is_part = parts.iter().any(|part| path.ends_with(part));
+                let marker = if is_part { path.with_file_name(marker) } else { path.join(marker) };
+                marker.is_file()
+            }
+        }
+    }
+}
+
+/// The top level of the JSON5 object with which a text begins.
+#[derive(Default)]
+struct TopLevel {
+    keys: Vec<String>,
+    format: Value,
+    is_closed: bool,
+}
+
+impl TopLevel {
+    /// Keeps what comes before any fault, so that a damaged file still reaches its own reader,
+    /// which has the best words for the fault.
+    fn of(text: &str) -> Self {
+        let mut found = Self::default();
+        if json::check_nesting(text).is_ok() {
+            found.is_closed = json5::Deserializer::from_str(text).deserialize_map(&mut found).is_ok();
+        }
+        found
+    }
+}
+
+impl<'de> Visitor<'de> for &mut TopLevel {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<Fields: MapAccess<'de>>(self, mut fields: Fields) -> Result<(), Fields::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            let is_format = key == "format";
+            self.keys.push(key);
+            if is_format {
+                self.format = fields.next_value()?;
+            } else {
+                fields.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(())
+    }
+}
