@@ -10,7 +10,7 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 use egui::Context;
 
-use super::task::panic_message;
+use crate::solver::panic_message;
 use crate::store::InputError;
 
 /// A result on its way. If the task is dropped, its work goes on and its result is lost.
@@ -26,7 +26,7 @@ impl<T: Send + 'static> BackgroundTask<T> {
         std::thread::spawn(move || {
             let result = match catch_unwind(AssertUnwindSafe(work)) {
                 Ok(result) => result,
-                Err(panic) => Err(InputError::new(panic_message(&*panic))),
+                Err(panic) => Err(InputError::new(format!("crashed: {}", panic_message(&*panic)))),
             };
             // Sending fails only if the task was dropped.
             _ = sender.send(result);

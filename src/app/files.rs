@@ -9,12 +9,11 @@ use std::time::Duration;
 
 use egui::Context;
 
-pub(crate) use super::action::file_stem;
-use super::action::{Change, FileRequest, FileWriter, PathKind};
+use super::action::{Change, FileRequest, FileWriter, PathKind, file_stem};
 use super::autosave::{self, AutosaveItem, Autosaver};
 use super::background::BackgroundTask;
 use super::open_list::{OpenList, puzzle_of_position};
-pub(crate) use super::panel::Opened;
+use super::panel::Opened;
 use super::{Action, Actions, Panel, View};
 use crate::lab::position_list::PositionList;
 use crate::lab::{AnyPuzzle, Catalog, Document, Save, SaveFormat, identify};

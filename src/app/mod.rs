@@ -37,7 +37,6 @@ mod player;
 mod randomize;
 mod runs;
 mod shell;
-mod task;
 #[cfg(test)]
 mod tests;
 mod theme;

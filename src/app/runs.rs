@@ -298,11 +298,6 @@ impl Runs {
     }
 }
 
-/// Whether a listing or a count has run to its end.
-pub(crate) fn is_complete(run: &Run) -> bool {
-    run.record.as_ref().is_some_and(RunRecord::is_complete)
-}
-
 fn is_same_position(first: &MoveStack, second: &MoveStack) -> bool {
     Arc::ptr_eq(first.puzzle(), second.puzzle()) && first.puzzle().same_state(first.state(), second.state())
 }
@@ -310,7 +305,7 @@ fn is_same_position(first: &MoveStack, second: &MoveStack) -> bool {
 /// The listing that would go twice as far as a run did, unless there is no more to find.
 fn longer_listing(run: &Run) -> Option<RunSpec> {
     let wanted = (2 * run.solutions.len()).min(Run::MAX_SOLUTIONS);
-    if !run.is_finished() || is_complete(run) || wanted <= run.solutions.len() {
+    if !run.is_finished() || run.is_complete() || wanted <= run.solutions.len() {
         return None;
     }
 

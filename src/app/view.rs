@@ -8,7 +8,6 @@ use super::player::Player;
 use super::runs::Runs;
 use crate::lab::{AnyPuzzle, Catalog, MoveStack, Pool, PoolClient, Priority, RunSpec};
 use crate::prefs::{Command, Preferences};
-use crate::solver::TableCache;
 use crate::store::folders::Folders;
 
 pub(crate) struct View<'a> {
@@ -25,7 +24,6 @@ pub(crate) struct View<'a> {
     pub catalog: &'a Arc<Catalog>,
     /// All computing is done here: see [`View::pool_client`].
     pub pool: &'a Arc<Pool>,
-    pub cache: &'a Arc<TableCache>,
     pub folders: &'a Folders,
     /// The ids of the panels that are on screen.
     pub in_front: &'a [&'static str],

@@ -14,7 +14,7 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
 use super::keys;
-use super::task::panic_message;
+use crate::solver::panic_message;
 use crate::store::InputError;
 
 const NO_OPENGL: &str =
@@ -54,7 +54,7 @@ fn create_event_loop() -> Result<EventLoop<UserEvent>, String> {
 
     match result {
         Ok(built) => built.map_err(|cause| cause.to_string()),
-        Err(panic) => Err(panic_message(&*panic)),
+        Err(panic) => Err(panic_message(&*panic).to_owned()),
     }
 }
 

@@ -15,7 +15,6 @@ use super::{Launch, View};
 use crate::lab::{AnyPuzzle, Catalog, MoveStack, Pool, RunRecord, RunSpec, Save, SavedCamera};
 use crate::prefs::Preferences;
 use crate::render::Camera;
-use crate::solver::TableCache;
 use crate::store::InputError;
 use crate::store::folders::Folders;
 
@@ -33,7 +32,6 @@ pub(super) struct Workspace {
     pub catalog: Arc<Catalog>,
     pub folders: Folders,
     pub pool: Arc<Pool>,
-    cache: Arc<TableCache>,
     /// The stacks of the puzzles that were open before, by id.
     earlier_stacks: HashMap<String, MoveStack>,
 }
@@ -41,7 +39,7 @@ pub(super) struct Workspace {
 impl Workspace {
     pub fn new(context: &egui::Context, launch: Launch, puzzle: &AnyPuzzle) -> Self {
         let Launch { catalog, folders, mut preferences, cache, .. } = launch;
-        let pool = Pool::new(preferences.solving.threads, cache.clone());
+        let pool = Pool::new(preferences.solving.threads, cache);
         Self {
             player: Player::new(MoveStack::new(puzzle, puzzle.initial())),
             display: DisplayState::new(puzzle, &mut preferences),
@@ -52,7 +50,6 @@ impl Workspace {
             catalog,
             folders,
             pool,
-            cache,
             earlier_stacks: HashMap::new(),
         }
     }
@@ -74,7 +71,6 @@ impl Workspace {
             preferences: &self.preferences,
             catalog: &self.catalog,
             pool: &self.pool,
-            cache: &self.cache,
             folders: &self.folders,
             in_front,
             frame_seconds,

@@ -57,11 +57,11 @@ struct CommandLine {
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     List(list::ListArguments),
     Info(info::InfoArguments),
     Scramble(scramble::ScrambleArguments),
@@ -122,22 +122,22 @@ fn run(call: CommandLine) -> Result<Exit, Failure> {
     notes.iter().for_each(output::note);
 
     match command {
-        Command::List(arguments) => list::run(&context, &arguments),
-        Command::Info(arguments) => info::run(&context, &arguments),
-        Command::Scramble(arguments) => scramble::run(&context, &arguments),
-        Command::Generate(arguments) => generate::run(&context, &arguments),
-        Command::Apply(arguments) => apply::run(&context, &arguments),
-        Command::Solve(arguments) => solve::run(&context, &arguments),
-        Command::Count(arguments) => count::run(&context, &arguments),
-        Command::Census(arguments) => census::run(&context, &arguments),
-        Command::Heuristics(arguments) => heuristics::run(&context, &arguments),
-        Command::Trace(arguments) => trace::run(&context, &arguments),
-        Command::Export(arguments) => export::run(&context, &arguments),
-        Command::Render(arguments) => render::run(&context, &arguments),
-        Command::Compare(arguments) => compare::run(&context, &arguments),
-        Command::Report(arguments) => report::run(&context, &arguments),
-        Command::Convert(arguments) => convert::run(&context, &arguments),
-        Command::Tables(arguments) => tables::run(&context, &arguments),
-        Command::Completions(arguments) => completions::run(&arguments, CommandLine::command()),
+        CliCommand::List(arguments) => list::run(&context, &arguments),
+        CliCommand::Info(arguments) => info::run(&context, &arguments),
+        CliCommand::Scramble(arguments) => scramble::run(&context, &arguments),
+        CliCommand::Generate(arguments) => generate::run(&context, &arguments),
+        CliCommand::Apply(arguments) => apply::run(&context, &arguments),
+        CliCommand::Solve(arguments) => solve::run(&context, &arguments),
+        CliCommand::Count(arguments) => count::run(&context, &arguments),
+        CliCommand::Census(arguments) => census::run(&context, &arguments),
+        CliCommand::Heuristics(arguments) => heuristics::run(&context, &arguments),
+        CliCommand::Trace(arguments) => trace::run(&context, &arguments),
+        CliCommand::Export(arguments) => export::run(&context, &arguments),
+        CliCommand::Render(arguments) => render::run(&context, &arguments),
+        CliCommand::Compare(arguments) => compare::run(&context, &arguments),
+        CliCommand::Report(arguments) => report::run(&context, &arguments),
+        CliCommand::Convert(arguments) => convert::run(&context, &arguments),
+        CliCommand::Tables(arguments) => tables::run(&context, &arguments),
+        CliCommand::Completions(arguments) => completions::run(&arguments, CommandLine::command()),
     }
 }

@@ -67,13 +67,7 @@ fn stop_at(spec: &RunSpec, stop: Stop, at_check: u32) -> Result<(), String> {
 
     let control = Control::default();
     let stopper = Stopper { stop, at_check, checks: AtomicU32::new(0), control: &control };
-    let context = RunContext {
-        cache: &CACHE,
-        control: &control,
-        listener: &stopper,
-        threads: 1,
-        sample_interval: Duration::ZERO,
-    };
+    let context = RunContext::new(&CACHE, &control).with_listener(&stopper, Duration::ZERO);
     let solver = spec.validate().unwrap();
     let end = solver
         .execute(&spec.puzzle.state_of(&spec.input).unwrap(), spec.goal, spec.limits, spec.seed, &context)

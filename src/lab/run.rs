@@ -108,6 +108,11 @@ impl Run {
         !self.is_finished() && self.control.watch().pace == Pace::Paused
     }
 
+    /// Whether it is a listing or a count that has run to its end.
+    pub fn is_complete(&self) -> bool {
+        self.record.as_ref().is_some_and(RunRecord::is_complete)
+    }
+
     pub fn is_finished(&self) -> bool {
         self.record.is_some()
     }

@@ -1,64 +1,11 @@
 //! One run, on the calling thread: prepare, solve, replay, and survive a panic.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::panics::catching_panics;
 use super::run_state::{Ledger, RunState, WrongAnswer};
-use super::{Checked, Control, Goal, Halt, Limits, Probe, Proof, Solver, Statistics, TableCache, Task};
+use super::{Checked, Goal, Halt, Limits, Probe, Proof, RunContext, Solver, Statistics, Task};
 use crate::model::{Puzzle, Solution};
-
-/// Hears of a run as it goes, on the run's own threads.
-pub(crate) trait Listener: Sync {
-    fn sample(&self, _statistics: &Statistics) {}
-
-    /// A better solution or, when listing, the next one.
-    fn solution(&self, _solution: &Checked) {}
-
-    fn note(&self, _text: &str) {}
-}
-
-/// Nobody listens.
-impl Listener for () {}
-
-/// Where tables come from, who may stop the work, who hears of it, and how many threads it has.
-pub(crate) struct RunContext<'a> {
-    pub cache: &'a TableCache,
-    pub control: &'a Control,
-    pub listener: &'a dyn Listener,
-    pub threads: usize,
-    pub sample_interval: Duration,
-}
-
-impl<'a> RunContext<'a> {
-    pub const DEFAULT_SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
-
-    /// One thread, and nobody listening.
-    pub fn new(cache: &'a TableCache, control: &'a Control) -> Self {
-        Self { cache, control, listener: &(), threads: 1, sample_interval: Self::DEFAULT_SAMPLE_INTERVAL }
-    }
-
-    /// The work gets at least one thread, whatever `threads` is.
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
-    }
-
-    pub fn with_listener(self, listener: &'a dyn Listener, sample_interval: Duration) -> Self {
-        Self { listener, sample_interval, ..self }
-    }
-
-    pub fn threads(&self) -> usize {
-        self.threads
-    }
-
-    /// Gives `work` a probe for something other than solving, such as building a table or a census.
-    pub fn with_probe<T>(
-        &self,
-        limits: Limits,
-        work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
-    ) -> Result<T, Halt> {
-        prepare_only(self, limits, work)
-    }
-}
 
 /// All that one run left.
 #[derive(Clone, Debug)]
@@ -167,20 +114,20 @@ fn rules_out(end: &Result<Proof, Halt>, lower_bound: u32, length: u32) -> bool {
     }
 }
 
-/// Gives `work` a probe for something other than solving, such as building a table or a census.
-pub(crate) fn prepare_only<T>(
-    context: &RunContext<'_>,
-    limits: Limits,
-    work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
-) -> Result<T, Halt> {
-    let referee = |_: &Solution| {
-        Err(WrongAnswer {
-            answer: String::new(),
-            cause: "a solution came before the search began".to_owned(),
-        })
-    };
-    let run = RunState::new(context, limits, Goal::One, &referee);
-    catching_panics(|| work(&mut Probe::new(&run)))
+impl RunContext<'_> {
+    /// Gives `work` a probe for something other than solving, such as building a table or a census.
+    pub fn with_probe<T>(
+        &self,
+        limits: Limits,
+        work: impl FnOnce(&mut Probe<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let run = RunState::new(self, limits, Goal::One, &refuse_any_solution);
+        catching_panics(|| work(&mut Probe::new(&run)))
+    }
+}
+
+fn refuse_any_solution(_: &Solution) -> Result<u32, WrongAnswer> {
+    Err(WrongAnswer { answer: String::new(), cause: "a solution came before the search began".to_owned() })
 }
 
 /// The referee: it makes the moves on the puzzle's plain model, and gives their length if they solve it.
@@ -204,12 +151,4 @@ fn replay<P: Puzzle>(task: &Task<'_, P>, solution: &Solution) -> Result<u32, Str
 fn written<P: Puzzle>(puzzle: &P, answer: &Solution) -> String {
     let named = catching_panics(|| Ok(puzzle.format_moves(&answer.moves)));
     named.unwrap_or_else(|_| format!("{:?}", answer.moves))
-}
-
-pub(super) fn catching_panics<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = text.or_else(|| panic.downcast_ref::<&str>().copied());
-        Err(Halt::Failed(format!("the solver crashed: {}", cause.unwrap_or("no cause given"))))
-    })
 }

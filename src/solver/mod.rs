@@ -1,9 +1,11 @@
 //! What a solver is, how it reports, and how one run of it is carried out and checked.
 
 mod child;
+mod context;
 mod control;
 mod execute;
 mod external;
+mod panics;
 mod probe;
 mod run_state;
 mod statistics;
@@ -17,9 +19,11 @@ pub(crate) mod trial;
 mod watcher;
 
 pub(crate) use child::{ChildProcess, SolverCommand};
+pub(crate) use context::{Listener, RunContext};
 pub(crate) use control::Control;
-pub(crate) use execute::{Listener, Outcome, RunContext, execute, prepare_only};
+pub(crate) use execute::{Outcome, execute};
 pub(crate) use external::External;
+pub(crate) use panics::panic_message;
 pub(crate) use probe::Probe;
 #[cfg(feature = "internals")]
 pub(crate) use run_state::CpuClock;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::execute::catching_panics;
+use super::panics::catching_panics;
 use super::table::{EXTENSION, LoadOutcome};
 use super::{Halt, Probe, Table, TableKey};
 use crate::store::InputError;

@@ -23,7 +23,11 @@ const PORTAL_SERVICE_FILE: &str = "dbus-1/services/org.freedesktop.portal.Deskto
 type Choice = Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>;
 
 pub(super) fn ask(context: &Context, request: &FileRequest, folder: &Path) -> BackgroundTask<DialogAnswer> {
-    let mut dialog = rfd::AsyncFileDialog::new().set_title(&request.title).set_directory(folder);
+    let mut dialog = rfd::AsyncFileDialog::new().set_title(&request.title);
+    // `zenity` cannot start in a folder that does not exist, as that of the saves at first does not.
+    if let Some(existing) = folder.ancestors().find(|ancestor| ancestor.is_dir()) {
+        dialog = dialog.set_directory(existing);
+    }
     if !request.extensions.is_empty() {
         dialog = dialog.add_filter(request.extensions.join(", "), request.extensions);
         dialog = dialog.add_filter("All files", &["*"]);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{DragValue, Ui};
 use parking_lot::Mutex;
 
-use super::Panel;
 use crate::app::computation::Computation;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{figure_grid, hint, primary_button, show_plot};
 use crate::app::{Actions, View};

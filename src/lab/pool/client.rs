@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Pool;
-use super::job::{Job, Priority, RunId, TaskBody, Work};
-use super::mailbox::{Event, Mailbox};
+use super::event::{Event, RunId};
+use super::job::{Job, Priority, TaskBody, Work};
+use super::mailbox::Mailbox;
 use crate::lab::{RunRecord, RunSpec, Status};
 use crate::solver::{Control, Goal, RunContext};
 

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::event::RunId;
 use super::mailbox::Mailbox;
 use crate::lab::{AnySolver, RunSpec};
 use crate::solver::{Control, RunContext};
-
-/// Names a run or a task within its pool. A later one has a greater id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct RunId(pub u64);
 
 /// Whose jobs go first when there are too few threads, from the most urgent.
 ///
@@ -30,7 +27,7 @@ pub(super) struct Job {
     pub id: RunId,
     pub priority: Priority,
     pub threads_wanted: usize,
-    /// Whether it may be stopped and begun again with nobody the wiser.
+    /// Whether it may be preempted: stopped, and later begun afresh.
     pub is_restartable: bool,
     pub sample_interval: Duration,
     pub control: Arc<Control>,

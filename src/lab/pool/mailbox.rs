@@ -5,26 +5,13 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::RunId;
-use crate::lab::RunRecord;
-use crate::solver::{Checked, Control, Statistics};
+use super::event::{Event, RunId};
+use crate::solver::{Control, Statistics};
 
 /// A listing waits while this many events are unread, so that it cannot fill the memory.
 const MAX_UNREAD: usize = 1024;
 /// How often a waiting listing looks for a cancel.
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
-
-/// News of one run. `Finished` comes exactly once, and last.
-pub(crate) enum Event {
-    /// A worker has taken it up. This comes again if the run was preempted.
-    Started,
-    /// The totals so far. A sample that is not read before the next is dropped.
-    Sample(Box<Statistics>),
-    /// The next solution of a listing.
-    Solution(Checked),
-    Note(String),
-    Finished(Box<RunRecord>),
-}
 
 pub(super) struct Mailbox {
     unread: Mutex<Unread>,

@@ -8,6 +8,7 @@
 //! worker carries it out, and its events wait in the client's mailbox.
 
 mod client;
+mod event;
 mod job;
 mod mailbox;
 mod schedule;
@@ -23,9 +24,9 @@ use std::thread::JoinHandle;
 use parking_lot::Mutex;
 
 pub(crate) use client::PoolClient;
+pub(crate) use event::{Event, RunId};
 use job::Job;
-pub(crate) use job::{Priority, RunId};
-pub(crate) use mailbox::Event;
+pub(crate) use job::Priority;
 pub(crate) use task::PoolTask;
 use worker::JobQueue;
 

@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::job::{Job, Priority, RunId};
+use super::event::RunId;
+use super::job::{Job, Priority};
 use super::mailbox::Mailbox;
 use crate::solver::Control;
 

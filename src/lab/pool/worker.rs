@@ -7,8 +7,9 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::job::{Job, RunId, Work};
-use super::mailbox::{Event, Mailbox};
+use super::event::{Event, RunId};
+use super::job::{Job, Work};
+use super::mailbox::Mailbox;
 use super::schedule::Schedule;
 use crate::lab::{RunRecord, Status};
 use crate::solver::{Checked, Control, Goal, Listener, RunContext, Statistics, TableCache};

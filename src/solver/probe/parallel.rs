@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Probe;
 use crate::solver::Halt;
-use crate::solver::execute::catching_panics;
+use crate::solver::panics::catching_panics;
 
 impl Probe<'_> {
     /// How many threads [`Probe::parallel`] uses.

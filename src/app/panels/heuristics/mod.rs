@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use egui::{Button, Ui};
 
-use super::Panel;
 use crate::app::computation::Computation;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{hint, primary_button};
 use crate::app::{Action, Actions, View};

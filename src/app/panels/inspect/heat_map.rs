@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, vec2};
 
 use super::run_view::tree_coverage;
-use crate::app::panels::Panel;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{NetView, compact, hint, plot_export_menu};
 use crate::app::{Actions, View};

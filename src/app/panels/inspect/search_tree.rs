@@ -11,7 +11,7 @@ use egui::{
 use super::icicle::{DeadEndRule, Fate, Icicle, IcicleCell};
 use super::iterations::Iterations;
 use super::run_view::{phase_name, preview, solver_info, tree_coverage};
-use crate::app::panels::Panel;
+use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::hint;
 use crate::app::{Action, Actions, View};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 
 use super::assembly_of;
-use crate::app::files::file_stem;
-use crate::app::panels::Panel;
+use crate::app::action::file_stem;
+use crate::app::panel::Panel;
 use crate::app::widgets::NetView;
 use crate::app::{Action, Actions, View};
 use crate::lab::{AnyPuzzle, AnyState};

@@ -8,7 +8,7 @@ use egui::{Button, ComboBox, Label, ScrollArea, Sense, Ui, Vec2};
 
 use super::polycube::{CARD_GAP, ShapeCard, ShapeColours};
 use super::{assembly_of, caption_of, rules_of};
-use crate::app::panels::Panel;
+use crate::app::panel::Panel;
 use crate::app::widgets::figure_grid;
 use crate::app::{Action, Actions, View};
 use crate::capabilities::{Assembly, Part, PieceFacts, Turned};

@@ -3,7 +3,6 @@
 use egui::{Button, RichText, Ui};
 
 use super::counts::CountView;
-use crate::app::runs::is_complete;
 use crate::app::theme::Tones;
 use crate::app::widgets::{primary_button, progress_bar};
 use crate::app::{Action, Actions, View};
@@ -124,7 +123,7 @@ fn browser(ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
         if ui.add(field).accessible_name("Solution number").changed() {
             actions.push(Action::Select(run.id, number - 1));
         }
-        ui.label(format!("of {}{}", if is_complete(run) { "" } else { "at least " }, grouped(count)));
+        ui.label(format!("of {}{}", if run.is_complete() { "" } else { "at least " }, grouped(count)));
     }
 
     if view.runs.has_next_solution() || count > 1 {

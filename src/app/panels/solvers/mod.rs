@@ -8,7 +8,7 @@ use egui::{
     Align, Button, Checkbox, Color32, DragValue, Frame, Layout, RichText, TextStyle, TextWrapMode, Ui, vec2,
 };
 
-use super::Panel;
+use crate::app::panel::Panel;
 use crate::app::plan::{PlanLimits, SolvePlan};
 use crate::app::theme::Tones;
 use crate::app::widgets::{command_button, edit_entries, edit_solver, hint, primary_button};
