@@ -134,10 +134,16 @@ fn series_of_each_run(view: &View, mark: Mark, points_of: fn(&Run) -> Vec<[f64; 
     for (index, run) in view.runs.all().iter().enumerate() {
         let points = points_of(run);
         if !points.is_empty() {
-            series.push(PlotSeries::new(view.runs.label(run), index, mark, points));
+            series.push(PlotSeries::new(legend_name(view, run), index, mark, points));
         }
     }
     series
+}
+
+/// A run that the debugger slowed must not pass for a slow solver.
+fn legend_name(view: &View, run: &Run) -> String {
+    let label = view.runs.label(run);
+    if run.control.watch().is_slowed { format!("{label} (slowed)") } else { label }
 }
 
 /// The curves of one quantity against another, from all the runs that report it.

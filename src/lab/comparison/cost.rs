@@ -33,7 +33,9 @@ impl Bounds {
     fn of_run(run: &Observation, measure: Measure) -> Self {
         match measure.spent(run) {
             Some(cost) if run.finished() => Self::exactly(cost),
-            Some(spent) if run.fault.is_none() => Self { low: spent, high: f64::INFINITY },
+            Some(spent) if run.fault.is_none() && measure != Measure::Length => {
+                Self { low: spent, high: f64::INFINITY }
+            }
             _ => Self::UNKNOWN,
         }
     }
@@ -112,18 +114,34 @@ impl Repeats<'_> {
 
     /// The median length of the solutions, if more than half of the repeats found one.
     pub fn length(&self) -> Option<f64> {
-        Bounds::median_of(self.runs, Measure::Length).exact()
+        self.cost_bounds(Measure::Length).exact()
+    }
+
+    fn cost_bounds(&self, measure: Measure) -> Bounds {
+        match self.runs {
+            // Most experiments have no repeats, and a large one asks this millions of times.
+            [only] => Bounds::of_run(only, measure),
+            runs => Bounds::median_of(runs, measure),
+        }
     }
 
     pub fn cost(&self, measure: Measure) -> Cost {
+        Cost { bounds: self.cost_bounds(measure).raised_to(measure.floor()), run: self.median_run(measure) }
+    }
+
+    /// Its index among all runs. An unfinished run ranks as the costliest.
+    fn median_run(&self, measure: Measure) -> usize {
+        if self.runs.len() == 1 {
+            return self.start;
+        }
+
         let mut ranked: Vec<(f64, usize)> = Vec::with_capacity(self.runs.len());
         for (offset, run) in self.runs.iter().enumerate() {
             ranked.push((Bounds::of_run(run, measure).high, self.start + offset));
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-        let (_, run) = ranked[ranked.len() / 2];
-        Cost { bounds: Bounds::median_of(self.runs, measure).raised_to(measure.floor()), run }
+        let (_, index) = ranked[ranked.len() / 2];
+        index
     }
 }
 

@@ -10,6 +10,8 @@ use crate::store::text::{counted, duration, grouped};
 
 /// Smaller p-values are shown only as smaller than this.
 const LEAST_SHOWN_P: f64 = 0.001;
+/// With fewer instances, an interval leans on the shape of the distribution, and the sentence says so.
+const LARGE_SAMPLE: usize = 30;
 
 impl Verdict {
     /// The whole verdict, as a short paragraph.
@@ -157,11 +159,13 @@ impl SentenceWriter<'_> {
         };
         let precision = match ratio.interval {
             Some([low, high]) => {
-                format!(
-                    " (geometric mean; 95% confidence interval {} to {})",
-                    show_ratio(low),
-                    show_ratio(high)
-                )
+                let (low, high) = (show_ratio(low), show_ratio(high));
+                let method = if ratio.instances < LARGE_SAMPLE {
+                    "assuming log-normal ratios"
+                } else {
+                    "by Student's t on the log ratios"
+                };
+                format!(" (geometric mean; 95% confidence interval {low} to {high}, {method})")
             }
             None if ratio.instances > 1 => " (geometric mean)".to_owned(),
             None => String::new(),
@@ -282,7 +286,7 @@ fn number_or_none(count: usize) -> String {
 pub(crate) fn show_p(p: f64) -> String {
     if p < LEAST_SHOWN_P {
         format!("<{LEAST_SHOWN_P}")
-    } else if p < SIGNIFICANCE && p >= SIGNIFICANCE - LEAST_SHOWN_P / 2.0 {
+    } else if (SIGNIFICANCE - LEAST_SHOWN_P / 2.0..SIGNIFICANCE).contains(&p) {
         format!("<{SIGNIFICANCE}")
     } else {
         format!("{p:.3}")

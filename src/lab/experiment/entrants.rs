@@ -47,6 +47,23 @@ impl PlannedEntrant {
         })
     }
 
+    /// The solver of a stored entrant, with any default that has changed since spelt out as it was. A
+    /// setting that this build cannot repeat is left at its default. It never names a program, since the
+    /// folder may be someone else's.
+    pub fn solver_to_repeat(&self, puzzle: &AnyPuzzle) -> Result<String, InputError> {
+        let mut solver: SolverName = self.solver.parse()?;
+        solver.settings.retain(|(key, _)| key != SolverName::COMMAND);
+        let mut stored = self.clone();
+        stored.settings.remove(SolverName::COMMAND);
+
+        if let Ok(mut today) = Self::new(solver.to_string(), None, puzzle)
+            && today.keep_settings_of(&stored, puzzle).is_ok()
+        {
+            return Ok(today.solver);
+        }
+        Ok(solver.to_string())
+    }
+
     /// Takes the settings that `earlier`, the same entrant in a results folder, was run with. They
     /// differ where a default has changed since, and each such change gets a note.
     pub(super) fn keep_settings_of(
@@ -171,4 +188,23 @@ fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 fn too_many() -> InputError {
     InputError::new(format!("an experiment takes at most {MAX_ENTRANTS} solvers, swept values included"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_has_the_stored_settings_and_never_a_stored_program() {
+        let soma = crate::catalog::standard().built_in("soma").unwrap();
+        let repeated = |solver: &str, key: &str, value: &str| {
+            let mut stored = PlannedEntrant::new(solver.to_owned(), None, &soma).unwrap();
+            stored.settings.insert(key.to_owned(), value.into()).unwrap();
+            stored.solver_to_repeat(&soma).unwrap()
+        };
+
+        assert_eq!(repeated("bitboard", "branch", "first-cell"), "bitboard:branch=first-cell");
+        assert_eq!(repeated("milp:command=theirs {model} {solution}", "command", "theirs"), "milp");
+        assert_eq!(repeated("milp", "backend", "cbc,command=theirs {model} {solution}"), "milp");
+    }
 }

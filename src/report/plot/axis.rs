@@ -5,7 +5,7 @@ use crate::store::csv_text;
 /// The share of its length that an axis adds at each end.
 const MARGIN: f64 = 0.04;
 /// The least room for a tick on an upright axis, and the least gap between labels on a level one, in pixels.
-const TICK_HEIGHT: f64 = 30.0;
+const TICK_HEIGHT: f64 = 24.0;
 const LABEL_GAP: f64 = 18.0;
 const MOST_TICKS: usize = 12;
 /// A log scale shorter than this many decades is marked like a linear one.

@@ -88,11 +88,13 @@ fn verdict(ui: &mut Ui, shown: &Snapshot, pair: &mut [usize; 2]) {
 
 /// One text, so that it can be selected and copied whole, with its first sentence standing out.
 fn paragraph(ui: &Ui, sentences: &[String]) -> LayoutJob {
-    let (tones, font) = (Tones::of(ui), TextStyle::Body.resolve(ui.style()));
+    let first = TextFormat::simple(TextStyle::Body.resolve(ui.style()), Tones::of(ui).strong);
+    let others = TextFormat::simple(TextStyle::Small.resolve(ui.style()), Tones::of(ui).text);
+
     let mut job = LayoutJob::default();
-    job.append(&sentences[0], 0.0, TextFormat::simple(font.clone(), tones.strong));
-    for sentence in &sentences[1..] {
-        job.append(&format!(" {sentence}"), 0.0, TextFormat::simple(font.clone(), tones.weak));
+    job.append(&sentences[0], 0.0, first);
+    if sentences.len() > 1 {
+        job.append(&format!("\n{}", sentences[1..].join(" ")), 0.0, others);
     }
     job
 }

@@ -11,7 +11,6 @@ use crate::lab::comparison::Observation;
 use crate::lab::experiment::Folder;
 use crate::lab::{Catalog, RunRecord, RunSpec};
 use crate::report::Report;
-use crate::settings::SolverName;
 use crate::store::InputError;
 use crate::store::text::{counted, duration};
 
@@ -149,21 +148,7 @@ fn load(
 ) -> Result<(RunSpec, RunRecord), InputError> {
     let record = folder.record(entrant, run.instance.number, run.repeat)?;
     let puzzle = folder.manifest.puzzle_of(run.instance.number.into(), catalog)?;
-    let stored = &folder.manifest.solvers[entrant];
-
-    // The workbench may run this spec again, and must never start a stranger's program.
-    let mut solver: SolverName = stored.solver.parse()?;
-    solver.settings.retain(|(key, _)| key != SolverName::COMMAND);
-
-    // A setting that the run left at its default is spelt out if this build has another default.
-    if let Ok(configured) = puzzle.solver(&solver.to_string()) {
-        for entry in configured.entries().into_iter().filter(|entry| entry.key != SolverName::COMMAND) {
-            let stored_value = stored.settings.get(&entry.key).and_then(|value| value.as_str());
-            if let Some(value) = stored_value.filter(|value| *value != entry.value) {
-                solver.set(&entry.key, value);
-            }
-        }
-    }
+    let solver = folder.manifest.solvers[entrant].solver_to_repeat(&puzzle)?;
 
     let spec = RunSpec {
         goal: record.goal,
@@ -171,7 +156,7 @@ fn load(
         seed: record.seed,
         instance: record.instance,
         repeat: record.repeat,
-        ..RunSpec::new(&puzzle, &record.input, solver.to_string())
+        ..RunSpec::new(&puzzle, &record.input, solver)
     };
     Ok((spec, record))
 }
