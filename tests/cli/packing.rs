@@ -70,7 +70,7 @@ fn microlp_solves_a_large_model_in_a_process_that_a_limit_ends() {
     let record = sandbox.run("solve flat.json --solver milp --json").exits(0).record();
     assert_eq!(record["length"], 200);
 
-    // The root of this one takes minutes, within which microlp cannot be stopped.
+    // The root of this one takes many seconds, within which microlp cannot be stopped.
     let y = "[[0,0,0],[1,0,0],[2,0,0],[3,0,0],[1,1,0]]";
     sandbox
         .write("y.json", format!("{{ box: [10,10,10], pieces: [{{ name: 'Y', count: 200, cells: {y} }}] }}"));

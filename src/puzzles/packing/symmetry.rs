@@ -1,6 +1,7 @@
 //! The rotations and reflections that map a state, and its set of pieces, to themselves.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 
 use super::geometry::{Isometry, add, canonical, cells_of, subtract};
 use super::{Board, Packing};
@@ -28,6 +29,16 @@ impl Packing {
     /// Isometries that move the target's cells alike, as some do for a flat one, count once. The
     /// rotations come first, so such a symmetry counts as a rotation if it can.
     pub(super) fn symmetries(&self, board: &Board) -> ItemSymmetries {
+        let Ok(symmetries) = self.symmetries_polling::<Infallible>(board, || Ok(()));
+        symmetries
+    }
+
+    /// The same for a solver. A large target takes a while, so `poll` is called often, and may stop the work.
+    pub(super) fn symmetries_polling<E>(
+        &self,
+        board: &Board,
+        mut poll: impl FnMut() -> Result<(), E>,
+    ) -> Result<ItemSymmetries, E> {
         let same_pieces: Vec<usize> = (0..self.blueprint.pieces.len()).collect();
         let mirror_twins = self.mirror_twins();
         let identity: Vec<usize> = (0..self.target.len()).collect();
@@ -35,6 +46,7 @@ impl Packing {
         let mut seen = vec![identity];
         let mut symmetries = Vec::new();
         for isometry in Isometry::all(mirror_twins.is_some()) {
+            poll()?;
             let Some(cells) = self.permutation_of_cells(isometry) else { continue };
             if seen.contains(&cells) {
                 continue;
@@ -51,7 +63,7 @@ impl Packing {
             }
             seen.push(cells);
         }
-        symmetries
+        Ok(symmetries)
     }
 
     /// Where an isometry takes each cell, if it maps the target to itself, colours included.

@@ -78,7 +78,7 @@ impl Exhaustive {
 
         // A list of raw solutions needs each of them, and not one that stands for several.
         let lists_raw_solutions = task.goal == Goal::All && !self.lists_classes;
-        let symmetries = task.puzzle.symmetries(task.start);
+        let symmetries = task.puzzle.symmetries_polling(task.start, || probe.poll())?;
         let cases = if self.breaks_symmetry && !lists_raw_solutions {
             SymmetryCase::split(&mut tree, &symmetries, probe)?
         } else {

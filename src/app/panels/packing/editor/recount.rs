@@ -89,9 +89,17 @@ impl Recount {
             }
             Self::Counted(record) => describe_count(record, tones),
         };
-        ui.label(RichText::new(verdict).color(colour).size(16.0)).on_hover_text(
-            "Counted after each edit. Unique means one solution, apart from turning or mirroring the whole.",
-        );
+
+        // The viewport may show a partial board, which has no part in this count.
+        let is_count = !matches!(self, Self::Refused(_));
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(verdict).color(colour).size(16.0)).on_hover_text(
+                "Counted after each edit. Unique means one solution, apart from turning or mirroring the whole.",
+            );
+            if is_count {
+                ui.add(egui::Label::new(RichText::new("for the whole puzzle").weak()).truncate());
+            }
+        });
         ui.add(egui::Label::new(detail).truncate());
     }
 }

@@ -139,7 +139,7 @@ impl Milp {
     /// Hands in one solution after another, until the model has none left or the run halts.
     fn enumerate(&self, remainder: &Remainder, probe: &mut Probe) -> Result<SearchEnd, Halt> {
         let Remainder { task, cover, .. } = remainder;
-        let symmetries = task.puzzle.symmetries(task.start);
+        let symmetries = task.puzzle.symmetries_polling(task.start, || probe.poll())?;
         let mut model = self.model_of(remainder, &symmetries, probe)?;
 
         let totals = SolutionTotals::new(cover, &symmetries);

@@ -2,7 +2,7 @@
 //!
 //! microlp cannot be stopped within a node. On a small model a node takes milliseconds, so the run's
 //! own thread does the work and looks for a halt between nodes. On a large model a node can take
-//! minutes, so the same search runs in a [`process`] of its own, which a halt kills.
+//! many seconds, so the same search runs in a [`process`] of its own, which a halt kills.
 
 mod process;
 
@@ -21,7 +21,7 @@ use crate::store::text::grouped;
 use process::MicrolpProcess;
 pub(crate) use process::serve_if_asked;
 
-/// Past this size microlp has no hope of an answer.
+/// A larger model is refused at once, with advice, since microlp is far too slow for it.
 const MAX_NONZEROS: usize = 2_000_000;
 /// The time of a node grows with the constraints times the nonzeros. Up to this product it is
 /// short enough to wait for.
