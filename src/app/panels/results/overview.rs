@@ -46,7 +46,9 @@ fn folder_line(ui: &mut Ui, provenance: &Provenance, actions: &mut Actions) {
         let mut runs = grouped(folder.manifest.runs());
         if !provenance.is_complete() {
             runs = format!("{} of {runs}", grouped(provenance.done));
-            let help = "Open its experiment, from where it can be resumed.";
+        }
+        if !provenance.is_complete() || provenance.failed > 0 {
+            let help = "Open its experiment, from where it can be resumed, or its failed runs retried.";
             if ui.small_button("Its experiment").on_hover_text(help).clicked() {
                 actions.push(Action::OpenFile(folder.experiment_file()));
             }
