@@ -10,10 +10,10 @@ use crate::store::text::{duration, grouped};
 /// Pattern databases over pieces of the user's choice. A choice is text, as in `ida:patterns=…`.
 pub(crate) trait Heuristics: Send + Sync {
     /// Each orbit's name, and the names of its pieces that turns move.
-    fn pieces(&self) -> Vec<(&'static str, Vec<String>)>;
+    fn pieces(&self) -> Vec<(String, Vec<String>)>;
 
     /// Ready-made choices.
-    fn presets(&self) -> Vec<&'static str>;
+    fn presets(&self) -> Vec<String>;
 
     /// The tables of a choice, with nothing built.
     fn plan(&self, choice: &str) -> Result<Vec<PatternPlan>, InputError>;

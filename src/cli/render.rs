@@ -12,7 +12,7 @@ use super::{Context, Exit, Failure, output_file};
 use crate::lab::{AnyPuzzle, AnyState, RunSpec, Status};
 use crate::prefs::Preferences;
 use crate::render::picture::{self, Format, SIDES};
-use crate::render::{Camera, Look, Meshes, Stage};
+use crate::render::{Camera, Look, Meshes, PosedPuzzle};
 use crate::scene::{Design, Motion};
 use crate::settings::Colour;
 use crate::solver::Goal;
@@ -148,7 +148,7 @@ fn draw(
 
     let pose = puzzle.shape().pose(design, state, motion(arguments, puzzle, state)?);
     let meshes = Meshes::new(puzzle.shape().meshes(design));
-    picture::of_stage(&Stage::new(&meshes, &pose, &look), &camera, arguments.size, format)
+    picture::of_posed(&PosedPuzzle::new(&meshes, &pose, &look), &camera, arguments.size, format)
 }
 
 fn design_named(designs: &[Design], name: &str) -> Result<usize, InputError> {

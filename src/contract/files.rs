@@ -27,11 +27,12 @@ fn a_save_of_any_puzzle_survives_every_change_of_format() {
     let chain = [0, 0, 1, 0, 2, 0, 3, 1, 1, 2, 1, 3, 2, 2, 3, 3, 0].map(|index| SaveFormat::ALL[index]);
     for puzzle in puzzles() {
         let original = sample_save(&puzzle);
-        let last = chain.iter().fold(original.clone(), |save, format| {
+        let mut last = original.clone();
+        for format in chain {
             let path = folder.path().join("save").with_extension(format.extension());
-            save.write(&path).unwrap();
-            Save::read(&CATALOG, &path).unwrap()
-        });
+            last.write(&path).unwrap();
+            last = Save::read(&CATALOG, &path).unwrap();
+        }
         assert_eq!(essence(&last), essence(&original));
     }
 }
@@ -45,13 +46,13 @@ fn saves_of_version_1_and_the_examples_open() {
         assert_eq!((cube.format_moves(stack.moves()), stack.cursor()), ("R U R' U' F2".to_owned(), 4));
         assert_eq!((stack.stages()[0].is_action, save.camera.unwrap().zoom), (true, 1.5));
     }
+
     let examples: Vec<_> =
         std::fs::read_dir(project("saves")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(examples.len() >= 3);
-    examples
-        .iter()
-        .filter(|path| SaveFormat::of(path).is_ok())
-        .for_each(|path| _ = Save::read(&CATALOG, path).unwrap());
+    for path in examples.iter().filter(|path| SaveFormat::of(path).is_ok()) {
+        Save::read(&CATALOG, path).unwrap();
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests over the whole catalog: whatever is registered there must pass them.
 
+mod cards;
 mod debugger;
 mod deepening;
 mod files;

@@ -1,4 +1,4 @@
-//! Draws a stage with OpenGL. Every GL call of ours is here.
+//! Draws a posed puzzle with OpenGL. Every GL call of ours is here.
 
 use std::ops::Range;
 use std::sync::Arc;

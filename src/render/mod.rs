@@ -10,12 +10,12 @@ pub(crate) mod gl;
 mod look;
 mod meshes;
 pub(crate) mod picture;
+mod posed;
 mod preferred;
 mod shading;
-mod stage;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use look::{Look, Tint};
 pub(crate) use meshes::Meshes;
+pub(crate) use posed::{Drawn, PosedPuzzle};
 pub(crate) use shading::Light;
-pub(crate) use stage::{Drawn, Stage};

@@ -37,12 +37,6 @@ pub(crate) use table_cache::{TableCache, TableFile};
 pub(crate) use task::{Goal, Halt, Limits, Proof, Task};
 pub(crate) use tree::{NextStep, SearchTree, Subtree, TreeRecorder};
 
-// Old paths, until every file imports these from `capabilities`.
-#[allow(unused_imports)]
-pub(crate) use crate::capabilities::{
-    Census, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy,
-};
-
 use crate::model::Puzzle;
 use crate::settings::Settings;
 

@@ -10,9 +10,9 @@ use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{figure_grid, hint, primary_button, show_plot};
 use crate::app::{Actions, View};
+use crate::capabilities::Census;
 use crate::lab::AnyPuzzle;
 use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
-use crate::solver::Census;
 use crate::store::text::{MEGABYTE, grouped, size};
 
 /// The depth first proposed is the deepest that fits in this, so that it takes a moment.

@@ -18,7 +18,7 @@ use crate::app::{Action, Actions, View};
 use crate::lab::AnyState;
 use crate::model::{Move, Solution};
 use crate::prefs::{Command, Preferences};
-use crate::render::{Camera, Look, Stage, gl, picture};
+use crate::render::{Camera, Look, PosedPuzzle, gl, picture};
 use crate::scene::Motion;
 use crate::settings::Colour;
 
@@ -104,11 +104,11 @@ impl ViewportPanel {
 
         let (state, motion) = shown(view);
         let pose = view.puzzle.shape().pose(display.design, &state, motion);
-        let stage = Stage::new(&display.meshes, &pose, &display.look);
-        let labels = stage.screen_labels(&camera, size);
+        let posed = PosedPuzzle::new(&display.meshes, &pose, &display.look);
+        let labels = posed.screen_labels(&camera, size);
         let frame = gl::Frame {
             meshes: display.meshes.clone(),
-            drawn: stage.drawn,
+            drawn: posed.drawn,
             look: display.look.clone(),
             camera,
             size,
@@ -188,7 +188,7 @@ fn clicked_move(response: &Response, rect: Rect, camera: &Camera, view: &View) -
     // The click means the position at the cursor, wherever the animation has got to.
     let state = view.stack.state();
     let pose = view.puzzle.shape().pose(display.design, state, None);
-    let hit = Stage::new(&display.meshes, &pose, &display.look).pick(ray)?;
+    let hit = PosedPuzzle::new(&display.meshes, &pose, &display.look).pick(ray)?;
 
     let button = if response.clicked() { 0 } else { 1 };
     view.puzzle.shape().moves_at(state, hit).get(button).copied()
@@ -313,7 +313,7 @@ fn export(view: &View, actions: &mut Actions) {
         if shows_net {
             return picture::of_net(&puzzle.shape().net(design, &state), &look, PICTURE_SIZE, format);
         }
-        let stage = Stage::new(&meshes, &puzzle.shape().pose(design, &state, motion), &look);
-        picture::of_stage(&stage, &camera, PICTURE_SIZE, format)
+        let posed = PosedPuzzle::new(&meshes, &puzzle.shape().pose(design, &state, motion), &look);
+        picture::of_posed(&posed, &camera, PICTURE_SIZE, format)
     });
 }

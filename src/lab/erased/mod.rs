@@ -70,7 +70,6 @@ pub(crate) trait ErasedSolver: Send + Sync {
     fn info(&self) -> SolverInfo;
     fn entries(&self) -> Vec<Entry>;
     /// Says why no run could start, without starting one.
-    #[allow(dead_code)]
     fn check_ready(&self) -> Result<(), InputError>;
     fn prepare(&self, cache: &TableCache, probe: &mut Probe) -> Result<(), Halt>;
     fn execute(

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::definition::{Instances, Turns};
-use super::version1::{IdentityV1, PositionsV1};
+use super::version1::{PositionsV1, stored_hash};
 use crate::lab::position_list::PositionList;
 use crate::lab::{AnyPuzzle, Catalog, Document};
 use crate::model::{Recipe, derive_seed, seeded};
@@ -70,7 +70,7 @@ impl InstanceSource {
     pub fn positions_hash(&self) -> Option<String> {
         let Self::File(list) = self else { return None };
         let texts: Vec<&str> = list.positions.iter().map(|listed| listed.text.as_str()).collect();
-        Some(IdentityV1::hash_of(&texts.join("\n")))
+        Some(stored_hash(&texts.join("\n")))
     }
 
     pub fn start_of(&self, number: u64, puzzle: &AnyPuzzle, seed: u64) -> Result<InstanceStart, InputError> {
@@ -116,7 +116,7 @@ impl InstanceStart {
     pub fn hash(&self) -> String {
         let source = self.puzzle.source();
         let puzzle = source.definition.unwrap_or(source.id);
-        IdentityV1::hash_of(&format!("{puzzle}\n{}", self.input))
+        stored_hash(&format!("{puzzle}\n{}", self.input))
     }
 }
 

@@ -1,9 +1,5 @@
-//! Links to alg.cubing.net and Twizzle. They are text to us, and are never opened.
+//! Reads links to alg.cubing.net and Twizzle. They are text to us, and are never opened.
 
-use super::model::SizedCube;
-use super::notation::inverse;
-use crate::capabilities::Speedcubing;
-use crate::model::{AnyState, Move, Puzzle};
 use crate::store::{InputError, excerpt};
 
 const LINK_PREFIXES: [&str; 4] = ["http://", "https://", "alg.cubing.net/", "alpha.twizzle.net/"];
@@ -39,46 +35,6 @@ pub(super) fn setup(link: &str, puzzle: &str) -> Result<String, InputError> {
     setup.ok_or_else(|| {
         InputError::new("the link has no set-up (`setup=` or `setup-alg=`) to take as the scramble")
     })
-}
-
-impl<const N: usize> Speedcubing for SizedCube<N> {
-    fn has_event(&self, event_id: &str) -> bool {
-        event_id.starts_with(&N.to_string().repeat(3))
-    }
-
-    fn twizzle_link(
-        &self,
-        start: &AnyState,
-        scramble: &[Move],
-        solution: &[Move],
-    ) -> Result<String, InputError> {
-        let start = start.downcast();
-        if self.is_solved(start) {
-            return Ok(self.link_to(scramble, solution));
-        }
-
-        // A link cannot hold stickers, but undoing a whole solution leads to the same position.
-        if !self.is_solved(&self.after(start, &[scramble, solution].concat())?) {
-            return Err(InputError::new("a link needs turns that lead to this position: solve it first"));
-        }
-        // With no solution loaded, the user's own turns are what solved it.
-        let solution = if solution.is_empty() { scramble } else { solution };
-        let undoing: Vec<Move> = solution.iter().rev().copied().map(inverse).collect();
-        Ok(self.link_to(&undoing, solution))
-    }
-}
-
-impl<const N: usize> SizedCube<N> {
-    fn link_to(&self, setup: &[Move], solution: &[Move]) -> String {
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        // The 3x3x3 is Twizzle's default.
-        if N != 3 {
-            query.append_pair("puzzle", Self::DIMENSIONS);
-        }
-        query.append_pair("setup-alg", &self.format_moves(setup));
-        query.append_pair("alg", &self.format_moves(solution));
-        format!("https://alpha.twizzle.net/edit/?{}", query.finish())
-    }
 }
 
 /// What stands between a link's `?` and its `#`.

@@ -14,6 +14,7 @@ mod painting;
 mod search_tests;
 mod shape;
 pub(crate) mod solvers;
+mod speedcubing;
 mod stickers;
 #[cfg(test)]
 mod tests;

@@ -2,10 +2,15 @@
 
 use glam::Vec2;
 
-use super::shape::{EMPTY, MISMATCH, RED, WHITE};
 use super::tetrahedron::FACES;
 use super::{Pyramid, SidePattern, TileBoard};
 use crate::scene::{Net, NetLabel, NetLine, NetPolygon, Slot};
+
+/// The slots of the palette, which the shape shares.
+pub(super) const WHITE: Slot = Slot(1);
+pub(super) const RED: Slot = Slot(2);
+pub(super) const EMPTY: Slot = Slot(3);
+pub(super) const MISMATCH: Slot = Slot(4);
 
 /// The height of a triangle whose side is 1.
 const HEIGHT: f32 = 0.866_025_4;

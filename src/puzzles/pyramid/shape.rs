@@ -4,17 +4,13 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
-use super::net::{INSIDE_MARK, UPRIGHT, border, shrunk};
+use super::net::{EMPTY, INSIDE_MARK, MISMATCH, UPRIGHT, border, shrunk};
 use super::tetrahedron::{FACES, LatticePoint};
 use super::{LaidTile, Pyramid, SidePattern, TileBoard, TileMove};
 use crate::model::{Move, Puzzle};
 use crate::scene::{Design, Hit, Instance, Label, Mesh, Motion, Net, Pose, Shape, Slot, Swatch, solid};
 use crate::settings::Colour;
 
-pub(super) const WHITE: Slot = Slot(1);
-pub(super) const RED: Slot = Slot(2);
-pub(super) const EMPTY: Slot = Slot(3);
-pub(super) const MISMATCH: Slot = Slot(4);
 /// By slot: a name, a colour, and the colour for colour-blind users.
 const PALETTE: [(&str, u32, u32); 5] = [
     ("body", 0x1c1c20, 0x1c1c20),

@@ -176,7 +176,7 @@ fn a_finished_motion_looks_like_the_next_board_and_mismatches_are_marked() {
             assert!(shown.any(|instance| instance.world_from_mesh.abs_diff_eq(tile.world_from_mesh, 0.01)));
         }
         let marks =
-            simple.net(0, &board).polygons.iter().filter(|polygon| polygon.slot == shape::MISMATCH).count();
+            simple.net(0, &board).polygons.iter().filter(|polygon| polygon.slot == net::MISMATCH).count();
         assert_eq!(marks, 2 * simple.mismatches(&board));
     }
     let hit = Hit { piece: Some(0), point: Vec3::ZERO, normal: Vec3::Z };

@@ -1,8 +1,9 @@
 //! Counts a twisty puzzle's states by their distance from solved, by breadth-first search.
 
 use super::space::TwistySpace;
+use crate::capabilities::Census;
 use crate::search::breadth_first::VisitedStates;
-use crate::solver::{Census, Halt, Probe};
+use crate::solver::{Halt, Probe};
 
 /// No puzzle whose census fits in memory is this deep, so a greater depth needs no more.
 const MAX_DEPTH: usize = 200;

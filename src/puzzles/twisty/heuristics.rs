@@ -8,13 +8,12 @@ use super::patterns::{
 use super::random_walk::RandomWalk;
 use super::solvers::Ida;
 use super::space::TwistySpace;
+use crate::capabilities::{HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy};
 use crate::model::Move;
 use crate::search::ida::{measured_nodes, predicted_nodes};
 use crate::search::move_space::{MoveSpace, SearchProblem};
 use crate::settings::SolverName;
-use crate::solver::{
-    Goal, Halt, HeuristicStudy, Heuristics, IterationCost, PatternPlan, PatternStudy, Probe, TableCache,
-};
+use crate::solver::{Goal, Halt, Probe, TableCache};
 use crate::store::InputError;
 
 /// Fewer starts make too rough a mean, and more are not needed.
@@ -24,16 +23,19 @@ const MOST_STARTS: u64 = 5_000;
 const STRIDES_BETWEEN_STARTS: usize = 3;
 
 impl Heuristics for TwistySpace {
-    fn pieces(&self) -> Vec<(&'static str, Vec<String>)> {
-        self.orbits.iter().map(|orbit| (orbit.name, self.piece_names[orbit.slots.clone()].to_vec())).collect()
+    fn pieces(&self) -> Vec<(String, Vec<String>)> {
+        self.orbits
+            .iter()
+            .map(|orbit| (orbit.name.to_owned(), self.piece_names[orbit.slots.clone()].to_vec()))
+            .collect()
     }
 
-    fn presets(&self) -> Vec<&'static str> {
-        let mut names: Vec<&str> = PRESETS.iter().map(|preset| preset.name).collect();
+    fn presets(&self) -> Vec<String> {
+        let mut names: Vec<String> = PRESETS.iter().map(|preset| preset.name.to_owned()).collect();
         for orbit in &self.orbits {
             let whole_orbit = PieceSet { slots: orbit.slots.clone().collect() };
             if whole_orbit.entries(self) <= LARGE_ENTRIES {
-                names.push(orbit.name);
+                names.push(orbit.name.to_owned());
             }
         }
         names

@@ -20,8 +20,8 @@ use std::sync::Arc;
 pub(crate) use orbits::{Orbit, Orbits, Pattern, Transformation};
 pub(crate) use solvers::{Bidirectional, Ida};
 
+use crate::capabilities::{Census, Heuristics};
 use crate::model::{Capabilities, Move, Puzzle, PuzzleInfo, Wording};
-use crate::solver::{Census, Heuristics};
 
 /// A state restated for a search, which need not think about how the puzzle is held.
 pub(crate) struct Reduced {

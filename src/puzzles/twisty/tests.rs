@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::space::TwistySpace;
 use super::{Bidirectional, Ida, Pattern, Twisty};
+use crate::capabilities::Census;
 use crate::model::{Move, Recipe, seeded};
 use crate::settings::Settings;
 use crate::solver::trial::Trial;
-use crate::solver::{Census, Goal, Halt, Limits, Proof, Solver};
+use crate::solver::{Goal, Halt, Limits, Proof, Solver};
 
 pub(crate) fn ida(puzzle: &impl Twisty, patterns: &str) -> Ida {
     let mut solver = Ida::new(puzzle);

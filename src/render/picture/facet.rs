@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::render::camera::Projection;
 use crate::render::shading::{channels, shade};
-use crate::render::{Camera, Drawn, Stage};
+use crate::render::{Camera, Drawn, PosedPuzzle};
 use crate::scene::solid::{self, HalfSpace};
 use crate::scene::{Vertex, box_round};
 
@@ -43,7 +43,7 @@ impl Facet {
     }
 }
 
-/// A stage's facets in drawing order, with what it takes to shade them.
+/// A posed puzzle's facets in drawing order, with what it takes to shade them.
 pub(super) struct Facets {
     pub list: Vec<Facet>,
     projection: Projection,
@@ -52,8 +52,8 @@ pub(super) struct Facets {
 }
 
 impl Facets {
-    pub fn new(stage: &Stage, camera: &Camera, size: Vec2) -> Self {
-        let light = stage.look.light;
+    pub fn new(posed: &PosedPuzzle, camera: &Camera, size: Vec2) -> Self {
+        let light = posed.look.light;
         let mut facets = Self {
             list: Vec::new(),
             projection: camera.projection(size),
@@ -61,11 +61,11 @@ impl Facets {
             light_strength: light.strength,
         };
 
-        for Drawn { instance, tint } in &stage.drawn {
+        for Drawn { instance, tint } in &posed.drawn {
             let eye_from_mesh = camera.eye_from_world() * instance.world_from_mesh;
-            for face in faces_of(&stage.meshes.all()[instance.mesh].triangles) {
+            for face in faces_of(&posed.meshes.all()[instance.mesh].triangles) {
                 let colour =
-                    channels(stage.look.colour(face.triangle[0].slot)).lerp(tint.colour, tint.amount);
+                    channels(posed.look.colour(face.triangle[0].slot)).lerp(tint.colour, tint.amount);
                 facets.add_if_in_view(face.transformed(eye_from_mesh), colour, camera, size);
             }
         }

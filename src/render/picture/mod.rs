@@ -11,7 +11,7 @@ use std::path::Path;
 
 use glam::{UVec2, Vec2};
 
-use super::{Camera, Look, Stage};
+use super::{Camera, Look, PosedPuzzle};
 use crate::scene::Net;
 use crate::store::InputError;
 use crate::store::raster::{svg_over_pixels_to_png, svg_to_png};
@@ -38,34 +38,34 @@ impl Format {
     }
 }
 
-/// The contents of a picture file that shows the stage as the viewport would.
-pub(crate) fn of_stage(
-    stage: &Stage,
+/// The contents of a picture file that shows the posed puzzle as the viewport would.
+pub(crate) fn of_posed(
+    posed: &PosedPuzzle,
     camera: &Camera,
     size: UVec2,
     format: Format,
 ) -> Result<Vec<u8>, InputError> {
     check_size(size)?;
 
-    let facets = Facets::new(stage, camera, size.as_vec2());
+    let facets = Facets::new(posed, camera, size.as_vec2());
     let mut svg = Svg::new(size);
 
     // An SVG holds the faces as polygons. A PNG gets them from a depth buffer, with only the labels drawn over it.
     if format == Format::Svg {
-        svg.background(stage.look.background);
+        svg.background(posed.look.background);
         for (facet, parts) in hidden_surface::back_to_front(&facets.list, size.as_vec2()) {
             svg.fill(&parts, super::shading::colour_of(facets.colour_at(facet, facet.centre())));
         }
     }
 
-    for label in stage.screen_labels(camera, size.as_vec2()) {
+    for label in posed.screen_labels(camera, size.as_vec2()) {
         svg.label(&label.text, label.centre, label.height, None);
     }
 
     match format {
         Format::Svg => Ok(svg.finish().into_bytes()),
         Format::Png => {
-            svg_over_pixels_to_png(&svg.finish(), depth_buffer::draw(&facets, size, stage.look.background))
+            svg_over_pixels_to_png(&svg.finish(), depth_buffer::draw(&facets, size, posed.look.background))
         }
     }
 }

@@ -21,11 +21,11 @@ fn pixels(png: &[u8]) -> Vec<[u8; 4]> {
 fn both_pictures(mesh: Mesh, camera: &Camera) -> [Vec<[u8; 4]>; 2] {
     let instances = vec![Instance { mesh: 0, world_from_mesh: Affine3A::IDENTITY, piece: None }];
     let (meshes, look) = (Meshes::new(vec![mesh]), look());
-    let stage = Stage::new(&meshes, &Pose { instances, labels: Vec::new() }, &look);
-    let svg = String::from_utf8(of_stage(&stage, camera, SIZE, Format::Svg).unwrap()).unwrap();
+    let posed = PosedPuzzle::new(&meshes, &Pose { instances, labels: Vec::new() }, &look);
+    let svg = String::from_utf8(of_posed(&posed, camera, SIZE, Format::Svg).unwrap()).unwrap();
     // With no hairlines and no anti-aliasing, each pixel shows the one face at its centre.
     let svg = svg.replace(r#"stroke-width="0.6""#, r#"stroke-width="0" shape-rendering="crispEdges""#);
-    [of_stage(&stage, camera, SIZE, Format::Png).unwrap(), svg_to_png(&svg, 1.0).unwrap()]
+    [of_posed(&posed, camera, SIZE, Format::Png).unwrap(), svg_to_png(&svg, 1.0).unwrap()]
         .map(|png| pixels(&png))
 }
 

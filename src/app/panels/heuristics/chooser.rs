@@ -3,7 +3,7 @@
 use egui::{Button, RichText, TextEdit, Ui, vec2};
 
 use crate::app::theme::Tones;
-use crate::solver::{Heuristics, PatternPlan};
+use crate::capabilities::{Heuristics, PatternPlan};
 use crate::store::text::{grouped, size};
 
 /// In characters.
@@ -46,7 +46,7 @@ impl PatternChooser {
 
         ui.horizontal_wrapped(|ui| self.table_tabs(ui, &plans, &mut tables));
         for (orbit, pieces) in heuristics.pieces() {
-            ui.horizontal_wrapped(|ui| piece_toggles(ui, orbit, &pieces, &mut tables[self.editing]));
+            ui.horizontal_wrapped(|ui| piece_toggles(ui, &orbit, &pieces, &mut tables[self.editing]));
         }
 
         if tables != before {
@@ -58,9 +58,9 @@ impl PatternChooser {
     fn presets_and_text(&mut self, ui: &mut Ui, heuristics: &dyn Heuristics) {
         ui.label("Preset");
         for preset in heuristics.presets() {
-            let button = ui.selectable_label(self.choice == preset, preset);
+            let button = ui.selectable_label(self.choice == preset, &preset);
             if button.on_hover_text("Start from this choice of tables.").clicked() {
-                *self = Self { choice: preset.to_owned(), editing: 0 };
+                *self = Self { choice: preset, editing: 0 };
             }
         }
 

@@ -4,8 +4,8 @@ use egui::Ui;
 
 use crate::app::Actions;
 use crate::app::widgets::{figure_grid, show_plot};
+use crate::capabilities::{HeuristicStudy, IterationCost, PatternStudy};
 use crate::report::{Axis, Mark, Plot, PlotSeries, Scale};
-use crate::solver::{HeuristicStudy, IterationCost, PatternStudy};
 use crate::store::excerpt;
 
 /// Predictions go far beyond any search, and would squeeze the measured points into a corner.

@@ -12,9 +12,9 @@ use crate::app::panel::Panel;
 use crate::app::theme::Tones;
 use crate::app::widgets::{hint, primary_button};
 use crate::app::{Action, Actions, View};
+use crate::capabilities::{HeuristicStudy, Heuristics, PatternPlan};
 use crate::lab::AnyPuzzle;
 use crate::settings::SolverName;
-use crate::solver::{HeuristicStudy, Heuristics, PatternPlan};
 use crate::store::text::size;
 use chooser::PatternChooser;
 

@@ -17,7 +17,7 @@ const STATUS_WIDTH: f32 = 90.0;
 const NO_VALUE: &str = "–";
 
 /// One of the columns after the solver and its status.
-struct RunColumn {
+struct RaceColumn {
     title: &'static str,
     width: f32,
     help: &'static str,
@@ -28,36 +28,36 @@ struct RunColumn {
 
 /// How many of [`COLUMNS`], from the first, are about a solution's length.
 const LENGTH_COLUMNS: usize = 2;
-const COLUMNS: [RunColumn; 5] = [
-    RunColumn {
+const COLUMNS: [RaceColumn; 5] = [
+    RaceColumn {
         title: "Length",
         width: 42.0,
         help: "Of the best solution; or, after ≥, the least that the solver has proved.",
         text: length_text,
         exact_text: None,
     },
-    RunColumn {
+    RaceColumn {
         title: "Optimal",
         width: 64.0,
         help: "Whether the solver proved that no solution is shorter.",
         text: optimal_text,
         exact_text: None,
     },
-    RunColumn {
+    RaceColumn {
         title: "Nodes",
         width: 44.0,
         help: "Nodes expanded. A node is different work in each solver.",
         text: |run| compact(nodes_of(run) as f64),
         exact_text: Some(|run| grouped(nodes_of(run))),
     },
-    RunColumn {
+    RaceColumn {
         title: "Nodes/s",
         width: 48.0,
         help: "Nodes expanded a second. A * marks a run that the debugger slowed.",
         text: rate_text,
         exact_text: None,
     },
-    RunColumn {
+    RaceColumn {
         title: "Time",
         width: 54.0,
         help: "Search time, without loading or building tables. A * marks a run that the debugger slowed.",
@@ -97,12 +97,12 @@ fn lengths_are_alike(puzzle: &AnyPuzzle) -> bool {
     !puzzle.info().path_matters
 }
 
-fn room_for_names(ui: &Ui, columns: &[RunColumn]) -> f32 {
+fn room_for_names(ui: &Ui, columns: &[RaceColumn]) -> f32 {
     let figures: f32 = columns.iter().map(|column| column.width + COLUMN_GAP).sum();
     ui.available_width() - (STATUS_WIDTH + 6.0) - figures
 }
 
-fn header_row(mut row: TableRow, columns: &[RunColumn]) {
+fn header_row(mut row: TableRow, columns: &[RaceColumn]) {
     for title in ["Solver", "Status"] {
         row.col(|ui| {
             ui.label(RichText::new(title).small().weak());
@@ -115,7 +115,7 @@ fn header_row(mut row: TableRow, columns: &[RunColumn]) {
     }
 }
 
-fn run_row(mut row: TableRow, columns: &[RunColumn], view: &View, actions: &mut Actions) {
+fn run_row(mut row: TableRow, columns: &[RaceColumn], view: &View, actions: &mut Actions) {
     let index = row.index();
     let run = &view.runs.all()[index];
     let label = view.runs.label(run);

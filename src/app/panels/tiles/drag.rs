@@ -13,7 +13,7 @@ use crate::app::widgets::{NetView, outlined_text};
 use crate::app::{Actions, View};
 use crate::capabilities::{Gesture, TrayPiece};
 use crate::model::Solution;
-use crate::render::{Look, Stage};
+use crate::render::{Look, PosedPuzzle};
 use crate::scene::Slot;
 
 /// The room for one tile of the tray, in points.
@@ -158,7 +158,7 @@ impl TileDrag {
         let ray = display.camera.ray(pixel, Vec2::new(area.width(), area.height()));
         let pose = view.puzzle.shape().pose(display.design, view.stack.state(), None);
 
-        if let Some(hit) = Stage::new(&display.meshes, &pose, &display.look).pick(ray) {
+        if let Some(hit) = PosedPuzzle::new(&display.meshes, &pose, &display.look).pick(ray) {
             make(Gesture::Drop { piece, site: board.tray.site_nearest(hit.point) }, board, view, actions);
         }
     }

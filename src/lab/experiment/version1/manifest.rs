@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::VERSION;
 use super::experiment::{ExperimentLimitsV1, ExperimentV1};
+use super::{VERSION, stored_hash};
 use crate::lab::PuzzleSource;
 use crate::lab::experiment::entrants::{PlannedEntrant, SweptValue};
 use crate::lab::experiment::manifest::Manifest;
@@ -112,7 +111,7 @@ impl IdentityV1 {
         let names: Vec<&str> = manifest.solvers.iter().map(|entrant| entrant.name.as_str()).collect();
         let facts = vec![
             ("puzzle", json!(manifest.puzzle.id)),
-            ("puzzle's hash", json!(manifest.puzzle.definition.as_deref().map(Self::hash_of))),
+            ("puzzle's hash", json!(manifest.puzzle.definition.as_deref().map(stored_hash))),
             ("solvers", json!(names)),
             ("number of instances", json!(manifest.instances)),
             ("turns", json!(experiment.instances.turns.map(|turns| turns.to_string()))),
@@ -127,11 +126,6 @@ impl IdentityV1 {
 
     pub fn fingerprint(self) -> String {
         let values: Value = self.facts.into_iter().map(|(_, value)| value).collect();
-        Self::hash_of(&values.to_string())
-    }
-
-    /// The form of every hash that a results folder stores.
-    pub fn hash_of(text: &str) -> String {
-        format!("{:016x}", xxh3_64(text.as_bytes()))
+        stored_hash(&values.to_string())
     }
 }

@@ -12,3 +12,8 @@ pub(super) use manifest::{IdentityV1, ManifestV1};
 pub(super) use positions::PositionsV1;
 
 pub(super) const VERSION: u32 = 1;
+
+/// The form of every hash that a results folder stores.
+pub(super) fn stored_hash(text: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+}

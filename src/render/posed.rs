@@ -28,7 +28,7 @@ pub(crate) struct ScreenLabel {
 }
 
 /// One frame's contents, for the viewport and for pictures alike.
-pub(crate) struct Stage<'a> {
+pub(crate) struct PosedPuzzle<'a> {
     pub meshes: &'a Meshes,
     pub look: &'a Look,
     /// In the pose's order. Of two coplanar faces, the later is the one seen.
@@ -37,7 +37,7 @@ pub(crate) struct Stage<'a> {
     explosion: Explosion,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> PosedPuzzle<'a> {
     pub fn new(meshes: &'a Meshes, pose: &Pose, look: &'a Look) -> Self {
         let explosion = Explosion::new(meshes, pose, look.explode);
 
@@ -174,14 +174,14 @@ mod tests {
         let (camera, size) = (Camera::new(Quat::IDENTITY), Vec2::splat(100.0));
         let mut look = Look { labels: true, explode: 0.5, ..Look::with_palette(Vec::new()) };
         for (piece, depth) in [(0, 0.5), (1, -0.5)] {
-            let stage = Stage::new(&meshes, &pose, &look);
-            let hit = stage.pick(camera.ray(size / 2.0, size)).unwrap();
+            let posed = PosedPuzzle::new(&meshes, &pose, &look);
+            let hit = posed.pick(camera.ray(size / 2.0, size)).unwrap();
             assert_eq!(hit.piece, Some(piece));
             assert!((hit.point.z - depth).abs() < 1e-4 && hit.normal.abs_diff_eq(Vec3::Z, 1e-5));
             let labels: Vec<String> =
-                stage.screen_labels(&camera, size).into_iter().map(|label| label.text).collect();
+                posed.screen_labels(&camera, size).into_iter().map(|label| label.text).collect();
             assert_eq!(labels, [piece.to_string()]);
-            assert_eq!(stage.pick(camera.ray(Vec2::ZERO, size)), None);
+            assert_eq!(posed.pick(camera.ray(Vec2::ZERO, size)), None);
             look.hidden.insert(piece);
         }
     }
