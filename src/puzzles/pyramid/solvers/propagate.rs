@@ -9,6 +9,7 @@ use super::partial_board::{ANY, PartialBoard, options_of_kind};
 use super::{exhaustive, sampling};
 use crate::puzzles::pyramid::tile::PATTERN_COUNT;
 use crate::puzzles::pyramid::{Pyramid, STEP_KINDS};
+use crate::search::set_bits::BitWord;
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Traversal};
 
@@ -165,9 +166,7 @@ impl<const WORDS: usize> OptionPicker for MaskPicker<WORDS> {
     #[inline]
     fn next(&mut self, board: &PartialBoard) -> Option<usize> {
         for (index, word) in self.depths[board.depth()].untried.iter_mut().enumerate() {
-            if *word != 0 {
-                let bit = word.trailing_zeros() as usize;
-                *word &= *word - 1;
+            if let Some(bit) = word.take_lowest_bit() {
                 return Some(index * OPTIONS_PER_WORD + bit);
             }
         }
