@@ -1,6 +1,6 @@
 //! The macros that ship for `staged` and for the macro families, and the search that finds them.
 
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 mod finder;
 
 #[cfg(feature = "internals")]
@@ -24,4 +24,17 @@ pub(super) fn shipped(name: &str) -> impl Iterator<Item = Sequence> {
         let turns = line.strip_prefix(name)?.strip_prefix(':')?;
         Some(Sequence::parse(turns).expect("the shipped macros are in the notation"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With no solver to ask, a macro family that is too long to search keeps its shipped turns.
+    #[test]
+    #[ignore = "it repeats the whole macro search, which is slow without optimisation"]
+    fn the_search_writes_the_shipped_file_again() {
+        let text = finder::find_all(&|_state| Vec::new(), &|_progress| {}).unwrap();
+        assert_eq!(text.lines().collect::<Vec<_>>(), SHIPPED.lines().collect::<Vec<_>>());
+    }
 }

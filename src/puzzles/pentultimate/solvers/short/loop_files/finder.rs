@@ -8,7 +8,7 @@ use crate::puzzles::pentultimate::pentagon_search::PentagonVisitor;
 use crate::puzzles::pentultimate::solvers::short::group::{GROUP, IDENTITY};
 use crate::puzzles::pentultimate::solvers::short::loops::{effect, shifts_and_inverses, turn_before_first};
 use crate::puzzles::pentultimate::solvers::short::pentagon_table::PentagonTable;
-use crate::puzzles::pentultimate::turn_code::{TURN_CODES, TurnCode, axis, inverse};
+use crate::puzzles::pentultimate::turn_code::{self, TURN_CODES, TurnCode, axis, inverse};
 use crate::solver::{Halt, Probe};
 
 /// By its length, the most triangles that a loop may disturb and still be of use.
@@ -34,10 +34,7 @@ pub(crate) fn regenerate_loop_files(
     Ok(files)
 }
 
-#[cfg(feature = "internals")]
 fn file_text(loops: &[Vec<TurnCode>]) -> String {
-    use crate::puzzles::pentultimate::turn_code;
-
     let mut text =
         "# Words that restore the pentagons, one of each class. Generated: see docs/solvers/short.md.\n#"
             .to_owned();
@@ -112,4 +109,14 @@ impl PentagonVisitor for LoopCollector<'_, '_> {
 
 fn is_first_of_its_class(turns: &[TurnCode]) -> bool {
     shifts_and_inverses(turns).iter().all(|other| GROUP.canonical_image(other).as_slice() >= turns)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{SUPER_LOOPS, shipped};
+
+    #[test]
+    fn the_shipped_loops_are_written_as_they_were_read() {
+        assert!(super::file_text(&shipped(false)).lines().eq(SUPER_LOOPS.lines()));
+    }
 }
