@@ -28,7 +28,6 @@ pub(crate) fn write_atomic_with<T>(
 }
 
 /// Refuses an output that is one of a command's own inputs, under whatever name.
-#[allow(dead_code)]
 pub(crate) fn check_not_an_input<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,

@@ -12,7 +12,6 @@ mod ron;
 pub(crate) mod text;
 
 pub(crate) use aside::set_aside;
-#[allow(unused_imports)]
 pub(crate) use atomic::{check_not_an_input, write_atomic, write_atomic_with};
 pub(crate) use build_id::build_id;
 pub(crate) use error::{InputError, excerpt, suggestion};
