@@ -40,6 +40,7 @@ pub(super) struct JournalLine<'a> {
 }
 
 /// What a line holds.
+#[allow(clippy::large_enum_variant, reason = "nearly every line is a record, and none is kept")]
 pub(super) enum LineContent<'a> {
     /// The record of the run with this index.
     Record(usize, DigestV1<'a>),
