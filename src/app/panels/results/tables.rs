@@ -34,12 +34,11 @@ fn text_width(ui: &Ui, text: String, style: &TextStyle) -> f32 {
     ui.painter().layout_no_wrap(text, style.resolve(ui.style()), Tones::of(ui).text).size().x
 }
 
-/// Wide enough for the column's heading and for its longest cell.
+/// Wide enough for the column's heading and for its widest cell.
 fn column_width(ui: &Ui, table: &DataTable, column: usize) -> f32 {
     let mut width = text_width(ui, folded(table.columns[column].heading), &TextStyle::Small);
-    let cells = table.rows.iter().map(|row| row[column].shown());
-    if let Some(longest) = cells.max_by_key(|text| text.chars().count()) {
-        width = width.max(text_width(ui, longest, &TextStyle::Body));
+    for row in &table.rows {
+        width = width.max(text_width(ui, row[column].shown(), &TextStyle::Body));
     }
     width.min(MAX_COLUMN_WIDTH) + 4.0
 }
