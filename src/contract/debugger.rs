@@ -68,6 +68,22 @@ fn watched_stepped_and_traced_runs_equal_a_plain_one() {
     }
 }
 
+/// Every solver's profile counts children by one rule: see [`crate::solver::DepthRow::generated`].
+#[test]
+fn cuts_are_children_of_expanded_nodes_and_redundant_moves_are_declared() {
+    let mut client = client(1);
+    for mut spec in easy_specs() {
+        let info = spec.validate().unwrap().info();
+        let redundant = info.cuts.iter().position(|cause| cause.starts_with("redundant"));
+        assert_eq!(info.redundant_cause, redundant, "{}", spec.solver);
+
+        spec.limits.nodes = Some(500);
+        for row in finish(&mut client, &spec, Control::default()).statistics.depths() {
+            assert!(row.expanded > 0 || row.generated(0, None) == 0, "{} cuts under no node", spec.solver);
+        }
+    }
+}
+
 #[test]
 fn only_a_run_that_was_watched_node_by_node_is_marked_as_slowed() {
     let mut client = client(1);

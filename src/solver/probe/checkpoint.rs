@@ -14,12 +14,12 @@ const SLOWDOWN: u32 = 4;
 const MAX_STRIDE: u64 = 1 << 14;
 
 /// Counts down the nodes to the next checkpoint. It is also the count of the nodes since the last.
-pub(super) struct Countdown {
+pub(super) struct NodeCountdown {
     pub left: u64,
     started_at: u64,
 }
 
-impl Countdown {
+impl NodeCountdown {
     pub fn of(nodes: u64) -> Self {
         Self { left: nodes, started_at: nodes }
     }
@@ -141,7 +141,7 @@ impl Probe<'_> {
     /// Adds the nodes counted down so far to the run's, and sets the next checkpoint `nodes` ahead.
     pub(super) fn restart_countdown(&mut self, nodes: u64) {
         self.add_nodes_to_run(self.countdown.nodes_counted());
-        self.countdown = Countdown::of(nodes);
+        self.countdown = NodeCountdown::of(nodes);
     }
 
     /// Brings the run's count of nodes up to date, without moving the next checkpoint.

@@ -22,7 +22,7 @@ use super::run_state::{CpuClock, RunState};
 use super::watcher::ThreadWatcher;
 use super::{Control, DepthRow, Halt, Phase, SearchEvent};
 use crate::model::Move;
-use checkpoint::{Countdown, Stride};
+use checkpoint::{NodeCountdown, Stride};
 
 const DEPTH_ROWS: usize = DepthRow::MAX_DEPTH + 1;
 const MAX_COUNTERS: usize = 8;
@@ -32,7 +32,7 @@ const SLOWED_NOTE: &str =
 
 /// One thread's view of a run. Watching through it never changes the search.
 pub(crate) struct Probe<'a> {
-    countdown: Countdown,
+    countdown: NodeCountdown,
     /// This thread's nodes and cuts since the last flush.
     rows: [DepthRow; DEPTH_ROWS],
     /// The solver's own counters since the last flush.
@@ -145,7 +145,7 @@ impl Probe<'_> {
 impl<'a> Probe<'a> {
     pub(super) fn new(run: &'a RunState<'a>) -> Self {
         Self {
-            countdown: Countdown::of(1),
+            countdown: NodeCountdown::of(1),
             rows: [DepthRow::default(); DEPTH_ROWS],
             counters: [0; MAX_COUNTERS],
             run,

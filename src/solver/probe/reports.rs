@@ -72,6 +72,12 @@ impl Probe<'_> {
         self.run.ledger().statistics.estimate = Some(solutions);
     }
 
+    /// Whether the run has handed in or counted any solution.
+    pub fn has_solutions(&self) -> bool {
+        let statistics = &self.run.ledger().statistics;
+        statistics.solutions > 0 || statistics.counts.is_some_and(|counts| counts.raw > 0)
+    }
+
     /// Halts a listing that has as many solutions as were asked for.
     fn check_listing_has_room(&self, statistics: &Statistics) -> Result<(), Halt> {
         match self.run.limits.solutions {
@@ -148,12 +154,6 @@ impl Probe<'_> {
         }
         *reserved = needed;
         Ok(())
-    }
-
-    /// Whether the run has handed in or counted any solution.
-    pub fn has_solutions(&self) -> bool {
-        let statistics = &self.run.ledger().statistics;
-        statistics.solutions > 0 || statistics.counts.is_some_and(|counts| counts.raw > 0)
     }
 
     /// The bytes of the budget that are not reserved yet.

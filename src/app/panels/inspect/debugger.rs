@@ -5,8 +5,7 @@ use egui::{Button, DragValue, RichText, Slider, Ui};
 
 use super::run_view::{preview_visit, solver_info, whereabouts};
 use super::trace_player::TracePlayer;
-use crate::app::panel::Opened;
-use crate::app::panel::Panel;
+use crate::app::panel::{Opened, Panel};
 use crate::app::panels::results::RepeatableRun;
 use crate::app::widgets::{primary_button, section};
 use crate::app::{Action, Actions, View};

@@ -207,7 +207,7 @@ mod tests {
     const DEPTH_FIRST: DeadEndRule = DeadEndRule { is_final_when_left: true, finished_phases: Vec::new() };
 
     #[derive(Default)]
-    struct Script {
+    struct ToySearch {
         tree: SearchTree,
         recorder: TreeRecorder,
     }
@@ -217,7 +217,7 @@ mod tests {
         Visit { number: 0, depth: path.len(), phase: 0, path, is_solution: false }
     }
 
-    impl Script {
+    impl ToySearch {
         /// Expands a node, and cuts one of its children.
         fn expand(&mut self, path: &[u32]) {
             self.recorder.node(&mut self.tree, &visit(path));
@@ -231,44 +231,44 @@ mod tests {
 
     #[test]
     fn widths_follow_nodes_and_slivers_are_merged() {
-        let mut script = Script::default();
+        let mut search = ToySearch::default();
         for mv in [0; 48].into_iter().chain(1..=16) {
-            script.expand(&[mv]);
+            search.expand(&[mv]);
         }
 
-        let icicle = Icicle::new(&script.tree, &[0], 0.05, &DEPTH_FIRST);
+        let icicle = Icicle::new(&search.tree, &[0], 0.05, &DEPTH_FIRST);
         let laid: Vec<_> = icicle.cells.iter().map(|cell| (cell.key, cell.left, cell.right)).collect();
         assert_eq!(laid, [(Some(0), 0.0, 1.0), (Some(0), 0.0, 0.75), (None, 0.75, 1.0)]);
     }
 
     #[test]
     fn a_node_is_a_dead_end_only_once_a_depth_first_search_has_left_it_childless() {
-        let mut script = Script::default();
-        script.expand(&[]);
-        script.expand(&[1]);
-        assert_eq!(script.fate(&DEPTH_FIRST, &[0, 1]), Fate::Cut(0));
+        let mut search = ToySearch::default();
+        search.expand(&[]);
+        search.expand(&[1]);
+        assert_eq!(search.fate(&DEPTH_FIRST, &[0, 1]), Fate::Cut(0));
 
-        script.expand(&[2]);
-        assert_eq!(script.fate(&DEPTH_FIRST, &[0, 1]), Fate::DeadEnd);
-        assert_eq!(script.fate(&DEPTH_FIRST, &[0, 2]), Fate::Cut(0));
+        search.expand(&[2]);
+        assert_eq!(search.fate(&DEPTH_FIRST, &[0, 1]), Fate::DeadEnd);
+        assert_eq!(search.fate(&DEPTH_FIRST, &[0, 2]), Fate::Cut(0));
 
         let finished = DeadEndRule { finished_phases: vec![true], ..DEPTH_FIRST };
-        assert_eq!(script.fate(&finished, &[0, 2]), Fate::DeadEnd);
+        assert_eq!(search.fate(&finished, &[0, 2]), Fate::DeadEnd);
 
         let breadth_first = DeadEndRule { is_final_when_left: false, ..DEPTH_FIRST };
-        assert_eq!(script.fate(&breadth_first, &[0, 1]), Fate::Cut(0));
+        assert_eq!(search.fate(&breadth_first, &[0, 1]), Fate::Cut(0));
     }
 
     #[test]
     fn a_solution_is_drawn_to_its_last_move_however_crowded_the_tree_is() {
-        let mut script = Script::default();
+        let mut search = ToySearch::default();
         for first in 0..400 {
-            script.expand(&[first; 100]);
+            search.expand(&[first; 100]);
         }
         let solution = visit(&[999; 150]);
-        script.recorder.solution(&mut script.tree, &solution);
+        search.recorder.solution(&mut search.tree, &solution);
 
-        let icicle = Icicle::new(&script.tree, &[], 0.002, &DEPTH_FIRST);
+        let icicle = Icicle::new(&search.tree, &[], 0.002, &DEPTH_FIRST);
         let keys = SearchTree::keys_of(0, &solution.path);
         assert!(icicle.is_cut_off);
         assert_eq!(icicle.keys(icicle.nearest(&keys).unwrap()), keys);
