@@ -103,6 +103,9 @@ fn run_column(ui: &mut Ui, run: &Run, chosen: &mut Option<PhaseOfRun>, view: &Vi
     }
 
     section(ui, &format!("Depths of {scope}"));
+    if phase.is_none() && Iterations::of(run).has_any() {
+        ui.weak("This adds up iterations of different depths. Click one above to see its own branching.");
+    }
     show_plot(ui, &depth_plot(&rows, &statistics.cut_causes), PLOT_HEIGHT, actions);
     table(ui, "depths", |ui| depth_rows(ui, &rows, &statistics.cut_causes, &info));
     show_plot(ui, &timeline_plot(statistics), PLOT_HEIGHT, actions);

@@ -27,7 +27,9 @@ const LEAST_SIZE_FOR_GAP: f32 = 4.0;
 const LEAST_WIDTH_FOR_LABEL: f32 = 16.0;
 const MAX_ROW_HEIGHT: f32 = 56.0;
 const LABEL_HEIGHT: f32 = 11.0;
-const AXIS_WIDTH: f32 = 26.0;
+/// The axis has room for two digits, and grows by this much for each further one.
+const DIGIT_WIDTH: f32 = 7.0;
+const LEAST_AXIS_WIDTH: f32 = 26.0;
 
 #[derive(Default)]
 pub(in crate::app::panels) struct SearchTreePanel {
@@ -158,7 +160,7 @@ impl SearchTreePanel {
         let (response, painter) = ui.allocate_painter(size, Sense::click());
         let response = response.accessible_name("Search tree: click a node to see it, double-click to zoom");
 
-        let area = response.rect.with_min_x(response.rect.left() + AXIS_WIDTH);
+        let area = response.rect.with_min_x(response.rect.left() + axis_width(icicle));
         let row_height = MAX_ROW_HEIGHT.min(area.height() / icicle.rows() as f32);
         let canvas = IcicleCanvas { painter, tones: Tones::of(ui), area, row_height };
         canvas.paint(picture, outlined);
@@ -290,7 +292,7 @@ fn fate_help(fate: Fate) -> &'static str {
         Fate::Solution => "The path to a solution, drawn wider than its nodes if need be.",
         Fate::Cut(_) => "A subtree takes the colour of the cause that cut most children in it.",
         Fate::DeadEnd => "The search expanded no child of this node, and has left it for good.",
-        Fate::Expanded => "No child has been cut in this subtree.",
+        Fate::Expanded => "No child was cut at the nodes that the tree holds of this subtree.",
         Fate::Merged => "Subtrees that are too narrow to draw. Zoom in to see them.",
     }
 }
@@ -362,6 +364,11 @@ impl IcicleCanvas {
             }
         }
     }
+}
+
+fn axis_width(icicle: &Icicle) -> f32 {
+    let digits = icicle.keys_to_row(icicle.rows()).to_string().len();
+    LEAST_AXIS_WIDTH + DIGIT_WIDTH * digits.saturating_sub(2) as f32
 }
 
 /// The gap at each end of a cell of this width or height.
