@@ -9,7 +9,7 @@ mod run_view;
 mod search_tree;
 mod trace_player;
 
-pub(super) use debugger::DebuggerPanel as Debugger;
-pub(super) use heat_map::HeatMapPanel as HeatMap;
-pub(super) use profile::ProfilePanel as Profile;
-pub(super) use search_tree::SearchTreePanel as TreePanel;
+pub(super) use debugger::DebuggerPanel;
+pub(super) use heat_map::HeatMapPanel;
+pub(super) use profile::ProfilePanel;
+pub(super) use search_tree::SearchTreePanel;

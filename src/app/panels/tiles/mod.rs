@@ -198,4 +198,3 @@ fn loose_tiles(ui: &mut Ui, drag: &mut TileDrag, board: &ShownBoard, view: &View
         }
     });
 }
-pub(super) type Tiles = TilesPanel;
