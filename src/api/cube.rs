@@ -113,9 +113,9 @@ impl Cube {
 
     /// At most `max_length` face turns, separated by blanks, that solve the cube.
     ///
-    /// A limit of 21 takes about a millisecond and 20 a few; every cube has a solution that short.
+    /// A limit of 20 or more is quick to meet, and every cube has a solution that short.
     /// Lower limits can take far longer. If 10 turns are enough, the solution is a shortest one.
-    /// The first call also builds 10 MB of tables, in a fraction of a second.
+    /// The first call also builds 10 MB of tables.
     ///
     /// ```
     /// use puzzlelab::cube::{Cube, ErrorKind};

@@ -7,8 +7,11 @@
 //!
 //! 1. Solve (`bars/top.rs`) pushes `Command::Solve`. `shell/commands.rs` answers with an
 //!    [`Action::Start`] that holds a spec for each ticked solver (`plan.rs`).
-//! 2. `shell/actions.rs` hands the specs to `Runs::start` (`runs.rs`), which queues them on the pool.
-//! 3. A worker solves (`lab/pool/worker.rs`), posts events and wakes the window.
+//! 2. `shell/actions.rs` hands the specs to `Runs::start` (`runs.rs`), which queues them on the pool
+//!    (`lab/pool/client.rs`).
+//! 3. A worker (`lab/pool/worker.rs`) calls `RunSpec::execute` (`lab/run.rs`). That passes through
+//!    `lab/erased/builder.rs`, which knows the puzzle's own type, to `solver/execute.rs`, and makes
+//!    the record from the outcome (`lab/record/mod.rs`). The worker posts events and wakes the window.
 //! 4. Each frame, `Workspace::update` (`workspace.rs`) has the runs absorb their events, of which
 //!    the last is the record. It loads the first solution into the move stack, which plays it.
 //!

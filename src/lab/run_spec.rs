@@ -1,4 +1,4 @@
-//! What to run.
+//! What to run. [`RunSpec::execute`], which carries it out, is in `run.rs`.
 
 use super::{AnyPuzzle, AnySolver};
 use crate::solver::{Goal, Limits};

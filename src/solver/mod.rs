@@ -40,7 +40,7 @@ pub(crate) use tree::{NextStep, SearchTree, Subtree, TreeRecorder};
 use crate::model::Puzzle;
 use crate::settings::Settings;
 
-/// A solver's card.
+/// What a solver tells the lab about itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SolverInfo {
     pub id: &'static str,

@@ -1,7 +1,11 @@
 //! Shortest solutions by IDA* on one large pruning table, after Rokicki's nxopt.
 //!
 //! The solver tries each length from 1 up, and searches every canonical sequence of that length
-//! that the table does not rule out. The first solution is therefore a shortest one.
+//! that the table does not rule out. The first solution is therefore a shortest one. A sequence is
+//! *canonical* if it never turns a face twice in a row, and has commuting turns in one fixed order.
+//!
+//! Before each long iteration, the *shortcut* lets `two_phase` try briefly for that length.
+//! `docs/solvers/optimal.md` explains the whole method.
 //!
 //! | Module | Its job |
 //! |---|---|

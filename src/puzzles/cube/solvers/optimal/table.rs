@@ -51,7 +51,7 @@ impl OptimalTable {
         })
     }
 
-    /// The greatest length that is searched in about a millisecond.
+    /// The greatest length whose search is too quick to gain from the shortcut.
     pub fn longest_quick_search(&self) -> u8 {
         self.size.base + 5
     }
