@@ -99,7 +99,7 @@ impl Solver<Pentultimate> for Short {
         SolverInfo {
             id: "short",
             summary: "Solves the pentagons in the fewest turns, then the triangles by a beam search over inserted loops.",
-            proves: "That a solution is shortest, always up to 9 turns and usually up to 12; nothing about longer ones.",
+            proves: "That a solution is shortest, always up to 9 turns and on the super puzzle usually up to 12; nothing about longer ones.",
             node: "a sequence whose next turns are tried, or in the beam a skeleton whose insertions are tried",
             parallel: true,
             traversal: Traversal::Jumping,
