@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::{Context, Exit, Failure, interrupt};
 use crate::lab::{Save, SaveFormat};
-use crate::store::check_not_an_input;
 
 /// Converts a save between .bc, .json, .json5 and .ron, by extension
 #[derive(clap::Args)]
@@ -20,7 +19,7 @@ pub(super) struct ConvertArguments {
 
 pub(super) fn run(context: &Context, arguments: &ConvertArguments) -> Result<Exit, Failure> {
     SaveFormat::of(&arguments.output)?;
-    check_not_an_input(&arguments.output, [arguments.input.as_path()])?;
+    // The output may be the input: the save is read whole first, and converting in place upgrades it.
     let save = Save::read(&context.catalog, &arguments.input)?;
 
     // The write takes a moment, and is left to end so that no part of a file stays behind.

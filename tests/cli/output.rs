@@ -42,13 +42,11 @@ fn no_command_overwrites_its_input() {
     sandbox.run("generate pyramid-pocket --seed 1 --out tiles.json").exits(0);
     sandbox.write("puzzle.lp", ONE_CELL);
     sandbox.write("puzzle.svg", ONE_CELL);
-    sandbox.write("save.json", "{}");
 
     for (input, call) in [
         ("tiles.json", "generate tiles.json --seed 2 --out ./tiles.json"),
         ("puzzle.lp", "export puzzle.lp --out puzzle.lp"),
         ("puzzle.svg", "render puzzle.svg --out puzzle.svg"),
-        ("save.json", "convert save.json ./save.json"),
     ] {
         let before = sandbox.read(input);
         sandbox.run(call).refused("also an input");

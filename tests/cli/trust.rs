@@ -7,6 +7,8 @@ fn a_bad_save_is_refused_with_its_cause_and_replaces_nothing() {
     let sandbox = Sandbox::new();
     let sample = project_file("tests/samples/save-1.json");
     sandbox.run(&format!("convert {sample} good.json")).exits(0);
+    // Converting in place is how a save is upgraded.
+    sandbox.run("convert good.json good.json").exits(0);
     let good = sandbox.read("good.json");
     sandbox.write("newer.json", good.replace("\"version\": 1", "\"version\": 2"));
     sandbox.write("short.json", &good[..good.len() / 2]);
