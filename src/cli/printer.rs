@@ -149,6 +149,9 @@ fn describe(spec: &RunSpec, record: &RunRecord) -> Result<String, InputError> {
     let cost = describe_cost(record);
     let Some(length) = record.length else {
         let cause = record.error.as_ref().map_or("", |error| &error.message);
+        if cause == record.status.to_string() {
+            return Ok(format!("// {cause} ({cost})"));
+        }
         return Ok(format!("// {}: {} ({cost})", record.status, output::one_line(cause)));
     };
     let (_, solution) = record.replay(puzzle)?;

@@ -19,6 +19,7 @@ pub(super) fn of(all: &[Results], comparison: &Comparison, measure: Measure) -> 
     let mut warnings = Vec::new();
     warnings.extend(unreadable_positions(comparison));
     warnings.extend(all.iter().filter_map(damaged_lines));
+    warnings.extend(all.iter().filter_map(retries));
     warnings.extend(mixed_origins(all));
     warnings.extend(mixed_settings(all));
     warnings.extend(mixed_limits(&manifests));
@@ -54,6 +55,18 @@ fn damaged_lines(results: &Results) -> Option<String> {
         return None;
     }
     Some(format!("Every figure leaves out {} of {}.", counted(lines, "damaged lines"), results.folder.name()))
+}
+
+fn retries(results: &Results) -> Option<String> {
+    let records = results.retried() as u64;
+    if records == 0 {
+        return None;
+    }
+    Some(format!(
+        "Every figure leaves out {} of {} that a retry replaced (see retried.jsonl).",
+        counted(records, "failed runs"),
+        results.folder.name()
+    ))
 }
 
 /// The different values, in one line, if there are several.
@@ -153,7 +166,8 @@ fn busy_machine(comparison: &Comparison) -> Option<String> {
         return None;
     }
     Some(format!(
-        "The runs' wall-clock time was {:.1} times their CPU time. If the machine was busy, compare by CPU time.",
+        "The runs' wall-clock time was {:.1} times their CPU time, so either a solver waited or the \
+         machine was busy. If the machine was busy, compare by CPU time.",
         wall / cpu
     ))
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::model::Solution;
-use crate::store::text::{duration, grouped};
+use crate::store::text::{counted, duration};
 
 pub(crate) const MAX_CUT_CAUSES: usize = 7;
 const UNNAMED_PHASE: &str = "search";
@@ -330,7 +330,7 @@ impl Statistics {
         if let Some(phase) = self.phases.get(self.current_phase) {
             parts.push(phase.name.clone());
         }
-        parts.push(format!("{} nodes in {}", grouped(self.nodes), duration(self.seconds)));
+        parts.push(format!("{} in {}", counted(self.nodes, "nodes"), duration(self.seconds)));
 
         if self.lower_bound > 1 {
             parts.push(format!("length at least {}", self.lower_bound));
@@ -339,7 +339,7 @@ impl Statistics {
             parts.push(format!("best {length}"));
         }
         if let Some(counts) = self.counts {
-            parts.push(format!("{} solutions so far", grouped(counts.raw)));
+            parts.push(format!("{} so far", counted(counts.raw, "solutions")));
         }
         if let Some(estimate) = self.estimate {
             parts.push(format!("about {estimate} solutions"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, project_file};
 
 /// Twelve instances that take each of two solvers some thousands of nodes at most.
 const PAIR: &str =
@@ -125,4 +125,31 @@ fn each_warning_names_what_is_mixed_and_nothing_else() {
     manifest["solvers"][1]["settings"]["patterns"] = json!("corners");
     sandbox.write("b/provenance.json", manifest.to_string());
     assert!(warnings("a b").contains("different settings of patterns: corners; none"));
+}
+
+#[test]
+fn a_report_tells_of_the_failed_runs_that_a_retry_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{PAIR} --out r")).exits(0);
+    rewrite_records(&sandbox, "r", |record| {
+        if record["solver"] == "bidirectional" && record["instance"] == 0 {
+            record["status"] = json!("failed");
+        }
+    });
+
+    sandbox.run(&format!("{PAIR} --out r --retry")).exits(0);
+    sandbox.run("report r").exits(0);
+    assert!(sandbox.read("r/report.html").contains("1 failed run of r that a retry replaced"));
+}
+
+#[test]
+fn a_folder_of_a_superseded_ready_experiment_resumes_by_its_name() {
+    let sandbox = Sandbox::new();
+    let earlier = project_file("resources/experiments/superseded/tile-orders.json5");
+    sandbox.run(&format!("compare {earlier} --count 4 --shard 1/2 --out r"));
+
+    sandbox.run("compare tile-orders --count 4 --out r").exits(0);
+    let records = sandbox.read("r/runs.jsonl");
+    assert_eq!(records.lines().count(), 8);
+    assert!(!records.contains("shuffle="));
 }

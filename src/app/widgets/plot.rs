@@ -135,6 +135,8 @@ fn legend(ui: &mut Ui, plot: &Plot, id: Id, most_height: f32) -> BTreeSet<String
                 let text = RichText::new(format!("{} {}", symbol(series), series.legend_name())).small();
                 let text = if is_hidden {
                     text.color(tones.weak).strikethrough()
+                } else if series.mark == Mark::Reference {
+                    text.color(tones.weak)
                 } else {
                     text.color(tones.series(series.style))
                 };

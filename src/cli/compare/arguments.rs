@@ -6,7 +6,9 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::cli::options::LimitArguments;
 use crate::cli::report::MeasureArgument;
-use crate::lab::experiment::{EntrantSpec, Experiment, Instances, Plan, SettingSweep, Shard, Turns, shipped};
+use crate::lab::experiment::{
+    EntrantSpec, Experiment, Folder, Instances, Plan, SettingSweep, Shard, Turns, shipped,
+};
 use crate::lab::{self, Catalog, FileKind};
 use crate::store::InputError;
 
@@ -94,7 +96,7 @@ fn shard_counts() -> RangedU64ValueParser<u32> {
 pub(super) enum CompareSubject<'a> {
     /// It may be someone else's, and start programs.
     ExperimentFile(&'a Path),
-    ReadyExperiment(Box<Experiment>),
+    ReadyExperiment(&'a str, Box<Experiment>),
     Puzzle(&'a str),
 }
 
@@ -106,7 +108,7 @@ impl<'a> CompareSubject<'a> {
             return Self::ExperimentFile(path);
         }
         match shipped::named(text) {
-            Some(experiment) => Self::ReadyExperiment(Box::new(experiment)),
+            Some(experiment) => Self::ReadyExperiment(text, Box::new(experiment)),
             None => Self::Puzzle(text),
         }
     }
@@ -116,7 +118,10 @@ impl CompareArguments {
     pub(super) fn plan(&self, subject: &CompareSubject<'_>, catalog: &Catalog) -> Result<Plan, InputError> {
         let mut experiment = match subject {
             CompareSubject::ExperimentFile(path) => Experiment::read(path, catalog)?,
-            CompareSubject::ReadyExperiment(experiment) => Experiment::clone(experiment),
+            CompareSubject::ReadyExperiment(name, experiment) => match self.superseded_in_folder(name) {
+                Some(earlier) => earlier,
+                None => Experiment::clone(experiment),
+            },
             CompareSubject::Puzzle(name) => {
                 Experiment { puzzle: (*name).to_owned(), ..Experiment::default() }
             }
@@ -127,6 +132,12 @@ impl CompareArguments {
             CompareSubject::ExperimentFile(path) => error.in_file(path),
             _ => error,
         })
+    }
+
+    /// A folder that an earlier release began goes on with that release's form of the ready experiment.
+    fn superseded_in_folder(&self, name: &str) -> Option<Experiment> {
+        let folder = Folder::open(&self.out).ok()?;
+        shipped::superseded(name, &folder.manifest.experiment)
     }
 
     /// Each option that is given overrides the experiment's own field.

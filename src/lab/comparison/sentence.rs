@@ -161,7 +161,7 @@ impl SentenceWriter<'_> {
             Some([low, high]) => {
                 let (low, high) = (show_ratio(low), show_ratio(high));
                 let method = if ratio.instances < LARGE_SAMPLE {
-                    "assuming log-normal ratios"
+                    "by Student's t, assuming log-normal ratios"
                 } else {
                     "by Student's t on the log ratios"
                 };
@@ -213,7 +213,13 @@ impl SentenceWriter<'_> {
         );
 
         let Some(p) = coverage.p else {
-            let caveat = if coverage.is_fair { "" } else { ", under different limits" };
+            let caveat = if !coverage.is_fair {
+                ", under different limits"
+            } else if coverage.faulty != [0, 0] {
+                ", but the faults leave it open whether either finishes more"
+            } else {
+                ""
+            };
             return Some(format!("{counts}{caveat}."));
         };
         let conclusion = if p.is_significant() {

@@ -48,7 +48,7 @@ fn a_clear_win_gives_its_test_and_its_ratio() {
         "Over 8 instances, b is faster than a, winning 8 and losing none \
          (two-sided Wilcoxon signed-rank test, p = 0.008). On the same 8 instances, the wall-clock search \
          time of a is 4.00 times that of b (geometric mean; 95% confidence interval 2.15 to 7.43, \
-         assuming log-normal ratios). \
+         by Student's t, assuming log-normal ratios). \
          On the 8 instances that both solved, the mean solution length is 5.00 turns for a and 1.00 for b."
     );
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -68,6 +69,14 @@ impl Results {
     /// How many runs have a `failed` record.
     pub fn failed(&self) -> usize {
         self.ledger.failed()
+    }
+
+    /// How many failed records a retry has replaced.
+    pub fn retried(&self) -> usize {
+        match fs::File::open(self.folder.retried_file()) {
+            Ok(file) => BufReader::new(file).split(b'\n').map_while(Result::ok).count(),
+            Err(_) => 0,
+        }
     }
 
     pub fn damaged_lines(&self) -> usize {

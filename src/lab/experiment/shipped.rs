@@ -12,6 +12,10 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] =
     &embed!("heuristic-size", "cube-solvers", "exact-cover", "tile-orders", "local-search");
 
+/// Ready experiments as an earlier release defined them, kept so that its folders resume.
+const SUPERSEDED_FILES: &[(&str, &str)] =
+    &[("tile-orders", include_str!("../../../resources/experiments/superseded/tile-orders.json5"))];
+
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|(name, _)| *name)
 }
@@ -19,4 +23,15 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 pub(crate) fn named(name: &str) -> Option<Experiment> {
     let (_, text) = FILES.iter().find(|(own, _)| *own == name)?;
     Some(Experiment::parse(text).expect("the ready experiments are sound"))
+}
+
+/// The earlier definition of a ready experiment that has the entrants of `begun`, if there is one.
+pub(crate) fn superseded(name: &str, begun: &Experiment) -> Option<Experiment> {
+    for (own_name, text) in SUPERSEDED_FILES {
+        let earlier = Experiment::parse(text).expect("the ready experiments are sound");
+        if *own_name == name && earlier.solvers == begun.solvers {
+            return Some(earlier);
+        }
+    }
+    None
 }

@@ -8,7 +8,7 @@ use super::version1::{EventV1, HeaderV1, MARK, VERSION};
 use crate::lab::signs::{Evidence, Sign};
 use crate::lab::{Catalog, MoveNames, PuzzleSource, RunRecord, RunSpec, Status};
 use crate::solver::{DepthRow, MAX_CUT_CAUSES, Phase, SearchTree, Statistics, TreeRecorder, Visit};
-use crate::store::text::{self, grouped};
+use crate::store::text::{self, counted, grouped};
 use crate::store::{InputError, json};
 
 /// Far more than any search drops at one node, and small enough that no total overflows.
@@ -203,9 +203,8 @@ impl TraceReader {
     fn finish(mut self) -> Trace {
         if !self.has_ended {
             self.recorder.break_off(&mut self.trace.tree);
-            let nodes = grouped(self.statistics.nodes);
-            let note =
-                format!("The trace is cut off. It is shown up to its last whole event: {nodes} nodes.");
+            let nodes = counted(self.statistics.nodes, "nodes");
+            let note = format!("The trace is cut off. It is shown up to its last whole event: {nodes}.");
             self.trace.notes.push(note);
 
             self.trace.record.nodes = self.statistics.nodes;

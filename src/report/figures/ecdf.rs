@@ -17,15 +17,18 @@ pub(super) fn plot(comparison: &Comparison, measure: Measure) -> ReportPlot {
 
     let verb = if measure == Measure::Length { "solved" } else { "finished" };
     let title = format!("Runs {verb}, by {}", measure.noun());
-    let y = Axis::new(format!("runs {verb}"), Scale::Percent);
+    let mut y_label = format!("runs {verb}");
     let mut caption = format!(
         "Each curve rises by one step for each run that {verb}, and ends at the share that did. \
          Higher and further left is better."
     );
     if measure != Measure::Length && comparison.runs().iter().any(|run| !run.finished()) {
+        y_label += " (at least)";
         caption +=
             " Past the least that an unfinished run had spent, its solver's curve is only a lower bound.";
     }
+
+    let y = Axis::new(y_label, Scale::Percent);
     ReportPlot::new("ECDF", "ecdf", &caption, Plot::new(title, axis_of(comparison, measure), y, series))
 }
 

@@ -52,7 +52,9 @@ pub(super) fn plot(comparison: &Comparison, measure: Measure, pair: [usize; 2]) 
     );
     if uses_border {
         let corners = [[least, BORDER], [BORDER, BORDER], [BORDER, least]];
-        series.insert(0, PlotSeries::new("border", 0, Mark::Reference, corners));
+        // An exported picture has no caption, so the legend must say what the border is.
+        let border = PlotSeries::new("border: did not finish, cost unknown", 0, Mark::Reference, corners);
+        series.insert(0, PlotSeries { is_in_legend: true, ..border });
         caption += " A run that did not finish lies on the border. If it had a fault, or was stopped before it \
                     had spent more than the other, the order is unknown.";
     }

@@ -23,9 +23,13 @@ impl Report {
         if self.verdicts.iter().any(|row| row.pairs.unknown > 0) {
             builder.note("The sign test counts each instance whose order is unknown against the leader.");
         }
+        builder.note(format!(
+            "B / A is the {} of B over that of A. A verdict's sentence inverts a ratio that is under 1.",
+            self.measure.noun()
+        ));
         builder.note(
             "A ratio is the geometric mean over the instances where both costs are known, with Student's 95% \
-             interval on the logarithms. Holm's correction covers every test in the table.",
+             interval on the logarithms. Holm's correction covers every test in the table, McNemar's included.",
         );
         builder.table
     }

@@ -48,7 +48,7 @@ impl Report {
             }
         }
         if all.iter().any(|row| row.failed + row.false_proofs > 0) {
-            builder.note("In coverage and PAR2, a run with a fault counts as unfinished.");
+            builder.note("This table's coverage and PAR2 count a run with a fault as unfinished. The verdicts leave its outcome open.");
         }
         if needs_common_length(all) {
             builder.note(format!(

@@ -93,8 +93,10 @@ fn figures_of(run: &Run, record: &RunRecord, view: &View) -> Vec<String> {
     for (name, count) in &run.statistics.counters {
         figures.push(format!("{name}: {}", grouped(count)));
     }
-    if let Some(count) = record.extra.get("mismatches") {
-        figures.push(format!("mismatches: {count}"));
+    for (name, value) in &record.extra {
+        if let Some(count) = value.as_u64() {
+            figures.push(format!("{name}: {}", grouped(count)));
+        }
     }
 
     if run.statistics.memory_bytes > 0 {
