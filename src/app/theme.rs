@@ -38,6 +38,7 @@ pub(crate) struct Tones {
     /// Behind a puzzle: far enough from black and white that both show.
     pub backdrop: Colour,
     /// After Okabe and Ito, whose colours people with any kind of colour blindness can tell apart.
+    /// Each has the same hue in both themes, and so in an exported plot.
     series: [u32; 8],
 }
 
@@ -58,7 +59,7 @@ const DARK: Tones = Tones {
     warning: hex(0xf0b84a),
     bad: hex(0xff8578),
     backdrop: Colour::hex(0x3b4250),
-    series: [0x56b4e9, 0xe69f00, 0x00b886, 0xcc79a7, 0xf0e442, 0xe8692b, 0x4a84e0, 0xdddddd],
+    series: [0x56b4e9, 0xe8692b, 0x00b886, 0xcc79a7, 0xe69f00, 0x4a84e0, 0xf0e442, 0xdddddd],
 };
 
 const LIGHT: Tones = Tones {

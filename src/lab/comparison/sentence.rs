@@ -32,6 +32,7 @@ impl Verdict {
         let wording = SentenceWriter { verdict: self, comparison, names };
         let mut sentences = vec![wording.cost()];
         sentences.extend(wording.ratio());
+        sentences.extend(wording.unsettled_size());
         sentences.extend(wording.lengths());
         sentences.extend(wording.coverage());
         sentences.extend(wording.faults());
@@ -174,6 +175,19 @@ impl SentenceWriter<'_> {
         Some(format!(
             "On {scope}, the {quantity} of {costlier} is {times} times that of {cheaper}{precision}."
         ))
+    }
+
+    /// A test of ranks can name a winner while the mean ratio may still be 1.
+    fn unsettled_size(&self) -> Option<String> {
+        self.verdict.winner()?;
+        let [low, high] = self.verdict.ratio?.interval?;
+        if !(low..=high).contains(&1.0) {
+            return None;
+        }
+        Some(
+            "That interval includes 1, so the runs do not show a difference in the geometric mean."
+                .to_owned(),
+        )
     }
 
     /// What the cost bought, where one entrant's solutions are longer than the other's.

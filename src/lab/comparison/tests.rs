@@ -260,3 +260,11 @@ fn degenerate_results_name_no_winner() {
         }
     }
 }
+
+#[test]
+fn a_winner_whose_interval_includes_one_gets_a_caveat() {
+    let mut times = vec![Some(1.1); 19];
+    times.push(Some(0.01));
+    let said = words(&of_times(&[&times, &[Some(1.0); 20]]), Measure::Time);
+    assert!(said.starts_with("Over 20 instances") && said.contains("That interval includes 1"), "{said}");
+}

@@ -1,4 +1,4 @@
-//! The result of a count or an estimate, under a line that says what was counted.
+//! The result of a count or an estimate, under a line that says what was counted or listed.
 
 use egui::{Button, Grid, RichText, Ui};
 
@@ -23,7 +23,8 @@ impl CountView {
             // A count that has met no solution yet stands at 0.
             counts.get_or_insert_default();
         }
-        if estimate.is_none() && counts.is_none() {
+        let lists_boards = run.spec.goal == Goal::All && !run.spec.puzzle.info().path_matters;
+        if estimate.is_none() && counts.is_none() && !lists_boards {
             return;
         }
         let Some(subject) = self.subject_of(run) else { return };
@@ -44,6 +45,8 @@ impl CountView {
                 (false, true) => "The search was stopped, so there may be more.",
                 (false, false) => "Still counting…",
             });
+        } else {
+            ui.label(format!("List of {subject}:"));
         }
 
         if subject.board != CountedBoard::Empty {
@@ -82,8 +85,11 @@ fn count_grid(ui: &mut Ui, counts: Counts, is_complete: bool) {
 
 /// Repeats the run from the empty board.
 fn whole_puzzle_button(ui: &mut Ui, run: &Run, view: &View, actions: &mut Actions) {
-    let title =
-        if run.spec.goal == Goal::Estimate { "Estimate the whole puzzle" } else { "Count the whole puzzle" };
+    let title = match run.spec.goal {
+        Goal::Estimate => "Estimate the whole puzzle",
+        Goal::All => "List the whole puzzle",
+        Goal::One | Goal::Count => "Count the whole puzzle",
+    };
     let button = ui
         .add_enabled(!view.runs.is_busy(), Button::new(title))
         .on_hover_text("Go back to the empty board, and run this again from there.")

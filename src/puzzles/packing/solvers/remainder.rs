@@ -4,7 +4,7 @@
 //! the placements that still fit.
 
 use super::obstacle::{mirroring_remark, obstacle};
-use crate::model::Solution;
+use crate::model::{Puzzle, Solution};
 use crate::puzzles::packing::{Board, Packing};
 use crate::search::cover::{Cover, Group};
 use crate::solver::{Counts, Goal, Halt, Probe, Proof, Task};
@@ -150,6 +150,9 @@ impl<'a> Remainder<'a> {
         // Under a limit on length, finding nothing says nothing of longer solutions.
         let has_no_solution = !probe.has_solutions() && self.task.limits.length.is_none();
         let reason = match end {
+            SearchEnd::Exhausted if has_no_solution && *self.task.start != self.task.puzzle.initial() => {
+                "the whole search found no way to finish round the pieces that are placed".to_owned()
+            }
             SearchEnd::Exhausted if has_no_solution => "the whole search found no solution".to_owned(),
             SearchEnd::Exhausted => return Proof::Exhausted,
             SearchEnd::OnTheWordOf(program) if has_no_solution => {
