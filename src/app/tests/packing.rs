@@ -97,3 +97,21 @@ fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
     let stack = bench.workspace().player.stack();
     assert_eq!((stack.cursor(), stack.moves().len()), (0, 7));
 }
+
+#[test]
+fn a_listing_says_what_it_is_of_and_offers_the_whole_puzzle() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = Bench::open(home.path(), "soma");
+    let is_idle = |bench: &Bench| !bench.workspace().runs.is_busy();
+    bench.act(Action::ShowPanel("solvers"));
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| is_idle(bench) && bench.workspace().player.stack().moves().len() == 7);
+    bench.act(Command::ToEnd);
+
+    bench.act(Change::BuiltIn("bedlam".to_owned()));
+    bench.act(Change::BuiltIn("soma".to_owned()));
+    bench.click("All");
+    bench.act(Command::Solve);
+    bench.wait_for(|bench| is_idle(bench) && bench.shows("List of the ways to finish this board"));
+    assert!(bench.shows("List the whole puzzle"));
+}
