@@ -73,21 +73,30 @@ fn the_layers_follow_the_position() {
     assert!(bench.shows("V V ."));
 }
 
-#[test]
-fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
-    let home = tempfile::tempdir().unwrap();
-    let mut bench = Bench::open(home.path(), "soma");
-    let is_idle = |bench: &Bench| !bench.workspace().runs.is_busy();
+fn is_idle(bench: &Bench) -> bool {
+    !bench.workspace().runs.is_busy()
+}
+
+/// Solves Soma, and then starts a run with this goal from the full board.
+fn run_from_a_full_board(home: &std::path::Path, goal: &str) -> Bench {
+    let mut bench = Bench::open(home, "soma");
     bench.act(Action::ShowPanel("solvers"));
     bench.act(Command::Solve);
     bench.wait_for(|bench| is_idle(bench) && bench.workspace().player.stack().moves().len() == 7);
     bench.act(Command::ToEnd);
 
-    // Coming back from another puzzle, the full board is the position to count from.
+    // Coming back from another puzzle, the full board is the position to start from.
     bench.act(Change::BuiltIn("bedlam".to_owned()));
     bench.act(Change::BuiltIn("soma".to_owned()));
-    bench.click("Count");
+    bench.click(goal);
     bench.act(Command::Solve);
+    bench
+}
+
+#[test]
+fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
+    let home = tempfile::tempdir().unwrap();
+    let mut bench = run_from_a_full_board(home.path(), "Count");
     bench.wait_for(|bench| is_idle(bench) && bench.shows("which is solved already"));
     assert!(!bench.shows("unique"));
 
@@ -101,17 +110,7 @@ fn a_count_says_what_it_is_of_and_offers_the_whole_puzzle() {
 #[test]
 fn a_listing_says_what_it_is_of_and_offers_the_whole_puzzle() {
     let home = tempfile::tempdir().unwrap();
-    let mut bench = Bench::open(home.path(), "soma");
-    let is_idle = |bench: &Bench| !bench.workspace().runs.is_busy();
-    bench.act(Action::ShowPanel("solvers"));
-    bench.act(Command::Solve);
-    bench.wait_for(|bench| is_idle(bench) && bench.workspace().player.stack().moves().len() == 7);
-    bench.act(Command::ToEnd);
-
-    bench.act(Change::BuiltIn("bedlam".to_owned()));
-    bench.act(Change::BuiltIn("soma".to_owned()));
-    bench.click("All");
-    bench.act(Command::Solve);
+    let mut bench = run_from_a_full_board(home.path(), "All");
     bench.wait_for(|bench| is_idle(bench) && bench.shows("List of the ways to finish this board"));
     assert!(bench.shows("List the whole puzzle"));
 }
