@@ -31,6 +31,8 @@ enum Part {
     Improve,
     /// `optimal` on the positions of one depth in `--known-depth`.
     Optimal,
+    /// The same in this build's program and in `--baseline`, by turns.
+    Baseline,
     /// `optimal` on the first four lines of `--korf`.
     Korf,
     /// `thistlethwaite`.
@@ -60,6 +62,9 @@ struct Arguments {
     /// Korf's instances, in the same form.
     #[arg(long, value_name = "FILE")]
     korf: Option<PathBuf>,
+    /// Another build of the program, such as an earlier release.
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
     /// The depth that `optimal` is timed at.
     #[arg(long, default_value_t = 16)]
     depth: u64,
@@ -105,12 +110,16 @@ fn main() {
                 assert!(lengths.iter().all(|length| *length == 20), "a solution is under 20 turns");
             }
             Part::Improve => improve(&states),
-            Part::Optimal => {
+            Part::Optimal | Part::Baseline => {
                 let Some(lines) = lines(&arguments.known_depth, "known-depth") else { continue };
                 let mut positions = labelled(lines);
                 positions.retain(|(depth, _)| *depth == arguments.depth);
                 positions.truncate(arguments.lines);
-                optimal(&arguments.optimal, &positions, &states);
+                match (part, &arguments.baseline) {
+                    (Part::Optimal, _) => optimal(&arguments.optimal, &positions, &states),
+                    (_, Some(program)) => against_baseline(&arguments.optimal, &positions, program),
+                    (_, None) => println!("skipped: a part that needs --baseline"),
+                }
             }
             Part::Korf => {
                 let Some(lines) = lines(&arguments.korf, "korf") else { continue };
@@ -230,6 +239,44 @@ fn optimal(solver: &str, positions: &[(u64, String)], states: &[String]) {
         positions.len(),
         peer * 1e3,
         own / peer
+    );
+}
+
+/// Each program gets a few positions at a time, so that a change in the machine's load affects both alike.
+fn against_baseline(solver: &str, positions: &[(u64, String)], baseline: &Path) {
+    const POSITIONS_AT_A_TIME: usize = 4;
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let file = folder.path().join("positions");
+
+    let mut seconds = [0.0; 2];
+    for positions in positions.chunks(POSITIONS_AT_A_TIME) {
+        let lines: Vec<&str> = positions.iter().map(|(_, scramble)| scramble.as_str()).collect();
+        std::fs::write(&file, lines.join("\n")).expect("a writable folder");
+
+        for (program, seconds) in
+            [Path::new(env!("CARGO_BIN_EXE_puzzlelab")), baseline].into_iter().zip(&mut seconds)
+        {
+            let arguments = ["solve", "cube", "--solver", solver, "--threads", "1", "--json", "--file"];
+            let output =
+                Command::new(program).args(arguments).arg(&file).output().expect("the program starts");
+            let mut records =
+                serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();
+            for (length, _) in positions {
+                let record = records.next().expect("a record for each position");
+                assert!(
+                    record["length"] == *length && record["optimal"] == true,
+                    "not {length} turns: {record}"
+                );
+                *seconds += record["cpu_seconds"].as_f64().expect("a number");
+            }
+        }
+    }
+
+    let [own, other] = seconds.map(|total| total / positions.len() as f64);
+    println!(
+        "{solver}, {} positions: {own:.3} s; the baseline {other:.3} s; {:.2} times as fast",
+        positions.len(),
+        other / own
     );
 }
 

@@ -2,6 +2,8 @@
 //!
 //! The *slice* is the layer between U and D, and the *slice edges* are the four that belong there.
 
+use std::hint::select_unpredictable;
+
 use super::cubies::{Cubies, EDGE_COUNT, FIRST_CORNER, FIRST_SLICE_EDGE, TWIST_BIT};
 use crate::search::vector::{InstructionSet, Portable};
 
@@ -32,7 +34,8 @@ const SLICE_PLACES: usize = EDGE_PLACES >> FIRST_SLICE_EDGE << FIRST_SLICE_EDGE;
 pub(super) const CONSTANT: Coordinate = Coordinate { size: 1, read: |_| 0 };
 
 /// The twists of the corners in seven places. They decide the eighth.
-pub(super) const TWIST: Coordinate = Coordinate { size: 3_usize.pow(7), read: |cube| twist(cube, Portable) };
+pub(super) const TWIST: Coordinate =
+    Coordinate { size: 3_usize.pow(7), read: |cube| twist(cube, false, Portable) };
 
 /// The flips of the edges in eleven places. They decide the twelfth. Quarter turns of F and B change
 /// it. Only the symmetries that keep all three axes apply to it: the others make it [`RL_FLIP`].
@@ -54,10 +57,8 @@ pub(super) const SLICE: Coordinate =
     Coordinate { size: FOUR_OF_TWELVE, read: |cube| slice(slice_edge_places(cube, Portable)) };
 
 /// [`SLICE`] and [`FLIP`] together, to which all 16 symmetries apply.
-pub(super) const FLIP_SLICE: Coordinate = Coordinate {
-    size: SLICE.size * FLIP.size,
-    read: |cube| (SLICE.read)(cube) * FLIP.size + (FLIP.read)(cube),
-};
+pub(super) const FLIP_SLICE: Coordinate =
+    Coordinate { size: SLICE.size * FLIP.size, read: |cube| flip_slice(cube, Portable) };
 
 /// Which places hold the four U corners, in any order, and [`TWIST`].
 pub(super) const CORNER_LAYERS_AND_TWIST: Coordinate =
@@ -138,23 +139,29 @@ pub(super) fn rank_four_of_eight(places: u32) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn corner_layers_and_twist(cube: &Cubies, instructions: impl InstructionSet) -> usize {
-    corner_layers(cube, instructions) * TWIST.size + twist(cube, instructions)
+pub(super) fn flip_slice(cube: &Cubies, instructions: impl InstructionSet) -> usize {
+    slice(slice_edge_places(cube, instructions)) * FLIP.size + flipped_places(cube, instructions) % FLIP.size
 }
 
 #[inline(always)]
-fn twist(cube: &Cubies, instructions: impl InstructionSet) -> usize {
+pub(super) fn corner_layers_and_twist(cube: &Cubies, instructions: impl InstructionSet) -> usize {
+    corner_layers(cube, instructions) * TWIST.size + twist(cube, false, instructions)
+}
+
+/// The [`TWIST`] coordinate. If `is_reversed`, each corner counts as twisted the other way.
+#[inline(always)]
+pub(super) fn twist(cube: &Cubies, is_reversed: bool, instructions: impl InstructionSet) -> usize {
     let twisted_once = (cube.bit_plane(TWIST_BIT, instructions) >> FIRST_CORNER) as usize;
     let twisted_twice = (cube.bit_plane(TWIST_BIT + 1, instructions) >> FIRST_CORNER) as usize;
 
     // The remainders drop the eighth corner.
     let ones = AS_TERNARY[twisted_once % AS_TERNARY.len()];
     let twos = AS_TERNARY[twisted_twice % AS_TERNARY.len()];
-    usize::from(ones + 2 * twos)
+    usize::from(ones + twos + select_unpredictable(is_reversed, ones, twos))
 }
 
 #[inline(always)]
-fn corner_layers(cube: &Cubies, instructions: impl InstructionSet) -> usize {
+pub(super) fn corner_layers(cube: &Cubies, instructions: impl InstructionSet) -> usize {
     // The D corners are numbers 4 to 7, the only ones with this bit.
     const D_CORNER_BIT: u32 = 2;
     let u_corner_places = !cube.bit_plane(D_CORNER_BIT, instructions) >> FIRST_CORNER;

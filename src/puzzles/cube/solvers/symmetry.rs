@@ -28,9 +28,9 @@ const PART_VALUES: usize = 1 << PART_BITS;
 /// A rotation or a reflection of the whole cube.
 #[derive(Clone, Copy)]
 pub(super) struct CubeSymmetry {
-    forward: Cubies,
+    pub forward: Cubies,
     backward: Cubies,
-    is_reflection: bool,
+    pub is_reflection: bool,
     images: [FaceTurn; TURN_COUNT],
     preimages: [FaceTurn; TURN_COUNT],
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
+use super::pruning::{PruningTable, TableSize};
 use super::search::OptimalIteration;
-use super::size::TableSize;
-use super::table::OptimalTable;
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::twisty::{PathReports, Pattern, StepErrand, TakePath, WholeSearch};
 use crate::search::vector::{Avx2, Portable};
@@ -16,7 +15,7 @@ const WORK_PER_WALK: u64 = 6;
 const ROOM_FOR_SMALL_TABLE: u64 = 100_000_000;
 
 struct OptimalLastStep {
-    table: Arc<OptimalTable>,
+    table: PruningTable,
     avx2: Option<Avx2>,
 }
 
@@ -26,7 +25,7 @@ pub(crate) fn open_last_step(
     probe: &mut Probe,
 ) -> Result<Arc<dyn WholeSearch>, Halt> {
     let is_tiny = is_light || probe.memory_left() < ROOM_FOR_SMALL_TABLE;
-    let table = OptimalTable::open(if is_tiny { TableSize::TINY } else { TableSize::SMALL }, cache, probe)?;
+    let table = PruningTable::open(if is_tiny { TableSize::TINY } else { TableSize::SMALL }, cache, probe)?;
     Ok(Arc::new(OptimalLastStep { table, avx2: Avx2::detect() }))
 }
 

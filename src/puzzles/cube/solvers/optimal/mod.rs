@@ -9,20 +9,20 @@
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `size` | The four sizes of table, and which edges' flips each of them knows. |
-//! | `build` | Fills the table. |
-//! | `table` | Looks a cube up in it. |
-//! | `node` | What the search knows about a node, and what a look-up adds to that. |
+//! | `pruning` | The four sizes of table, and which of the two kinds each is. |
+//! | `distances` | The kind that bounds a cube's distance on one axis. |
+//! | `axis_pairs` | The kind that tells which axes a solution may begin and end on. |
+//! | `node` | What the search knows about a node. |
 //! | `search` | One iteration: the search for solutions of one length. |
 //! | `tuned` | The same iterations for the solver `exact`. |
 //! | `last_step` | That search as the last step of a method. |
 
-mod build;
+mod axis_pairs;
+mod distances;
 mod last_step;
 mod node;
+mod pruning;
 mod search;
-mod size;
-mod table;
 #[cfg(test)]
 mod tests;
 mod tuned;
@@ -40,9 +40,8 @@ use crate::search::vector::{Avx2, InstructionSet, Portable};
 use crate::settings::{Form, Settings};
 use crate::solver::{Goal, Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task};
 pub(crate) use last_step::open_last_step;
+use pruning::{PruningTable, TableSize};
 use search::OptimalIteration;
-use size::TableSize;
-use table::OptimalTable;
 pub(crate) use tuned::WholeCubeSearch;
 
 /// No state needs more turns (Rokicki, Kociemba, Davidson and Dethridge, 2010).
@@ -66,7 +65,7 @@ impl Default for Optimal {
 }
 
 pub(crate) struct OptimalTables {
-    pruning: Arc<OptimalTable>,
+    pruning: PruningTable,
     shortcut: Option<Arc<two_phase::SmallTables>>,
 }
 
@@ -74,9 +73,14 @@ impl Settings for Optimal {
     fn describe(&mut self, form: &mut Form) {
         form.choice(
             "tables",
-            "The table's size: 8 MB, 26 MB, 321 MB or 2.5 GB. Search time falls about in proportion.",
+            "The table's size: 8 MB, 26 MB, 332 MB or 2.5 GB. Search time falls about in proportion.",
             &mut self.size,
-            &TableSize::ALL.map(|size| (size.name, size)),
+            &[
+                ("tiny", TableSize::TINY),
+                ("small", TableSize::SMALL),
+                ("medium", TableSize::MEDIUM),
+                ("large", TableSize::LARGE),
+            ],
         );
         form.flag(
             "vector",
@@ -112,7 +116,7 @@ impl Solver<Cube> for Optimal {
     fn prepare(&self, _puzzle: &Cube, cache: &TableCache, probe: &mut Probe) -> Result<OptimalTables, Halt> {
         let shortcut =
             if self.uses_shortcut { Some(two_phase::SmallTables::open(cache, probe)?) } else { None };
-        let pruning = OptimalTable::open(self.size, cache, probe)?;
+        let pruning = PruningTable::open(self.size, cache, probe)?;
         Ok(OptimalTables { pruning, shortcut })
     }
 

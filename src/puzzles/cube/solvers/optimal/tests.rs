@@ -1,115 +1,28 @@
-//! The optimal solver's table at the sizes that know flips.
-//!
-//! The real `medium` table takes about a minute to build, nearly all of it for the last two
-//! frontiers. These tests lower its base, and leave its coordinates, packing and code as they are.
+//! The search on each kind of table. The tables are shallow ones, which are quick to build.
 
 use std::collections::HashSet;
 
 use super::Optimal;
-use super::size::{TableSize, pack};
-use super::table::OptimalTable;
+use super::distances::DistanceSize;
+use super::pruning::TableSize;
 use crate::model::Recipe;
-use crate::puzzles::cube::solvers::coordinates::{CORNER_LAYERS_AND_TWIST, SLICE};
-use crate::puzzles::cube::solvers::cubies::{Cubies, EDGE_COUNT, FIRST_SLICE_EDGE, TWIST_BIT};
 use crate::puzzles::cube::solvers::tests::{CUBE, length, states, tiny_optimal};
-use crate::puzzles::cube::solvers::turns::{ALL_TURNS, turns_in};
-use crate::search::vector::{Avx2, Portable};
 use crate::solver::Goal;
-use crate::solver::trial::{CACHE, Trial};
+use crate::solver::trial::Trial;
 
-const LOW_BASE: u8 = 4;
+pub(super) const SHALLOW_DEPTH: u8 = 6;
 
 fn shallow_sizes() -> [TableSize; 2] {
     [
-        TableSize::SMALL.with_base("small-shallow", LOW_BASE),
-        Optimal::default().size.with_base("medium-shallow", LOW_BASE),
+        TableSize::Distances(DistanceSize::SMALL.with_base("small-shallow", 4)),
+        TableSize::AxisPairs { depth: SHALLOW_DEPTH },
     ]
 }
 
-/// A cube's column, read place by place as the solver's card describes each size.
-fn plain_column(size: TableSize, cube: &Cubies) -> usize {
-    let mut flips = 0;
-    let mut count = 0;
-    for place in 0..EDGE_COUNT {
-        let is_slice_edge = usize::from(cube.0[place] & 15) >= FIRST_SLICE_EDGE;
-        let is_known = match size.flip_bits {
-            0 => false,
-            4 => is_slice_edge,
-            8 => !is_slice_edge,
-            _ => place < 11,
-        };
-        if is_known {
-            flips |= usize::from(cube.0[place] >> TWIST_BIT) << count;
-            count += 1;
-        }
-    }
-    assert_eq!(count, size.flip_bits);
-    (SLICE.read)(cube) << count | flips
-}
-
-fn lower_bound(table: &OptimalTable, cube: &Cubies, turns_left: u8) -> u8 {
-    let corners = table.corner_coordinate(cube, Portable);
-    table.lower_bound(table.entry_index(cube, corners, Portable), turns_left)
-}
-
 #[test]
-fn packing_keeps_the_chosen_bits_in_order() {
-    for chosen in 0..1 << EDGE_COUNT {
-        let mut next_bit = 1;
-        for place in 0..EDGE_COUNT {
-            let is_chosen = chosen >> place & 1 == 1;
-            assert_eq!(pack(1 << place, chosen), if is_chosen { next_bit } else { 0 });
-            next_bit <<= usize::from(is_chosen);
-        }
-        assert_eq!(pack(0xfff, chosen), next_bit - 1);
-    }
-}
-
-#[test]
-fn every_size_reads_the_flips_that_it_claims() {
-    for cube in states(Recipe::Uniform, 2_000).iter().map(Cubies::from_pattern) {
-        for size in TableSize::ALL {
-            let expected = plain_column(size, &cube);
-            assert_eq!(size.column(&cube, Portable), expected, "{}", size.name);
-            if let Some(avx2) = Avx2::detect() {
-                assert_eq!(size.column(&cube, avx2), expected, "{}", size.name);
-            }
-        }
-    }
-}
-
-/// The plain search uses no symmetry, no packing and no move table.
-#[test]
-fn tables_with_flips_hold_the_distances_of_a_plain_search() {
-    for size in shallow_sizes() {
-        let table = Trial::default().with_probe(|probe| OptimalTable::open(size, &CACHE, probe)).unwrap();
-        let mut seen = HashSet::new();
-        let mut frontier = vec![Cubies::SOLVED];
-        for distance in 0..=LOW_BASE + 3 {
-            frontier
-                .retain(|cube| seen.insert(((CORNER_LAYERS_AND_TWIST.read)(cube), plain_column(size, cube))));
-            assert!(!frontier.is_empty());
-            for cube in &frontier {
-                // With this many turns left, the fallback table is not read.
-                let expected = if distance <= LOW_BASE { 0 } else { distance };
-                assert_eq!(lower_bound(&table, cube, 20), expected, "{}", size.name);
-                assert!(lower_bound(&table, cube, 1) <= distance, "{}", size.name);
-            }
-
-            // Beyond the last frontier that has a code of its own, a sample is enough.
-            if distance >= LOW_BASE + 2 {
-                frontier = frontier.into_iter().step_by(500).collect();
-            }
-            frontier =
-                frontier.iter().flat_map(|cube| turns_in(ALL_TURNS).map(|turn| cube.turned(turn))).collect();
-        }
-    }
-}
-
-#[test]
-fn tables_with_flips_list_the_same_shortest_solutions() {
+fn all_tables_list_the_same_shortest_solutions() {
     let all = Trial { goal: Goal::All, ..Trial::default() };
-    for start in (7..=11).flat_map(|turns| states(Recipe::Walk(turns), 2)) {
+    for start in (1..=11).flat_map(|turns| states(Recipe::Walk(turns), 2)) {
         let (expected, solutions) = all.listing(&tiny_optimal(), &*CUBE, &start);
         let solutions: HashSet<_> = solutions.into_iter().map(|solution| solution.moves).collect();
 
@@ -119,5 +32,18 @@ fn tables_with_flips_list_the_same_shortest_solutions() {
             assert_eq!(length(&outcome), length(&expected));
             assert_eq!(listed.into_iter().map(|solution| solution.moves).collect::<HashSet<_>>(), solutions);
         }
+    }
+}
+
+#[test]
+fn the_portable_code_makes_the_same_search_of_the_axis_pairs() {
+    let size = TableSize::AxisPairs { depth: SHALLOW_DEPTH };
+    for start in states(Recipe::Walk(11), 2) {
+        let [vector, portable] = [true, false].map(|uses_vectors| {
+            let outcome =
+                Trial::default().run(&Optimal { size, uses_vectors, uses_shortcut: false }, &*CUBE, &start);
+            (outcome.statistics.nodes, outcome.best.unwrap().solution)
+        });
+        assert_eq!(vector, portable);
     }
 }

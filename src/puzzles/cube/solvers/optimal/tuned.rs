@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::pruning::{PruningTable, TableSize};
 use super::search::OptimalIteration;
-use super::size::TableSize;
-use super::table::OptimalTable;
 use crate::puzzles::cube::Cube;
 use crate::puzzles::cube::solvers::coordinates::{CORNER_LAYERS_AND_TWIST, SLICE};
 use crate::puzzles::cube::solvers::cubies::Cubies;
@@ -44,7 +43,7 @@ impl TunedSearch for WholeCubeSearch {
         probe: &mut Probe,
     ) -> Result<TunedIteration, Halt> {
         let size = if is_for_long_search { TableSize::MEDIUM } else { TableSize::SMALL };
-        let table = OptimalTable::open(size, cache, probe)?;
+        let table = PruningTable::open(size, cache, probe)?;
 
         Ok(Box::new(move |start: &Pattern, length: u32, reports: PathReports, probe: &mut Probe| {
             let cube = Cubies::from_pattern(start);

@@ -1,4 +1,4 @@
-//! The shape of the optimal solver's pruning table, at each of its four sizes.
+//! The shape of the distance table, at each of its three sizes.
 //!
 //! A row is a symmetry class of the corners' twists and layers. A column is the places of the slice
 //! edges, with the flips of some of the edges. Each flip that the table knows doubles its size.
@@ -31,7 +31,7 @@ pub(super) const CODES_PER_WORD: usize = 32;
 const FIRST_ELEVEN_PLACES: usize = EDGE_PLACES >> 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct TableSize {
+pub(crate) struct DistanceSize {
     pub name: &'static str,
     /// The places where the table knows the flip of a slice edge.
     slice_edge_flips: usize,
@@ -43,7 +43,7 @@ pub(super) struct TableSize {
     pub base: u8,
 }
 
-impl TableSize {
+impl DistanceSize {
     /// It knows no flips.
     pub const TINY: Self =
         Self { name: "tiny", slice_edge_flips: 0, other_edge_flips: 0, flip_bits: 0, base: 6 };
@@ -51,10 +51,6 @@ impl TableSize {
     /// It knows the flips of the four slice edges.
     pub const SMALL: Self =
         Self { name: "small", slice_edge_flips: EDGE_PLACES, other_edge_flips: 0, flip_bits: 4, base: 7 };
-
-    /// It knows the flips of the other eight.
-    pub const MEDIUM: Self =
-        Self { name: "medium", slice_edge_flips: 0, other_edge_flips: EDGE_PLACES, flip_bits: 8, base: 8 };
 
     /// It knows all flips.
     pub const LARGE: Self = Self {
@@ -64,8 +60,6 @@ impl TableSize {
         flip_bits: 11,
         base: 9,
     };
-
-    pub const ALL: [Self; 4] = [Self::TINY, Self::SMALL, Self::MEDIUM, Self::LARGE];
 
     /// The same coordinates, with codes for other distances. A lower base is much quicker to build.
     #[cfg(test)]

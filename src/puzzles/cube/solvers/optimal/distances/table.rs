@@ -1,4 +1,4 @@
-//! The optimal solver's pruning table, and the four steps of a look-up in it.
+//! The distance table, and the four steps of a look-up in it.
 //!
 //! The code [`NEAR`] says little, and near the end of a solution the search needs more. So a second,
 //! much smaller *fallback* table holds the exact distance of the same coordinates without any flips.
@@ -6,15 +6,15 @@
 use std::sync::Arc;
 
 use super::build;
-use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, NEAR, ROW_COUNT, TableSize};
+use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, DistanceSize, NEAR, ROW_COUNT};
 use crate::puzzles::cube::solvers::breadth_first::{ANY_DISTANCE, fill_distances};
 use crate::puzzles::cube::solvers::coordinates::{self, CORNER_LAYERS_AND_TWIST, SLICE};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::symmetry::UD_SYMMETRIES;
+use crate::puzzles::cube::solvers::symmetry::{SYMMETRIES, UD_SYMMETRIES};
 use crate::puzzles::cube::solvers::table_layout::{TableCoordinates, TableLayout, table_key};
 use crate::puzzles::cube::solvers::turns::ALL_TURNS;
 use crate::search::prefetch::prefetch_at;
-use crate::search::vector::InstructionSet;
+use crate::search::vector::{InstructionSet, Portable};
 use crate::solver::{Halt, Probe, Table, TableCache};
 
 /// For the corners' symmetry classes and their move table.
@@ -23,8 +23,8 @@ const LAYOUT_BYTES: u64 = 1_500_000;
 const FALLBACK_COORDINATES: TableCoordinates =
     TableCoordinates::pair(CORNER_LAYERS_AND_TWIST, SLICE, UD_SYMMETRIES);
 
-pub(super) struct OptimalTable {
-    size: TableSize,
+pub(crate) struct DistanceTable {
+    size: DistanceSize,
     row_bytes: usize,
     /// The fallback table's layout. The main table has the same rows.
     layout: TableLayout,
@@ -32,8 +32,8 @@ pub(super) struct OptimalTable {
     storage: Table,
 }
 
-impl OptimalTable {
-    pub fn open(size: TableSize, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
+impl DistanceTable {
+    pub fn open(size: DistanceSize, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
         let name = format!("optimal-{}", size.name);
         let row_bytes = size.row_bytes();
         let bytes = ROW_COUNT.saturating_mul(row_bytes + SLICE.size);
@@ -54,6 +54,20 @@ impl OptimalTable {
     /// The greatest length whose search is too quick to gain from the shortcut.
     pub fn longest_quick_search(&self) -> u8 {
         self.size.base + 5
+    }
+
+    /// The greatest of a cube's six bounds.
+    pub fn estimate(&self, cube: &Cubies, turns_left: u8) -> u8 {
+        let mut greatest = 0;
+        for side in [*cube, cube.inverse()] {
+            for rotation in &SYMMETRIES.axis_rotations {
+                let conjugate = rotation.conjugate(&side);
+                let entry =
+                    self.entry_index(&conjugate, self.corner_coordinate(&conjugate, Portable), Portable);
+                greatest = greatest.max(self.lower_bound(entry, turns_left));
+            }
+        }
+        greatest
     }
 
     /// Step 1 of a look-up: the corners' coordinate. The steps are apart so that a search can take
