@@ -35,6 +35,8 @@ pub(crate) struct Tones {
     pub good: Color32,
     pub warning: Color32,
     pub bad: Color32,
+    /// The way to a solution in a search tree. It differs from every series in lightness as well as hue.
+    pub solving_path: Color32,
     /// Behind a puzzle: far enough from black and white that both show.
     pub backdrop: Colour,
     /// After Okabe and Ito, whose colours people with any kind of colour blindness can tell apart.
@@ -58,6 +60,7 @@ const DARK: Tones = Tones {
     good: hex(0x5fd3a0),
     warning: hex(0xf0b84a),
     bad: hex(0xff8578),
+    solving_path: hex(0xc3adff),
     backdrop: Colour::hex(0x3b4250),
     series: [0x56b4e9, 0xe8692b, 0x00b886, 0xcc79a7, 0xe69f00, 0x4a84e0, 0xf0e442, 0xdddddd],
 };
@@ -78,6 +81,7 @@ const LIGHT: Tones = Tones {
     good: hex(0x08713f),
     warning: hex(0x955a00),
     bad: hex(0xc0281c),
+    solving_path: hex(0x6a4fc4),
     backdrop: Colour::hex(0xdde3ec),
     series: [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x8a7f00, 0x222222],
 };

@@ -13,8 +13,8 @@ use crate::store::InputError;
 
 /// In widths of a face. Each word stands beside its face in the net, but the front has no free side.
 const WORD_OFFSETS: [[f32; 2]; 6] =
-    [[-0.72, -0.2], [0.0, -0.64], [0.0, 0.0], [0.85, 0.0], [0.0, -0.64], [0.0, -0.64]];
-const WORD_HEIGHT: f32 = 0.16;
+    [[-0.67, -0.2], [0.0, -0.61], [0.0, 0.0], [0.77, 0.0], [0.0, -0.61], [0.0, -0.61]];
+const WORD_HEIGHT: f32 = 0.11;
 
 impl<const N: usize> Painting for SizedCube<N> {
     fn brushes(&self) -> Vec<(String, Slot)> {

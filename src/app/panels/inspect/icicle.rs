@@ -143,6 +143,11 @@ impl Icicle {
         self.cells.last().map_or(1, |cell| cell.row + 1)
     }
 
+    /// How many rows there are down to the last that has a cell of this share of the width.
+    pub fn rows_of_width(&self, share: f32) -> usize {
+        self.cells.iter().rfind(|cell| cell.right - cell.left >= share).map_or(1, |cell| cell.row + 1)
+    }
+
     /// How many keys lead to the cells of a row: 0 to the whole run, 1 to a phase, and one more for each move.
     pub fn keys_to_row(&self, row: usize) -> usize {
         self.focus.len() + row

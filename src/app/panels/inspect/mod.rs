@@ -6,6 +6,7 @@ mod heat_map;
 mod icicle;
 mod iterations;
 mod profile;
+mod row_heights;
 mod run_view;
 mod search_tree;
 mod side_by_side;

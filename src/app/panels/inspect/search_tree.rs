@@ -10,6 +10,7 @@ use egui::{
 
 use super::icicle::{DeadEndRule, Fate, Icicle, IcicleCell};
 use super::iterations::Iterations;
+use super::row_heights::RowHeights;
 use super::run_view::{phase_name, preview, solver_info, tree_coverage};
 use crate::app::panel::Panel;
 use crate::app::theme::Tones;
@@ -27,7 +28,6 @@ const LEAST_WIDTH: f32 = 2.0;
 /// Cells that are at least this wide or high get a gap round them.
 const LEAST_SIZE_FOR_GAP: f32 = 4.0;
 const LEAST_WIDTH_FOR_LABEL: f32 = 16.0;
-const MAX_ROW_HEIGHT: f32 = 56.0;
 const LABEL_HEIGHT: f32 = 11.0;
 /// The axis has room for two digits, and grows by this much for each further one.
 const DIGIT_WIDTH: f32 = 7.0;
@@ -167,8 +167,9 @@ impl SearchTreePanel {
         let response = response.accessible_name("Search tree: click a node to see it, double-click to zoom");
 
         let area = response.rect.with_min_x(response.rect.left() + axis_width(icicle));
-        let row_height = MAX_ROW_HEIGHT.min(area.height() / icicle.rows() as f32);
-        let canvas = IcicleCanvas { painter, tones: Tones::of(ui), area, row_height };
+        let rows =
+            RowHeights::new(icicle.rows(), icicle.rows_of_width(LEAST_WIDTH / area.width()), area.height());
+        let canvas = IcicleCanvas { painter, tones: Tones::of(ui), area, rows };
         canvas.paint(picture, outlined);
 
         let Some(pointer) = response.hover_pos() else { return };
@@ -333,11 +334,14 @@ fn fate_help(fate: Fate) -> &'static str {
 }
 
 fn fate_colour(tones: &Tones, fate: Fate) -> Color32 {
+    // Most of a tree leads nowhere, so it is paler than the way to a solution.
+    const PALENESS: f32 = 0.42;
+    let pale = |colour: Color32| colour.lerp_to_gamma(tones.panel, PALENESS);
     match fate {
-        Fate::Solution => tones.strong,
-        Fate::Cut(cause) => tones.series(cause),
-        Fate::DeadEnd => tones.weak,
-        Fate::Expanded => tones.accent,
+        Fate::Solution => tones.solving_path,
+        Fate::Cut(cause) => pale(tones.series(cause)),
+        Fate::DeadEnd => pale(tones.weak),
+        Fate::Expanded => pale(tones.accent),
         Fate::Merged => tones.hovered,
     }
 }
@@ -347,7 +351,7 @@ struct IcicleCanvas {
     painter: Painter,
     tones: &'static Tones,
     area: Rect,
-    row_height: f32,
+    rows: RowHeights,
 }
 
 impl IcicleCanvas {
@@ -355,8 +359,8 @@ impl IcicleCanvas {
         let area = self.area;
         let left = (area.left() + cell.left * area.width()).min(area.right() - LEAST_WIDTH);
         let right = (area.left() + cell.right * area.width()).max(left + LEAST_WIDTH);
-        let top = area.top() + cell.row as f32 * self.row_height;
-        Rect::from_min_max(pos2(left, top), pos2(right, top + self.row_height))
+        let [top, bottom] = [cell.row, cell.row + 1].map(|row| area.top() + self.rows.top_of(row));
+        Rect::from_min_max(pos2(left, top), pos2(right, bottom))
     }
 
     fn paint(&self, picture: &TreePicture, outlined: Option<&[u32]>) {
@@ -375,11 +379,10 @@ impl IcicleCanvas {
 
     /// Numbers as many rows as there is room for, by their moves from the start.
     fn paint_axis(&self, icicle: &Icicle) {
-        let rows_per_label = (1.3 * LABEL_HEIGHT / self.row_height).ceil() as usize;
-        for row in (0..icicle.rows()).step_by(rows_per_label) {
+        for row in self.rows.spaced_rows(1.3 * LABEL_HEIGHT) {
             // The whole run has no key, and a phase's key is no move.
             let Some(moves) = icicle.keys_to_row(row).checked_sub(1) else { continue };
-            let at = pos2(self.area.left() - 5.0, self.area.top() + (row as f32 + 0.5) * self.row_height);
+            let at = pos2(self.area.left() - 5.0, self.area.top() + self.rows.middle_of(row));
             let font = FontId::proportional(LABEL_HEIGHT);
             self.painter.text(at, Align2::RIGHT_CENTER, moves.to_string(), font, self.tones.weak);
         }

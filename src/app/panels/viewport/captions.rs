@@ -1,8 +1,8 @@
-//! The notes over the puzzle: a shorter solution, the stage under way, and what is shown in place of the position.
+//! The notes above the puzzle: a shorter solution, the stage under way, and what is shown in place of the position.
 
 use std::collections::BTreeSet;
 
-use egui::{Button, Frame, Label, Margin, RichText, Ui};
+use egui::{Button, Frame, Label, Margin, Rect, RichText, Ui};
 
 use super::stage_pieces::{StageHighlight, explained_stages};
 use crate::app::theme::Tones;
@@ -16,6 +16,42 @@ use crate::store::text::{counted, grouped};
 /// The frame of a note that lies over the puzzle.
 pub(in crate::app::panels) fn chip(ui: &Ui) -> Frame {
     Frame::new().fill(Tones::of(ui).panel).corner_radius(4).inner_margin(Margin::symmetric(8, 3))
+}
+
+/// Moves the puzzle down where captions would cover it. In a large viewport they fit in a corner, and it stays.
+#[derive(Default)]
+pub(super) struct CaptionRoom {
+    height: f32,
+    /// The size of the room that `height` was found for.
+    room_size: egui::Vec2,
+}
+
+impl CaptionRoom {
+    /// What is left of `room` for the puzzle, which keeps at least half.
+    pub fn taken_from(&self, room: Rect, ui: &Ui) -> Rect {
+        const GLIDE_SECONDS: f32 = 0.2;
+        let height = ui.ctx().animate_value_with_time(
+            egui::Id::unique("viewport caption room"),
+            self.height,
+            GLIDE_SECONDS,
+        );
+        room.with_min_y((room.top() + height).min(room.center().y))
+    }
+
+    /// Takes note of where this frame's captions lie.
+    pub fn follow(&mut self, captions: Rect, room: Rect, view: &View) {
+        // Captions change from stage to stage. The room only grows meanwhile, so that the puzzle holds still.
+        let has_captions = captions.height() >= 1.0;
+        if room.size() != self.room_size || !(has_captions || view.player.is_playing()) {
+            *self = Self { height: 0.0, room_size: room.size() };
+        }
+
+        // A solid fills about the circle that fits in its room, and a net may fill all of it.
+        let covers_solid = captions.distance_to_pos(room.center()) < room.size().min_elem() / 2.0;
+        if has_captions && (covers_solid || view.display.shows_net) {
+            self.height = self.height.max(captions.bottom() - room.top());
+        }
+    }
 }
 
 /// Offers a solution that is shorter than the one in the stack. It is never loaded unasked.
