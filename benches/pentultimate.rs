@@ -16,7 +16,7 @@ enum Part {
     Default,
     /// `short` with a time limit.
     Limit,
-    /// `staged`, and `short` with narrower beams and with the portable code.
+    /// `staged`, and `short` with narrower beams, small tables and the portable code.
     Curve,
     /// Both solvers on the plain puzzle.
     Plain,
@@ -53,7 +53,13 @@ fn main() -> std::io::Result<()> {
             Part::Default => row("pentultimate", "short"),
             Part::Limit => measure("pentultimate", "short", Some(seconds), count),
             Part::Curve => {
-                for solver in ["staged", "short:beam=16", "short:beam=100", "short:beam=100,vector=false"] {
+                for solver in [
+                    "staged",
+                    "short:beam=16",
+                    "short:beam=100",
+                    "short:beam=100,vector=false",
+                    "short:tables=small",
+                ] {
                     row("pentultimate", solver);
                 }
             }

@@ -42,7 +42,7 @@ const LIGHT_SETTINGS: &[&str] = &[
     "method:table=1,effort=0",
     "mm:patterns=small",
     "optimal:tables=tiny",
-    "short:loops=10,beam=2",
+    "short:tables=small,loops=10,beam=2",
 ];
 /// Puzzles whose solvers are all tried on a smaller one of their family.
 const TOO_LARGE: &[&str] = &[

@@ -36,7 +36,7 @@ fn genera_have_the_originals_indices_and_are_no_longer_than_its() {
     for (family, original) in FAMILIES[2..].iter().zip([4, 10, 12, 8, 18, 33, 24, 32, 50, 48, 64]) {
         let length = aimed_at(&family.genera[0], Address::default()).moves.moves.len();
         // No search has yet matched the original on this one.
-        let allowed = if family.name == "RotatePent" { 42 } else { original };
+        let allowed = if family.name == "RotatePent" { 41 } else { original };
         assert!(length <= allowed, "{} has {length} turns", family.name);
     }
 }

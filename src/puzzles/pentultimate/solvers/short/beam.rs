@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::counters::{CUT_BY_SCORE, CUT_BY_SIGNATURE, LOOPS_COMPARED};
 use super::frontier::{BeamFrontier, Derivation, FrontierEntry, LayerThresholds, residue_hash};
-use super::index::IndexArrays;
+use super::indexes::Indexes;
 use super::insertion_finder::{CostThresholds, InsertionFinder};
 use super::problem::{SKELETON_LENGTHS, SkeletonProblem};
 use super::score::Score;
@@ -45,7 +45,7 @@ const LAYER_TIME_FACTOR: f64 = 2.0;
 pub(super) struct BeamPass<'a> {
     pub problem: &'a SkeletonProblem,
     pub base_skeletons: &'a [BaseSkeleton],
-    pub index: IndexArrays<'a>,
+    pub indexes: Indexes<'a>,
     pub avx2: Option<Avx2>,
     /// The most skeletons that a layer expands.
     pub width: usize,
@@ -186,7 +186,7 @@ impl BeamPass<'_> {
 
     /// One thread's part in a layer: it expands skeletons until none is left.
     fn expand_layer(&self, work: &LayerWork<'_>, probe: &mut Probe) -> Result<(), Halt> {
-        let mut finder = InsertionFinder::new(self.index, self.avx2);
+        let mut finder = InsertionFinder::new(self.indexes, self.avx2);
         let mut skeleton = Skeleton::default();
         let mut scratch = Skeleton::default();
         let mut offers = Vec::new();
@@ -208,8 +208,9 @@ impl BeamPass<'_> {
 
             for insertion in finder.insertions() {
                 if insertion.score == 0 {
-                    let variant = &self.index.variants[insertion.variant as usize];
-                    scratch.set_to_insertion(&skeleton, insertion.point, variant.turns());
+                    let placed_loop =
+                        self.indexes.placed_loop(insertion.inserted, &skeleton.turns, insertion.point);
+                    scratch.set_to_insertion(&skeleton, insertion.point, &placed_loop);
                     self.problem.submit(&scratch, || self.lineage(work.derivations, position), probe)?;
                 } else if insertion.length < upper_bound {
                     let placement = work.place(insertion.length);
@@ -219,7 +220,7 @@ impl BeamPass<'_> {
                         length: insertion.length as u8,
                         derivation: Derivation::Insertion {
                             parent: position as u32,
-                            variant: insertion.variant,
+                            inserted: insertion.inserted,
                             point: insertion.point as u8,
                         },
                     };
@@ -276,14 +277,11 @@ impl BeamPass<'_> {
     ) {
         match derivations[position] {
             Derivation::Base(number) => skeleton.set_to_base(&self.base_skeletons[number as usize].turns),
-            Derivation::Insertion { parent, variant, point } => {
+            Derivation::Insertion { parent, inserted, point } => {
                 // The two buffers change roles at each step back.
                 self.rebuild(derivations, parent as usize, scratch, skeleton);
-                skeleton.set_to_insertion(
-                    scratch,
-                    point.into(),
-                    self.index.variants[variant as usize].turns(),
-                );
+                let placed_loop = self.indexes.placed_loop(inserted, &scratch.turns, point.into());
+                skeleton.set_to_insertion(scratch, point.into(), &placed_loop);
             }
         }
     }

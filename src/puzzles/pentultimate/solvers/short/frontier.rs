@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::indexes::LoopNumber;
 use super::problem::SKELETON_LENGTHS;
 use super::score::Score;
 use super::triangles::TriangleEffect;
@@ -17,8 +18,8 @@ pub(super) type LayerThresholds = [Score; SKELETON_LENGTHS];
 /// How a skeleton was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Derivation {
-    /// From the `parent`-th skeleton that the beam took, by inserting a variant from the index.
-    Insertion { parent: u32, variant: u32, point: u8 },
+    /// From the `parent`-th skeleton that the beam took, by inserting a loop.
+    Insertion { parent: u32, inserted: LoopNumber, point: u8 },
     /// It is the base skeleton with this number.
     Base(u32),
 }

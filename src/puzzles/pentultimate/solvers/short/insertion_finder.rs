@@ -13,27 +13,25 @@
 //! next begins, so that it can ask for memory well before that is read.
 
 use super::group::{GROUP, SymmetryNumber};
-use super::index::IndexArrays;
 use super::index::lists::{
     CONTEXT_TURNS, Pairing, for_each_pair_list, junction_list, longer_context_list, whole_effect_list,
 };
 use super::index::signature::{BlockScan, COSTS, LANES, MismatchLimits, Signature, UNUSED_COST};
+use super::indexes::{Indexes, LoopNumber};
 use super::junction::Junction;
+use super::loops::{self, PlacedLoop};
 use super::score::{SCORE_PER_TRIANGLE, Score, score};
 use super::skeleton::Skeleton;
 use super::triangles::{TRIANGLE_COUNT, TriangleEffect};
+use super::window_finder::WindowFinder;
 use crate::puzzles::pentultimate::turn_code::TurnCode;
-use crate::search::prefetch::prefetch;
-use crate::search::vector::Avx2;
+use crate::search::prefetch::{prefetch, prefetch_at};
+use crate::search::vector::{Avx2, InstructionSet};
 
 /// Cycles can lower a score, so the limit on mismatches is more generous than the threshold by this.
 const CYCLE_MARGIN: Score = 25;
-/// In a context list, a loop may disturb at most this many more triangles than are unsolved.
-const MAX_EXTRA_DISTURBED: usize = 2;
 /// No loop that is listed under its whole effect disturbs more triangles than this.
 const MAX_DISTURBED_BY_WHOLE_EFFECT: usize = 6;
-/// How many lists ahead their starts are fetched into the cache.
-const PREFETCH_DISTANCE: usize = 32;
 /// A loop that is found under several pairs comes up again soon, so only so many are checked for it.
 const RECENT_INSERTIONS: usize = 8;
 
@@ -44,8 +42,7 @@ pub(super) type CostThresholds = [Score; COSTS];
 pub(super) struct Insertion {
     /// How many of the skeleton's turns come before it.
     pub point: usize,
-    /// The loop's number among the index's variants.
-    pub variant: u32,
+    pub inserted: LoopNumber,
     pub score: Score,
     pub length: usize,
     /// As seen from before the new skeleton's first turn.
@@ -108,7 +105,8 @@ struct SignatureMatch {
 
 /// One thread's finder. Its vectors are kept from skeleton to skeleton, so that it seldom allocates.
 pub(super) struct InsertionFinder<'a> {
-    index: IndexArrays<'a>,
+    indexes: Indexes<'a>,
+    windows: WindowFinder<'a>,
     avx2: Option<Avx2>,
     points: Vec<InsertionPoint>,
     /// The pair lists and whole-effect lists to look in, point after point.
@@ -124,9 +122,10 @@ pub(super) struct InsertionFinder<'a> {
 }
 
 impl<'a> InsertionFinder<'a> {
-    pub fn new(index: IndexArrays<'a>, avx2: Option<Avx2>) -> Self {
+    pub fn new(indexes: Indexes<'a>, avx2: Option<Avx2>) -> Self {
         Self {
-            index,
+            indexes,
+            windows: WindowFinder::new(indexes.windows),
             avx2,
             points: Vec::new(),
             effect_lists: Vec::new(),
@@ -152,20 +151,24 @@ impl<'a> InsertionFinder<'a> {
     ) -> LoopsExamined {
         let limits = mismatch_limits(thresholds);
 
+        self.windows.begin(&skeleton.turns);
         self.describe_points(&skeleton.turns, residue);
-        self.queue_blocks((residue.disturbed_count() + MAX_EXTRA_DISTURBED) as u8);
+        self.queue_blocks(residue.disturbed_count() as u8);
         self.match_signatures(&limits);
+        let records_compared = self.match_windows(&skeleton.turns, residue, &limits);
         self.score_matches(skeleton, thresholds, &limits);
+        self.score_window_matches(skeleton, residue, thresholds);
 
         LoopsExamined {
-            by_signature: (self.block_queue.len() * LANES) as u64,
-            in_full: self.matches.len() as u64,
+            by_signature: (self.block_queue.len() * LANES) as u64 + records_compared,
+            in_full: (self.matches.len() + self.windows.matches.len()) as u64,
         }
     }
 
     /// Step 1: fills `points` and `effect_lists`.
     fn describe_points(&mut self, turns: &[TurnCode], residue_at_start: &TriangleEffect) {
         let group = &*GROUP;
+        let list_starts = self.indexes.loops.list_starts;
         let unsolved = residue_at_start.disturbed();
         let one_loop_may_finish = residue_at_start.disturbed_count() <= MAX_DISTURBED_BY_WHOLE_EFFECT;
         self.points.clear();
@@ -183,6 +186,7 @@ impl<'a> InsertionFinder<'a> {
             let signature = Signature::of(&residue, disturbed);
 
             for_each_pair_list(form, &residue, disturbed, Pairing::Every, |list| {
+                prefetch_at(list_starts, list);
                 self.effect_lists.push(list as u32);
             });
             if one_loop_may_finish {
@@ -209,7 +213,7 @@ impl<'a> InsertionFinder<'a> {
     /// Step 2: fills `block_queue`. Context lists are long, so each is read only as far as its loops
     /// disturb at most `max_disturbed` triangles.
     fn queue_blocks(&mut self, max_disturbed: u8) {
-        let index = &self.index;
+        let index = &self.indexes.loops;
         let queue = &mut self.block_queue;
         queue.clear();
 
@@ -217,16 +221,13 @@ impl<'a> InsertionFinder<'a> {
         for point in &mut self.points {
             for list in &point.context_lists.lists[..point.context_lists.count] {
                 let blocks = index.blocks_of(*list as usize);
-                queue.extend(
-                    blocks.take_while(|block| index.fewest_disturbed[*block as usize] <= max_disturbed),
-                );
+                let fewest_disturbed = &index.fewest_disturbed[blocks.start as usize..blocks.end as usize];
+                let count = fewest_disturbed.partition_point(|fewest| *fewest <= max_disturbed);
+                queue.extend(blocks.start..blocks.start + count as u32);
             }
 
-            for position in effect_lists_start..point.effect_lists_end {
-                if let Some(later) = self.effect_lists.get(position + PREFETCH_DISTANCE) {
-                    prefetch(&index.list_starts[*later as usize]);
-                }
-                append_short_range(queue, index.blocks_of(self.effect_lists[position] as usize));
+            for list in &self.effect_lists[effect_lists_start..point.effect_lists_end] {
+                append_short_range(queue, index.blocks_of(*list as usize));
             }
 
             effect_lists_start = point.effect_lists_end;
@@ -236,7 +237,7 @@ impl<'a> InsertionFinder<'a> {
 
     /// Step 3: fills `matches`.
     fn match_signatures(&mut self, limits: &MismatchLimits) {
-        let index = &self.index;
+        let index = &self.indexes.loops;
         self.matches.clear();
 
         let mut blocks_start = 0;
@@ -259,7 +260,28 @@ impl<'a> InsertionFinder<'a> {
 
         // By now the variants' numbers have arrived, and the variants themselves can be asked for.
         for found in &self.matches {
-            prefetch(&index.variants[index.variant_of_entry[found.entry as usize] as usize]);
+            // An effect may lie in two cache lines.
+            let effect = &index.variants[index.variant_of_entry[found.entry as usize] as usize].effect.0;
+            prefetch(&effect[0]);
+            prefetch(&effect[TRIANGLE_COUNT - 1]);
+        }
+    }
+
+    /// Step 3 for the window index. It gives how many loops it has compared.
+    fn match_windows(
+        &mut self,
+        turns: &[TurnCode],
+        residue: &TriangleEffect,
+        limits: &MismatchLimits,
+    ) -> u64 {
+        let prefixes = self.points.iter().map(|point| point.prefix);
+        match self.avx2 {
+            // It is the instruction that counts bits that matters here.
+            Some(avx2) => avx2.run(
+                #[inline(always)]
+                || self.windows.compare(turns, prefixes, residue, limits),
+            ),
+            None => self.windows.compare(turns, prefixes, residue, limits),
         }
     }
 
@@ -271,8 +293,8 @@ impl<'a> InsertionFinder<'a> {
             let cost = usize::from(found.cost);
             let point_number = usize::from(found.point);
             let point = &self.points[point_number];
-            let variant_number = self.index.variant_of_entry[found.entry as usize];
-            let variant = &self.index.variants[variant_number as usize];
+            let variant_number = self.indexes.loops.variant_of_entry[found.entry as usize];
+            let variant = &self.indexes.loops.variants[variant_number as usize];
 
             if variant.effect.mismatches(&point.residue) >= usize::from(limits[cost])
                 || is_recent(&self.insertions, point_number, variant_number)
@@ -287,13 +309,47 @@ impl<'a> InsertionFinder<'a> {
             }
 
             // More turns may cancel than the list's context shows, so the cost does not give the length.
-            self.trial_skeleton.set_to_insertion(skeleton, point_number, variant.turns());
+            self.trial_skeleton.set_to_insertion(
+                skeleton,
+                point_number,
+                &PlacedLoop::new(point.to_standard, variant.turns().iter().copied()),
+            );
             self.insertions.push(Insertion {
                 point: point_number,
-                variant: variant_number,
+                inserted: LoopNumber::Variant(variant_number),
                 score,
                 length: self.trial_skeleton.turns.len(),
                 residue: point.seen_from_start(&new_residue),
+            });
+        }
+    }
+
+    /// Step 4 for the window index.
+    fn score_window_matches(
+        &mut self,
+        skeleton: &Skeleton,
+        residue: &TriangleEffect,
+        thresholds: &CostThresholds,
+    ) {
+        for found in &self.windows.matches {
+            let placed_loop = self.indexes.windows.placed_loop(&found.window, found.record);
+
+            // The loop acts on the triangles where the turns before it have put them.
+            let prefix = &self.points[found.point].prefix;
+            let effect_at_start = prefix.then(&loops::effect(placed_loop.turns())).then(&prefix.inverse());
+            let new_residue = effect_at_start.inverse().then(residue);
+            let score = score(&new_residue);
+            if score >= thresholds[found.cost] {
+                continue;
+            }
+
+            self.trial_skeleton.set_to_insertion(skeleton, found.point, &placed_loop);
+            self.insertions.push(Insertion {
+                point: found.point,
+                inserted: LoopNumber::Record(found.record),
+                score,
+                length: self.trial_skeleton.turns.len(),
+                residue: new_residue,
             });
         }
     }
@@ -340,5 +396,5 @@ fn append_short_range(queue: &mut Vec<u32>, range: std::ops::Range<u32>) {
 #[inline]
 fn is_recent(insertions: &[Insertion], point: usize, variant: u32) -> bool {
     let at_this_point = insertions.iter().rev().take_while(|insertion| insertion.point == point);
-    at_this_point.take(RECENT_INSERTIONS).any(|insertion| insertion.variant == variant)
+    at_this_point.take(RECENT_INSERTIONS).any(|insertion| insertion.inserted == LoopNumber::Variant(variant))
 }

@@ -7,8 +7,31 @@ use super::group::{GROUP, HOME_OF_B, SymmetryNumber};
 use super::triangles::TriangleEffect;
 use crate::puzzles::pentultimate::turn_code::{TurnCode, inverted};
 
-/// No loop in the index has more turns.
-pub(super) const MAX_LOOP_TURNS: usize = 15;
+/// No loop has more turns.
+pub(super) const MAX_LOOP_TURNS: usize = 16;
+
+/// A loop as it is at some point of a skeleton.
+pub(super) struct PlacedLoop {
+    turns: [TurnCode; MAX_LOOP_TURNS],
+    length: usize,
+}
+
+impl PlacedLoop {
+    /// An index holds `image`, which is the loop as seen through the symmetry `to_index`.
+    #[inline]
+    pub fn new(to_index: SymmetryNumber, image: impl IntoIterator<Item = TurnCode>) -> Self {
+        let mut placed = Self { turns: [0; MAX_LOOP_TURNS], length: 0 };
+        for turn in GROUP.image(GROUP.inverse_of(to_index), image) {
+            placed.turns[placed.length] = turn;
+            placed.length += 1;
+        }
+        placed
+    }
+
+    pub fn turns(&self) -> &[TurnCode] {
+        &self.turns[..self.length]
+    }
+}
 
 pub(super) fn closing_rotation(turns: &[TurnCode]) -> SymmetryNumber {
     GROUP.closing_rotation(HOME_OF_B, turns)

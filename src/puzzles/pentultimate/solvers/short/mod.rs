@@ -13,7 +13,8 @@
 //! | The order of a run | `Short::solve` below, then `schedule` |
 //! | How base skeletons are found | `skeleton_search`, `pentagon_table` |
 //! | Which skeletons are expanded | `beam`, `frontier`, `score` |
-//! | How insertions are found and made | `insertion_finder`, `index`, `junction`, `skeleton` |
+//! | How insertions are found and made | `insertion_finder`, `window_finder`, `junction`, `skeleton` |
+//! | Where they are looked up | `indexes`, `index`, `windows` |
 //! | How a solution is explained | `stages` |
 //! | Where the loops come from | `loops`, `loop_files` |
 //! | The arithmetic under it all | `problem`, `triangles`, `corners`, `group` |
@@ -24,6 +25,7 @@ mod counters;
 mod frontier;
 mod group;
 mod index;
+mod indexes;
 mod insertion_finder;
 mod junction;
 mod loop_files;
@@ -39,16 +41,21 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod triangles;
+mod window_finder;
+mod windows;
 
 use std::sync::Arc;
 
 use self::index::LoopIndex;
+use self::indexes::Indexes;
 #[cfg(feature = "internals")]
 pub(crate) use self::loop_files::finder::regenerate_loop_files;
+use self::loops::MAX_LOOP_TURNS;
 use self::pentagon_table::PentagonTable;
 use self::problem::SkeletonProblem;
 use self::schedule::{BeamSchedule, BeamWidth, MAX_WIDTH};
 use self::skeleton_search::SkeletonSearch;
+use self::windows::WindowIndex;
 use super::staged::{Staged, StagedTables};
 use crate::puzzles::pentultimate::Pentultimate;
 use crate::search::vector::Avx2;
@@ -58,17 +65,29 @@ use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Tr
 /// A length limit is settled by exhaustion if it is at most this many turns past the deepest filter.
 const EXHAUSTIBLE_PAST_FILTER: usize = 6;
 
+/// The large tables are taken only if this much of the memory budget is left.
+const ROOM_FOR_LARGE_TABLES: u64 = 950_000_000;
+/// With small tables, the window index holds no longer loops than this.
+const SMALL_WINDOW_LOOP_TURNS: usize = 12;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Short {
     width: usize,
     max_loop_turns: usize,
+    wants_large_tables: bool,
     widens: bool,
     uses_vectors: bool,
 }
 
 impl Default for Short {
     fn default() -> Self {
-        Self { width: 450, max_loop_turns: 14, widens: true, uses_vectors: true }
+        Self {
+            width: 450,
+            max_loop_turns: MAX_LOOP_TURNS,
+            wants_large_tables: true,
+            widens: true,
+            uses_vectors: true,
+        }
     }
 }
 
@@ -77,8 +96,11 @@ impl Settings for Short {
         let help = "Beam width: the skeletons of each length that are expanded. Time grows in proportion.";
         form.integer("beam", help, &mut self.width, 1..=MAX_WIDTH as u64);
 
-        let help = "The longest loop that may be inserted. Each value has a table of its own.";
-        form.integer("loops", help, &mut self.max_loop_turns, 10..=14).unit("turns");
+        let help = "The longest loop that may be inserted. Each value has tables of its own.";
+        form.integer("loops", help, &mut self.max_loop_turns, 10..=MAX_LOOP_TURNS as u64).unit("turns");
+
+        let help = "The tables take 310 MB or 620 MB, and the large ones give shorter solutions. A memory budget under 1 GB always gets the small.";
+        form.choice("tables", help, &mut self.wants_large_tables, &[("small", false), ("large", true)]);
 
         let help = "Given a time limit, ignore `beam` and use the widest beam that fits in the limit.";
         form.flag("widen", help, &mut self.widens);
@@ -91,7 +113,14 @@ impl Settings for Short {
 pub(crate) struct ShortTables {
     pentagons: Arc<PentagonTable>,
     loops: Arc<LoopIndex>,
+    windows: Arc<WindowIndex>,
     staged: StagedTables,
+}
+
+impl ShortTables {
+    fn indexes(&self) -> Indexes<'_> {
+        Indexes { loops: self.loops.arrays(), windows: self.windows.arrays() }
+    }
 }
 
 impl Solver<Pentultimate> for Short {
@@ -101,7 +130,7 @@ impl Solver<Pentultimate> for Short {
         SolverInfo {
             id: "short",
             summary: "Solves the pentagons in the fewest turns, then the triangles by a beam search over inserted loops.",
-            proves: "That a solution is shortest, always up to 9 turns and on the super puzzle usually up to 12; nothing about longer ones.",
+            proves: "That a solution is shortest, always up to 9 turns and on the super puzzle usually up to 13; nothing about longer ones.",
             node: "a sequence whose next turns are tried, or in the beam a skeleton whose insertions are tried",
             parallel: true,
             traversal: Traversal::Jumping,
@@ -117,9 +146,13 @@ impl Solver<Pentultimate> for Short {
         cache: &TableCache,
         probe: &mut Probe,
     ) -> Result<ShortTables, Halt> {
+        let is_large = self.wants_large_tables && probe.memory_left() >= ROOM_FOR_LARGE_TABLES;
+        let window_loop_turns =
+            if is_large { self.max_loop_turns } else { self.max_loop_turns.min(SMALL_WINDOW_LOOP_TURNS) };
         Ok(ShortTables {
-            pentagons: pentagon_table::open(puzzle, cache, probe)?,
+            pentagons: pentagon_table::open(puzzle, is_large, cache, probe)?,
             loops: LoopIndex::open(puzzle, self.max_loop_turns, cache, probe)?,
+            windows: WindowIndex::open(puzzle, window_loop_turns, cache, probe)?,
             staged: Staged::default().prepare(puzzle, cache, probe)?,
         })
     }
@@ -134,7 +167,7 @@ impl Solver<Pentultimate> for Short {
         let problem = SkeletonProblem::new(task.start, max_length);
         let skeletons = SkeletonSearch::new(&problem, &tables.pentagons);
         let avx2 = Avx2::detect_if(self.uses_vectors);
-        let mut schedule = BeamSchedule::new(&problem, skeletons, tables.loops.arrays(), avx2, task.seed);
+        let mut schedule = BeamSchedule::new(&problem, skeletons, tables.indexes(), avx2, task.seed);
 
         if max_length <= tables.pentagons.filter_depth() + EXHAUSTIBLE_PAST_FILTER {
             schedule.exhaust_length_limit(probe)?;

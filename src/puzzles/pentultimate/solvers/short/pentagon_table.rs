@@ -21,15 +21,16 @@ use crate::puzzles::pentultimate::Pentultimate;
 use crate::puzzles::pentultimate::geometry::{self, PENTAGONS};
 use crate::puzzles::pentultimate::pentagon_search::{BloomFilter, BloomKey, PentagonHash, PentagonSearch};
 use crate::puzzles::pentultimate::turn_code::{TURN_CODES, TurnCode};
+use crate::search::vector::{Avx2, InstructionSet};
 use crate::solver::{Halt, Probe, TableCache, TableKey};
 
 pub(super) type PentagonTable = PentagonSearch<PairSumHash>;
 
-const TABLE_NAME: &str = "short-pentagons";
-const TABLE_VERSION: u32 = 1;
+const TABLE_VERSION: u32 = 2;
 
 /// By distance from solved, the size of each filter as a power of two of 64-bit words.
 const SUPER_INDEX_BITS: &[u32] = &[6, 6, 6, 8, 12, 15, 19, 22];
+const DEEP_SUPER_INDEX_BITS: &[u32] = &[6, 6, 6, 8, 12, 15, 19, 22, 25];
 const PLAIN_INDEX_BITS: &[u32] = &[6, 8, 12, 15, 19];
 
 const SUPER_PAIRS: usize = 30;
@@ -39,20 +40,25 @@ const FIRST_NAME: usize = CORNERS;
 /// How many pairs can occur: a corner or a name, and then a corner.
 const POSSIBLE_PAIRS: usize = (CORNERS + PLAIN_PAIRS) * CORNERS;
 
-/// Opens the puzzle's filters, and builds them if they are not stored.
+/// Opens the puzzle's filters, and builds them if they are not stored. If `is_deep`, the super puzzle has one more.
 pub(super) fn open(
     puzzle: &Pentultimate,
+    is_deep: bool,
     cache: &TableCache,
     probe: &mut Probe,
 ) -> Result<Arc<PentagonTable>, Halt> {
     let id = puzzle.info().id;
-    let index_bits = if puzzle.is_plain() { PLAIN_INDEX_BITS } else { SUPER_INDEX_BITS };
+    let (name, index_bits) = match (puzzle.is_plain(), is_deep) {
+        (true, _) => ("short-pentagons", PLAIN_INDEX_BITS),
+        (false, false) => ("short-pentagons", SUPER_INDEX_BITS),
+        (false, true) => ("short-pentagons-deep", DEEP_SUPER_INDEX_BITS),
+    };
     let table_bytes = BloomFilter::table_bytes(index_bits);
 
-    cache.shared(&format!("{id} {TABLE_NAME}"), table_bytes as u64, probe, |probe| {
+    cache.shared(&format!("{id} {name}"), table_bytes as u64, probe, |probe| {
         let hash = PairSumHash::new(puzzle.is_plain());
         let filters = BloomFilter::lay_out(index_bits);
-        let key = TableKey::new(&id, TABLE_NAME, TABLE_VERSION);
+        let key = TableKey::new(&id, name, TABLE_VERSION);
         let table = cache.stored(&key, table_bytes, probe, |bytes, probe| {
             fill(&hash, &filters, bytemuck::cast_slice_mut(bytes), probe)
         })?;
@@ -78,7 +84,7 @@ fn fill(
     let (shallow_filters, deep_filters) = filters.split_at(prefixes[0].len() + 1);
     hash.insert_goal(&hash.solved, shallow_filters, words);
     for (done, prefix) in prefixes.iter().enumerate() {
-        probe.progress(&format!("Building table {TABLE_NAME}"), done as f64 / prefixes.len() as f64)?;
+        probe.progress("Building table short-pentagons", done as f64 / prefixes.len() as f64)?;
         hash.insert_descendants(&hash.after_all(&hash.solved, prefix), prefix, deep_filters, words);
     }
     Ok(())
@@ -138,7 +144,7 @@ pub(super) struct PairSumHash {
     solved: PentagonPairs,
     /// By pair, then turn: the pair's value after that turn. Adding up whole rows gives the keys of
     /// all 24 children at once, without making the children.
-    values_after: Vec<[u32; TURN_CODES]>,
+    values_after: Vec<[u64; TURN_CODES]>,
 }
 
 impl PairSumHash {
@@ -160,6 +166,19 @@ impl PairSumHash {
         self.solved.moved(&state.pentagons)
     }
 
+    #[inline(always)]
+    fn sum_rows(&self, state: &PentagonPairs) -> [PairSum; TURN_CODES] {
+        let pair_count = if self.is_plain { PLAIN_PAIRS } else { SUPER_PAIRS };
+        let mut sums = [PairSum(0); TURN_CODES];
+        for [first, second] in &state.0[..pair_count] {
+            let values = &self.values_after[pair_number(*first, *second)];
+            for (sum, value) in sums.iter_mut().zip(values) {
+                sum.0 = sum.0.wrapping_add(*value);
+            }
+        }
+        sums
+    }
+
     /// The plain puzzle's pentagons are solved in any of five ways round pentagon A.
     fn plain_goals(&self) -> impl Iterator<Item = PentagonPairs> {
         GROUP.rotations_about_a().iter().map(|rotation| self.pentagons_of(rotation))
@@ -167,7 +186,7 @@ impl PairSumHash {
 }
 
 /// By pair: a random value that the five corners of a place share.
-fn values_that_ignore_twist() -> Vec<u32> {
+fn values_that_ignore_twist() -> Vec<u64> {
     let mut rng = seeded(0);
     let mut values = vec![0; POSSIBLE_PAIRS];
     for corners_of_place in values.chunks_mut(PENTAGON_SIDES.into()) {
@@ -177,7 +196,7 @@ fn values_that_ignore_twist() -> Vec<u32> {
 }
 
 /// By pair: a random value that all its symmetric images share, in either order.
-fn values_that_ignore_symmetry() -> Vec<u32> {
+fn values_that_ignore_symmetry() -> Vec<u64> {
     let mut rng = seeded(0);
     let mut values = vec![0; POSSIBLE_PAIRS];
 
@@ -212,29 +231,29 @@ impl PentagonHash for PairSumHash {
 
     #[inline]
     fn child_keys(&self, state: &PentagonPairs, _path: &[TurnCode]) -> [PairSum; TURN_CODES] {
-        let pair_count = if self.is_plain { PLAIN_PAIRS } else { SUPER_PAIRS };
-        let mut sums = [PairSum(0); TURN_CODES];
-        for [first, second] in &state.0[..pair_count] {
-            let values = &self.values_after[pair_number(*first, *second)];
-            sums = from_fn(|turn| PairSum(sums[turn].0.wrapping_add(values[turn])));
+        match Avx2::detect() {
+            Some(avx2) => avx2.run(
+                #[inline(always)]
+                || self.sum_rows(state),
+            ),
+            None => self.sum_rows(state),
         }
-        sums
     }
 }
 
-/// Its top bits choose the word. The top 18 of a multiple of it choose the three bits.
+/// Its top bits choose the word. Eighteen of its lower half choose the three bits. With only 32 bits, one
+/// state in 17 would share its key with a member of the deepest filter.
 #[derive(Clone, Copy)]
-pub(super) struct PairSum(u32);
+pub(super) struct PairSum(u64);
 
 impl BloomKey for PairSum {
     #[inline]
     fn word_index(self, index_bits: u32) -> usize {
-        (self.0 >> (u32::BITS - index_bits)) as usize
+        (self.0 >> (u64::BITS - index_bits)) as usize
     }
 
     #[inline]
     fn bits(self) -> u64 {
-        let mixed = super::mixing::fibonacci_hash(self.0.into());
-        1 << (mixed >> 58) | 1 << (mixed >> 52 & 63) | 1 << (mixed >> 46 & 63)
+        1 << (self.0 >> 26 & 63) | 1 << (self.0 >> 20 & 63) | 1 << (self.0 >> 14 & 63)
     }
 }

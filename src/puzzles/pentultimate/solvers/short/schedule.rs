@@ -1,7 +1,7 @@
 //! The steps of one run: the proof for short scrambles, a quick beam, and then wider ones.
 
 use super::beam::BeamPass;
-use super::index::IndexArrays;
+use super::indexes::Indexes;
 use super::problem::SkeletonProblem;
 use super::skeleton_search::SkeletonSearch;
 use crate::model::derive_seed;
@@ -20,7 +20,7 @@ const NARROW_WIDTH: usize = 4 * QUICK_WIDTH;
 /// While a run waits for its first skeleton, it looks for one after so many nodes.
 const NODES_BETWEEN_LOOKS: u64 = 2_000;
 /// Before each pass, the search for skeletons gets so many more nodes for each unit of the width.
-const SKELETON_NODES_PER_WIDTH: u64 = 500;
+const SKELETON_NODES_PER_WIDTH: u64 = 1_200;
 const ANY_LENGTH: usize = usize::MAX;
 const ANY_NODES: u64 = u64::MAX;
 
@@ -46,7 +46,7 @@ pub(super) enum BeamWidth {
 pub(super) struct BeamSchedule<'a> {
     problem: &'a SkeletonProblem,
     skeletons: SkeletonSearch<'a>,
-    index: IndexArrays<'a>,
+    indexes: Indexes<'a>,
     avx2: Option<Avx2>,
     seed: u64,
     passes_begun: u64,
@@ -58,11 +58,11 @@ impl<'a> BeamSchedule<'a> {
     pub fn new(
         problem: &'a SkeletonProblem,
         skeletons: SkeletonSearch<'a>,
-        index: IndexArrays<'a>,
+        indexes: Indexes<'a>,
         avx2: Option<Avx2>,
         seed: u64,
     ) -> Self {
-        Self { problem, skeletons, index, avx2, seed, passes_begun: 0, reserved_width: 0 }
+        Self { problem, skeletons, indexes, avx2, seed, passes_begun: 0, reserved_width: 0 }
     }
 
     /// Lists every skeleton within the length limit. That finds a shortest solution, or proves that
@@ -179,7 +179,7 @@ impl<'a> BeamSchedule<'a> {
         let pass = BeamPass {
             problem: self.problem,
             base_skeletons: self.skeletons.found(),
-            index: self.index,
+            indexes: self.indexes,
             avx2: self.avx2,
             width,
             seed: derive_seed(self.seed, &[self.passes_begun]),

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::group::GROUP;
-use super::junction::Junction;
-use super::loops::{MAX_LOOP_TURNS, closing_rotation};
+use super::loops::{PlacedLoop, closing_rotation};
 use crate::puzzles::pentultimate::turn_code::{TurnCode, axis, inverted, merged};
 
 /// The origin of a turn that no insertion brought.
@@ -37,17 +36,9 @@ impl Skeleton {
         }
     }
 
-    /// Becomes `parent` with the inverse of a loop inserted before its turn `point`. The loop is as
-    /// the index holds it, which is for the standard form of that point's junction.
-    pub fn set_to_insertion(&mut self, parent: &Self, point: usize, standard_loop: &[TurnCode]) {
-        // Take the loop from the standard form back to the junction as it really is.
-        let from_standard = GROUP.inverse_of(Junction::at(&parent.turns, point).to_standard);
-        let mut buffer = [0; MAX_LOOP_TURNS];
-        for (slot, turn) in buffer.iter_mut().zip(GROUP.image(from_standard, standard_loop.iter().copied())) {
-            *slot = turn;
-        }
-        let actual_loop = &buffer[..standard_loop.len()];
-
+    /// Becomes `parent` with the inverse of a loop inserted before its turn `point`.
+    pub fn set_to_insertion(&mut self, parent: &Self, point: usize, placed_loop: &PlacedLoop) {
+        let actual_loop = placed_loop.turns();
         self.turns.clear();
         self.turns.extend(&parent.turns[..point]);
         self.origins.clear();

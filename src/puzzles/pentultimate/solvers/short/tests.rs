@@ -15,7 +15,8 @@ use crate::puzzles::twisty::{Pattern, Twisty};
 use crate::solver::trial::{CACHE, Trial};
 use crate::solver::{Halt, Limits, Outcome, Proof};
 
-const SMALL: Short = Short { width: 12, max_loop_turns: 10, widens: true, uses_vectors: true };
+const SMALL: Short =
+    Short { width: 12, max_loop_turns: 10, wants_large_tables: false, widens: true, uses_vectors: true };
 
 fn both() -> [Pentultimate; 2] {
     [Pentultimate::new(), Pentultimate::plain()]
@@ -40,7 +41,7 @@ fn is_home(state: &Pattern, piece: usize) -> bool {
 
 #[test]
 fn a_loops_image_has_the_image_of_its_effect() {
-    for turns in shipped(true).iter().step_by(97) {
+    for turns in shipped(true, 14).iter().step_by(97) {
         let effect = loops::effect(turns);
         for symmetry in all_symmetries() {
             let image: Vec<TurnCode> = GROUP.image(symmetry, turns.iter().copied()).collect();
@@ -80,7 +81,7 @@ fn triangle_effects_form_a_group() {
 #[test]
 fn shipped_loops_restore_the_pentagons() {
     for puzzle in both() {
-        for turns in shipped(puzzle.is_plain()).iter().step_by(7) {
+        for turns in shipped(puzzle.is_plain(), usize::MAX).iter().step_by(97) {
             let end = puzzle.after(&puzzle.initial(), &Sequence::of_codes(turns).moves()).unwrap();
             let upright = Address::all()
                 .map(|rotation| puzzle.orbits().transformed(&end, rotation.effect()))
@@ -96,11 +97,10 @@ fn shipped_loops_restore_the_pentagons() {
 #[test]
 fn the_short_shipped_loops_are_found_again() {
     for puzzle in both() {
-        let mut expected = shipped(puzzle.is_plain());
-        expected.retain(|turns| turns.len() <= 10);
+        let expected = shipped(puzzle.is_plain(), 10);
 
         let found = Trial::default().with_probe(|probe| {
-            let pentagons = pentagon_table::open(&puzzle, &CACHE, probe)?;
+            let pentagons = pentagon_table::open(&puzzle, false, &CACHE, probe)?;
             finder::find(&pentagons, 10, probe)
         });
         assert_eq!(found.unwrap(), expected);

@@ -20,7 +20,7 @@ use crate::solver::{Halt, Probe};
 /// By how many triangles a loop disturbs, the highest cost at which it is listed for a junction.
 /// The more it disturbs, the less likely it is to match a residue, and the cheaper it must be.
 const MAX_COST_AT_JUNCTION: [usize; TRIANGLE_COUNT + 1] =
-    [0, 13, 13, 13, 13, 13, 13, 11, 10, 8, 8, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6];
+    [0, 13, 13, 13, 13, 13, 13, 11, 11, 10, 10, 6, 8, 6, 6, 6, 6, 6, 6, 6, 6];
 /// The same for a longer context, in which more of its turns cancel.
 const MAX_COST_IN_CONTEXT: [usize; TRIANGLE_COUNT + 1] =
     [0, 9, 9, 9, 8, 8, 7, 5, 5, 5, 5, 4, 4, 4, 4, 3, 3, 3, 3, 3, 3];
@@ -30,7 +30,7 @@ const MIN_COST_FOR_EVERY_PAIR: u8 = 6;
 /// From this cost it must solve most of its triangles, so a few of the pairs will find it.
 const MIN_COST_FOR_NEIGHBOUR_PAIRS: u8 = 9;
 /// From this cost it pays only if it finishes the solution.
-const MIN_COST_FOR_WHOLE_EFFECT: u8 = 12;
+const MIN_COST_FOR_WHOLE_EFFECT: u8 = 13;
 
 /// Entries are sorted in bins of this many lists, so that a cancel never waits on a long sort.
 const LISTS_PER_BIN: usize = 1024;

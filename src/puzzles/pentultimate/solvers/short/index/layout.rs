@@ -6,9 +6,11 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::lists::LIST_COUNT;
 use super::signature::{LANES, SignatureBlock};
-use crate::puzzles::pentultimate::solvers::short::loops::MAX_LOOP_TURNS;
 use crate::puzzles::pentultimate::solvers::short::triangles::TriangleEffect;
 use crate::puzzles::pentultimate::turn_code::TurnCode;
+
+/// This makes a variant a whole number of words.
+const MAX_VARIANT_TURNS: usize = 15;
 
 /// One way to write a loop: a symmetric image of a shift, an inverse or a conjugate of it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -16,12 +18,12 @@ use crate::puzzles::pentultimate::turn_code::TurnCode;
 pub(crate) struct LoopVariant {
     pub effect: TriangleEffect,
     length: u8,
-    turns: [TurnCode; MAX_LOOP_TURNS],
+    turns: [TurnCode; MAX_VARIANT_TURNS],
 }
 
 impl LoopVariant {
     pub(super) fn new(effect: TriangleEffect, turns: impl Iterator<Item = TurnCode>) -> Self {
-        let mut variant = Self { effect, length: 0, turns: [0; MAX_LOOP_TURNS] };
+        let mut variant = Self { effect, length: 0, turns: [0; MAX_VARIANT_TURNS] };
         for turn in turns {
             variant.turns[usize::from(variant.length)] = turn;
             variant.length += 1;

@@ -25,12 +25,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::builder::BuiltIndex;
 pub(super) use self::layout::IndexArrays;
 use self::layout::IndexSizes;
-use super::loop_files;
+use super::{loop_files, loops};
 use crate::model::Puzzle;
 use crate::puzzles::pentultimate::Pentultimate;
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
-const TABLE_VERSION: u32 = 2;
+const TABLE_VERSION: u32 = 3;
+/// Longer loops are in the window index only.
+const MAX_TURNS: usize = 14;
+/// By its length, the most triangles that a loop may disturb and still pay where four of its turns cancel.
+const MAX_DISTURBED: [usize; MAX_TURNS + 1] = [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
 /// The table is copied in pieces of this size, with a check for a cancel after each.
 const COPY_BYTES: usize = 1 << 22;
 
@@ -47,12 +51,14 @@ impl LoopIndex {
         cache: &TableCache,
         probe: &mut Probe,
     ) -> Result<Arc<Self>, Halt> {
+        let max_turns = max_turns.min(MAX_TURNS);
         let id = puzzle.info().id;
         let name = format!("short-loops-{max_turns}");
-        let reserved_bytes = if max_turns > 12 { 250_000_000 } else { 100_000_000 };
+        let reserved_bytes = if max_turns > 12 { 270_000_000 } else { 100_000_000 };
 
         cache.shared(&format!("{id} {name}"), reserved_bytes, probe, |probe| {
-            let loops = loop_files::shipped(puzzle.is_plain());
+            let mut loops = loop_files::shipped(puzzle.is_plain(), MAX_TURNS);
+            loops.retain(|turns| loops::effect(turns).disturbed_count() <= MAX_DISTURBED[turns.len()]);
             let definition_hash = xxh3_64(&loops.concat());
             let key = TableKey { definition_hash, ..TableKey::new(&id, &name, TABLE_VERSION) };
             Self::load_or_build(&key, cache, probe, |probe| BuiltIndex::new(&loops, max_turns, probe))

@@ -187,7 +187,7 @@ impl<'a> BlockScan<'a> {
     /// for while earlier ones are compared.
     #[inline(always)]
     fn queued_blocks(&self) -> impl Iterator<Item = (u32, &'a SignatureBlock)> {
-        const PREFETCH_DISTANCE: usize = 24;
+        const PREFETCH_DISTANCE: usize = 64;
 
         let Self { blocks, queue, count, .. } = *self;
         queue[..count].iter().enumerate().map(move |(position, number)| {

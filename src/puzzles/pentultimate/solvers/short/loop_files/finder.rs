@@ -6,13 +6,16 @@ use std::array::from_fn;
 
 use crate::puzzles::pentultimate::pentagon_search::PentagonVisitor;
 use crate::puzzles::pentultimate::solvers::short::group::{GROUP, IDENTITY};
-use crate::puzzles::pentultimate::solvers::short::loops::{effect, shifts_and_inverses, turn_before_first};
+use crate::puzzles::pentultimate::solvers::short::loops::{
+    MAX_LOOP_TURNS, effect, shifts_and_inverses, turn_before_first,
+};
 use crate::puzzles::pentultimate::solvers::short::pentagon_table::PentagonTable;
 use crate::puzzles::pentultimate::turn_code::{self, TURN_CODES, TurnCode, axis, inverse};
 use crate::solver::{Halt, Probe};
 
 /// By its length, the most triangles that a loop may disturb and still be of use.
-const MAX_DISTURBED: [usize; 15] = [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
+const MAX_DISTURBED: [usize; MAX_LOOP_TURNS + 1] =
+    [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 16, 16, 16, 15, 14, 12, 12];
 
 /// The name and the text of each loop file, found afresh.
 #[cfg(feature = "internals")]
@@ -25,10 +28,10 @@ pub(crate) fn regenerate_loop_files(
 
     let mut files = Vec::new();
     for (name, puzzle, max_turns) in [
-        ("loops.txt", Pentultimate::new(), MAX_DISTURBED.len() - 1),
+        ("loops.txt", Pentultimate::new(), MAX_LOOP_TURNS),
         ("loops-plain.txt", Pentultimate::plain(), super::MAX_PLAIN_TURNS),
     ] {
-        let pentagons = pentagon_table::open(&puzzle, cache, probe)?;
+        let pentagons = pentagon_table::open(&puzzle, true, cache, probe)?;
         files.push((name, file_text(&find(&pentagons, max_turns, probe)?)));
     }
     Ok(files)
@@ -117,6 +120,6 @@ mod tests {
 
     #[test]
     fn the_shipped_loops_are_written_as_they_were_read() {
-        assert!(super::file_text(&shipped(false)).lines().eq(SUPER_LOOPS.lines()));
+        assert!(super::file_text(&shipped(false, usize::MAX)).lines().eq(SUPER_LOOPS.lines()));
     }
 }

@@ -14,13 +14,19 @@ const FIRST_LETTER: u8 = b'a';
 /// The plain puzzle has too many longer loops to search, so past this it borrows the super puzzle's.
 const MAX_PLAIN_TURNS: usize = 12;
 
-/// One loop of each class under symmetry, inverse and cyclic shift, the shortest first.
-pub(super) fn shipped(is_plain: bool) -> Vec<Vec<TurnCode>> {
+/// The files that a puzzle's loops come from.
+pub(super) fn text(is_plain: bool) -> Vec<&'static str> {
+    if is_plain { vec![PLAIN_LOOPS, SUPER_LOOPS] } else { vec![SUPER_LOOPS] }
+}
+
+/// One loop of each class under symmetry, inverse and cyclic shift, from the shortest up to `max_turns` turns.
+pub(super) fn shipped(is_plain: bool, max_turns: usize) -> Vec<Vec<TurnCode>> {
+    let is_short_enough = |turns: &Vec<TurnCode>| turns.len() <= max_turns;
     if is_plain {
         let borrowed = parse(SUPER_LOOPS).filter(|turns| turns.len() > MAX_PLAIN_TURNS);
-        parse(PLAIN_LOOPS).chain(borrowed).collect()
+        parse(PLAIN_LOOPS).chain(borrowed).take_while(is_short_enough).collect()
     } else {
-        parse(SUPER_LOOPS).collect()
+        parse(SUPER_LOOPS).take_while(is_short_enough).collect()
     }
 }
 
