@@ -166,7 +166,9 @@ impl SearchTreePanel {
         let (response, painter) = ui.allocate_painter(size, Sense::click());
         let response = response.accessible_name("Search tree: click a node to see it, double-click to zoom");
 
+        // The last row's number may be higher than the row.
         let area = response.rect.with_min_x(response.rect.left() + axis_width(icicle));
+        let area = area.with_max_y(area.bottom() - LABEL_HEIGHT / 2.0);
         let rows =
             RowHeights::new(icicle.rows(), icicle.rows_of_width(LEAST_WIDTH / area.width()), area.height());
         let canvas = IcicleCanvas { painter, tones: Tones::of(ui), area, rows };
@@ -340,8 +342,8 @@ fn fate_colour(tones: &Tones, fate: Fate) -> Color32 {
     match fate {
         Fate::Solution => tones.solving_path,
         Fate::Cut(cause) => pale(tones.series(cause)),
-        Fate::DeadEnd => pale(tones.weak),
-        Fate::Expanded => pale(tones.accent),
+        Fate::DeadEnd => tones.weak,
+        Fate::Expanded => pale(tones.weak),
         Fate::Merged => tones.hovered,
     }
 }

@@ -73,7 +73,7 @@ impl Settings for Optimal {
     fn describe(&mut self, form: &mut Form) {
         form.choice(
             "tables",
-            "The table's size: 8 MB, 26 MB, 332 MB or 2.5 GB. A larger one searches faster.",
+            "The table's size: 8 MB, 26 MB, 321 MB or 2.5 GB. A larger one searches faster.",
             &mut self.size,
             &[
                 ("tiny", TableSize::TINY),

@@ -18,6 +18,12 @@ pub(super) const INVERSE: usize = 1;
 pub(super) const TURNED: usize = 0;
 pub(super) const OTHER: usize = 1;
 
+/// How many nodes are expanded together.
+pub(super) const BATCH_SIZE: usize = 32;
+
+/// For each node of a batch, the turns whose children could lead to a solution.
+pub(super) type KeptTurns = [TurnSet; BATCH_SIZE];
+
 /// One bit for each axis.
 pub(super) type AxisSet = u32;
 

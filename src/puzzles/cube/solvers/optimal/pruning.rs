@@ -6,41 +6,34 @@
 use std::sync::Arc;
 
 use super::axis_pairs::{AxisPairPruner, AxisPairTable, FULL_DEPTH};
-use super::distances::{DistancePruner, DistanceSize, DistanceTable};
-use super::node::OptimalNode;
+use super::distances::{DistanceCodeSize, DistanceCodeTable, DistancePruner};
+use super::node::{KeptTurns, OptimalNode};
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::turns::TurnSet;
 use crate::search::vector::InstructionSet;
 use crate::solver::{Halt, Probe, TableCache};
 
-/// How many nodes are expanded together.
-pub(super) const BATCH_SIZE: usize = 32;
-
-/// For each node of a batch, the turns whose children could lead to a solution.
-pub(super) type KeptTurns = [TurnSet; BATCH_SIZE];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TableSize {
-    Distances(DistanceSize),
+    Distances(DistanceCodeSize),
     AxisPairs { depth: u8 },
 }
 
 impl TableSize {
-    pub const TINY: Self = Self::Distances(DistanceSize::TINY);
-    pub const SMALL: Self = Self::Distances(DistanceSize::SMALL);
+    pub const TINY: Self = Self::Distances(DistanceCodeSize::TINY);
+    pub const SMALL: Self = Self::Distances(DistanceCodeSize::SMALL);
     pub const MEDIUM: Self = Self::AxisPairs { depth: FULL_DEPTH };
-    pub const LARGE: Self = Self::Distances(DistanceSize::LARGE);
+    pub const LARGE: Self = Self::Distances(DistanceCodeSize::LARGE);
 }
 
 pub(super) enum PruningTable {
-    Distances(Arc<DistanceTable>),
+    Distances(Arc<DistanceCodeTable>),
     AxisPairs(Arc<AxisPairTable>),
 }
 
 impl PruningTable {
     pub fn open(size: TableSize, cache: &TableCache, probe: &mut Probe) -> Result<Self, Halt> {
         Ok(match size {
-            TableSize::Distances(size) => Self::Distances(DistanceTable::open(size, cache, probe)?),
+            TableSize::Distances(size) => Self::Distances(DistanceCodeTable::open(size, cache, probe)?),
             TableSize::AxisPairs { depth } => Self::AxisPairs(AxisPairTable::open(depth, cache, probe)?),
         })
     }

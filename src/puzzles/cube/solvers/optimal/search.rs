@@ -7,8 +7,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::node::OptimalNode;
-use super::pruning::{BATCH_SIZE, KeptTurns, Pruner, PruningTable};
+use super::node::{BATCH_SIZE, KeptTurns, OptimalNode};
+use super::pruning::{Pruner, PruningTable};
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::turns::{FaceTurn, TURN_COUNT, TurnSet};
 use crate::puzzles::cube::solvers::two_phase::PrunedNode;

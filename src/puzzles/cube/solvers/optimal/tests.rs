@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Optimal;
-use super::distances::DistanceSize;
+use super::distances::DistanceCodeSize;
 use super::pruning::TableSize;
 use crate::model::Recipe;
 use crate::puzzles::cube::solvers::tests::{CUBE, length, states, tiny_optimal};
@@ -14,7 +14,7 @@ pub(super) const SHALLOW_DEPTH: u8 = 6;
 
 fn shallow_sizes() -> [TableSize; 2] {
     [
-        TableSize::Distances(DistanceSize::SMALL.with_base("small-shallow", 4)),
+        TableSize::Distances(DistanceCodeSize::SMALL.with_base("small-shallow", 4)),
         TableSize::AxisPairs { depth: SHALLOW_DEPTH },
     ]
 }

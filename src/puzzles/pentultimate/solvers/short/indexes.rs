@@ -3,7 +3,7 @@
 use super::index::IndexArrays;
 use super::junction::Junction;
 use super::loops::PlacedLoop;
-use super::windows::{Window, WindowArrays};
+use super::windows::{TurnWindow, WindowArrays};
 use crate::puzzles::pentultimate::turn_code::TurnCode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +28,7 @@ impl Indexes<'_> {
                 let image = self.loops.variants[variant as usize].turns();
                 PlacedLoop::new(Junction::at(turns, point).to_standard, image.iter().copied())
             }
-            LoopNumber::Record(record) => self.windows.placed_loop(&Window::of(&turns[point..]), record),
+            LoopNumber::Record(record) => self.windows.placed_loop(&TurnWindow::of(&turns[point..]), record),
         }
     }
 }

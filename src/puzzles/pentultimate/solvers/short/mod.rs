@@ -66,7 +66,9 @@ use crate::solver::{Halt, Probe, Proof, Solver, SolverInfo, TableCache, Task, Tr
 const EXHAUSTIBLE_PAST_FILTER: usize = 6;
 
 /// The large tables are taken only if this much of the memory budget is left.
-const ROOM_FOR_LARGE_TABLES: u64 = 950_000_000;
+const ROOM_FOR_LARGE_TABLES: u64 = 700_000_000;
+/// What the loop index must leave for `staged` and for the beam.
+const SPARE_BYTES: u64 = 10_000_000;
 /// With small tables, the window index holds no longer loops than this.
 const SMALL_WINDOW_LOOP_TURNS: usize = 12;
 
@@ -96,10 +98,10 @@ impl Settings for Short {
         let help = "Beam width: the skeletons of each length that are expanded. Time grows in proportion.";
         form.integer("beam", help, &mut self.width, 1..=MAX_WIDTH as u64);
 
-        let help = "The longest loop that may be inserted. Each value has tables of its own.";
+        let help = "The longest loop that may be inserted. A change builds new tables.";
         form.integer("loops", help, &mut self.max_loop_turns, 10..=MAX_LOOP_TURNS as u64).unit("turns");
 
-        let help = "The tables take 310 MB or 620 MB, and the large ones give shorter solutions. A memory budget under 1 GB always gets the small.";
+        let help = "On the super puzzle they take 305 MB or 620 MB, and the large give shorter solutions. A memory budget under 700 MB always gets the small.";
         form.choice("tables", help, &mut self.wants_large_tables, &[("small", false), ("large", true)]);
 
         let help = "Given a time limit, ignore `beam` and use the widest beam that fits in the limit.";
@@ -130,7 +132,7 @@ impl Solver<Pentultimate> for Short {
         SolverInfo {
             id: "short",
             summary: "Solves the pentagons in the fewest turns, then the triangles by a beam search over inserted loops.",
-            proves: "That a solution is shortest, always up to 9 turns and on the super puzzle usually up to 13; nothing about longer ones.",
+            proves: "That a solution is shortest, always up to 9 turns, and on the super puzzle usually up to 13 and sometimes 14.",
             node: "a sequence whose next turns are tried, or in the beam a skeleton whose insertions are tried",
             parallel: true,
             traversal: Traversal::Jumping,
@@ -149,9 +151,14 @@ impl Solver<Pentultimate> for Short {
         let is_large = self.wants_large_tables && probe.memory_left() >= ROOM_FOR_LARGE_TABLES;
         let window_loop_turns =
             if is_large { self.max_loop_turns } else { self.max_loop_turns.min(SMALL_WINDOW_LOOP_TURNS) };
+        let other_bytes =
+            pentagon_table::bytes(puzzle, is_large) + WindowIndex::most_bytes(window_loop_turns);
+        let room = probe.memory_left().saturating_sub(other_bytes as u64 + SPARE_BYTES);
+
+        // The loop index takes the most memory to build, so it comes before the others are there.
         Ok(ShortTables {
+            loops: LoopIndex::open(puzzle, self.max_loop_turns, room, cache, probe)?,
             pentagons: pentagon_table::open(puzzle, is_large, cache, probe)?,
-            loops: LoopIndex::open(puzzle, self.max_loop_turns, cache, probe)?,
             windows: WindowIndex::open(puzzle, window_loop_turns, cache, probe)?,
             staged: Staged::default().prepare(puzzle, cache, probe)?,
         })

@@ -40,6 +40,18 @@ const FIRST_NAME: usize = CORNERS;
 /// How many pairs can occur: a corner or a name, and then a corner.
 const POSSIBLE_PAIRS: usize = (CORNERS + PLAIN_PAIRS) * CORNERS;
 
+fn name_and_index_bits(puzzle: &Pentultimate, is_deep: bool) -> (&'static str, &'static [u32]) {
+    match (puzzle.is_plain(), is_deep) {
+        (true, _) => ("short-pentagons", PLAIN_INDEX_BITS),
+        (false, false) => ("short-pentagons", SUPER_INDEX_BITS),
+        (false, true) => ("short-pentagons-deep", DEEP_SUPER_INDEX_BITS),
+    }
+}
+
+pub(super) fn bytes(puzzle: &Pentultimate, is_deep: bool) -> usize {
+    BloomFilter::table_bytes(name_and_index_bits(puzzle, is_deep).1)
+}
+
 /// Opens the puzzle's filters, and builds them if they are not stored. If `is_deep`, the super puzzle has one more.
 pub(super) fn open(
     puzzle: &Pentultimate,
@@ -48,11 +60,7 @@ pub(super) fn open(
     probe: &mut Probe,
 ) -> Result<Arc<PentagonTable>, Halt> {
     let id = puzzle.info().id;
-    let (name, index_bits) = match (puzzle.is_plain(), is_deep) {
-        (true, _) => ("short-pentagons", PLAIN_INDEX_BITS),
-        (false, false) => ("short-pentagons", SUPER_INDEX_BITS),
-        (false, true) => ("short-pentagons-deep", DEEP_SUPER_INDEX_BITS),
-    };
+    let (name, index_bits) = name_and_index_bits(puzzle, is_deep);
     let table_bytes = BloomFilter::table_bytes(index_bits);
 
     cache.shared(&format!("{id} {name}"), table_bytes as u64, probe, |probe| {
@@ -140,7 +148,7 @@ fn pair_number(first: u8, second: u8) -> usize {
 }
 
 pub(super) struct PairSumHash {
-    is_plain: bool,
+    pub is_plain: bool,
     solved: PentagonPairs,
     /// By pair, then turn: the pair's value after that turn. Adding up whole rows gives the keys of
     /// all 24 children at once, without making the children.

@@ -214,3 +214,14 @@ fn limits_end_in_a_proof_an_answer_or_a_reason() {
     );
     assert!(length(&Trial::default().run(&Short { width: 1, ..SMALL }, &puzzle, &start)) < 128);
 }
+
+#[test]
+fn a_tight_memory_budget_gets_smaller_tables_and_still_a_solution() {
+    let puzzle = Pentultimate::new();
+    let start = scrambled(&puzzle, Recipe::Uniform, 1);
+    let trial =
+        Trial { limits: Limits { memory_bytes: 90_000_000, ..Limits::default() }, ..Trial::default() };
+
+    let outcome = trial.run(&Short { width: SMALL.width, ..Short::default() }, &puzzle, &start);
+    assert!(outcome.end == Ok(Proof::Nothing) && length(&outcome) <= 72, "{:?}", outcome.end);
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::group::GROUP;
 use super::index::signature::MismatchLimits;
 use super::triangles::TriangleEffect;
-use super::windows::{WINDOW_TURNS, Window, WindowArrays, WindowQuery};
+use super::windows::{TurnWindow, WINDOW_TURNS, WindowArrays, WindowQuery};
 use crate::puzzles::pentultimate::turn_code::TurnCode;
 use crate::search::prefetch::prefetch_at;
 
@@ -17,7 +17,7 @@ const RECORDS_ASKED_FOR: usize = 40;
 #[derive(Clone, Copy)]
 pub(super) struct WindowMatch {
     pub point: usize,
-    pub window: Window,
+    pub window: TurnWindow,
     pub record: u32,
     pub cost: usize,
 }
@@ -25,7 +25,7 @@ pub(super) struct WindowMatch {
 pub(super) struct WindowFinder<'a> {
     index: WindowArrays<'a>,
     /// By point.
-    lists: Vec<(Window, Range<usize>)>,
+    lists: Vec<(TurnWindow, Range<usize>)>,
     pub matches: Vec<WindowMatch>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> WindowFinder<'a> {
     pub fn begin(&mut self, turns: &[TurnCode]) {
         self.lists.clear();
         for turns in turns.windows(WINDOW_TURNS) {
-            let window = Window::of(turns);
+            let window = TurnWindow::of(turns);
             let list = self.index.list_of(&window);
             self.lists.push((window, list));
         }

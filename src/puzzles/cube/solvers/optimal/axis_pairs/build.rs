@@ -5,9 +5,9 @@
 //! into that ball. Both the next ball and the filter are made row by row, by going back from each
 //! neighbouring row. So all the writes of a row stay in the processor's cache.
 
-use super::corners::{COLUMN_COUNT, CornerMap, CornerMoves, Corners};
+use super::corners::{COLUMN_COUNT, ColumnMove, ColumnMoveMaker, Corners};
 use super::filter::Filter;
-use super::rows::{self, Representative, WayToRow, cube_of_turns, moves_of_axis, turns_of_axis_move};
+use super::rows::{self, RowRepresentative, WayToRow, cube_of_turns, moves_of_axis, turns_of_axis_move};
 use crate::puzzles::cube::solvers::coordinates::FLIP_SLICE;
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::move_tables::{SymmetryClasses, SymmetryCoordinate};
@@ -27,7 +27,7 @@ pub(super) fn fill(
     probe: &mut Probe,
 ) -> Result<(), Halt> {
     let representatives = rows::classify(ways, probe)?;
-    let builder = FilterBuilder::new(&CornerMoves::new(probe)?, probe)?;
+    let builder = FilterBuilder::new(&ColumnMoveMaker::new(probe)?, probe)?;
 
     let mut ball = vec![Vec::new(); builder.edge_classes.count()];
     ball[0].push(Corners::of(&Cubies::SOLVED));
@@ -56,22 +56,22 @@ type Ball = Vec<Vec<Corners>>;
 /// An axis move and then at most one turn.
 struct Step {
     cube: Cubies,
-    undo: CornerMap,
+    undo: ColumnMove,
 }
 
 struct FilterBuilder {
     edge_classes: SymmetryClasses,
-    undo_symmetries: Vec<CornerMap>,
-    undo_turns: Vec<CornerMap>,
+    undo_symmetries: Vec<ColumnMove>,
+    undo_turns: Vec<ColumnMove>,
     /// By axis.
     steps: [Vec<Step>; AXIS_COUNT],
 }
 
 impl FilterBuilder {
-    fn new(corner_moves: &CornerMoves, probe: &mut Probe) -> Result<Self, Halt> {
+    fn new(maker: &ColumnMoveMaker, probe: &mut Probe) -> Result<Self, Halt> {
         let undo = |turns: &[FaceTurn]| {
             let inverted: Vec<FaceTurn> = turns.iter().rev().copied().map(turns::inverse).collect();
-            corner_moves.of_turns(&inverted)
+            maker.of_turns(&inverted)
         };
 
         let mut steps = [const { Vec::new() }; AXIS_COUNT];
@@ -88,7 +88,7 @@ impl FilterBuilder {
         Ok(Self {
             edge_classes: SymmetryClasses::new(FLIP_SLICE, UD_SYMMETRIES, ALL_TURNS, probe)?,
             undo_symmetries: (0..UD_SYMMETRIES)
-                .map(|symmetry| corner_moves.of_symmetry(SYMMETRIES.inverse(symmetry)))
+                .map(|symmetry| maker.of_symmetry(SYMMETRIES.inverse(symmetry)))
                 .collect(),
             undo_turns: turns_in(ALL_TURNS).map(|turn| undo(&[turn])).collect(),
             steps,
@@ -119,7 +119,7 @@ impl FilterBuilder {
     }
 
     /// Visits the columns of a row that a step takes into the ball, some of them more than once.
-    fn for_each_column(&self, representative: &Representative, ball: &Ball, mut visit: impl FnMut(usize)) {
+    fn for_each_column(&self, representative: &RowRepresentative, ball: &Ball, mut visit: impl FnMut(usize)) {
         for step in &self.steps[representative.first_axis] {
             let edges = self.edge_classes.of_value[(FLIP_SLICE.read)(&representative.edges.then(&step.cube))];
             for corners in self.corners_before(edges, &step.undo, ball) {
@@ -132,7 +132,7 @@ impl FilterBuilder {
     fn corners_before(
         &self,
         edges: SymmetryCoordinate,
-        undo: &CornerMap,
+        undo: &ColumnMove,
         ball: &Ball,
     ) -> impl Iterator<Item = Corners> {
         let undo_symmetry = &self.undo_symmetries[edges.symmetry()];

@@ -33,12 +33,12 @@ impl Corners {
 }
 
 /// What some turns, or a symmetry, do to the corners.
-pub(super) struct CornerMap {
+pub(super) struct ColumnMove {
     twists: [u16; TWIST.size],
     layers: [u16; FOUR_OF_EIGHT],
 }
 
-impl CornerMap {
+impl ColumnMove {
     #[inline(always)]
     pub fn apply(&self, corners: Corners) -> Corners {
         Corners {
@@ -48,13 +48,13 @@ impl CornerMap {
     }
 }
 
-/// Makes [`CornerMap`]s.
-pub(super) struct CornerMoves {
+/// Makes [`ColumnMove`]s.
+pub(super) struct ColumnMoveMaker {
     twists: MoveTable<u16>,
     layers: MoveTable<u16>,
 }
 
-impl CornerMoves {
+impl ColumnMoveMaker {
     pub fn new(probe: &mut Probe) -> Result<Self, Halt> {
         let read_layers = |cube: &Cubies| coordinates::corner_layers(cube, Portable);
         Ok(Self {
@@ -63,18 +63,18 @@ impl CornerMoves {
         })
     }
 
-    pub fn of_turns(&self, turns: &[FaceTurn]) -> CornerMap {
+    pub fn of_turns(&self, turns: &[FaceTurn]) -> ColumnMove {
         let after = |table: &MoveTable<u16>, value: usize| {
             turns.iter().fold(value as u16, |value, turn| table.turned(value.into(), *turn))
         };
-        CornerMap {
+        ColumnMove {
             twists: from_fn(|twist| after(&self.twists, twist)),
             layers: from_fn(|layers| after(&self.layers, layers)),
         }
     }
 
-    pub fn of_symmetry(&self, symmetry: usize) -> CornerMap {
-        CornerMap {
+    pub fn of_symmetry(&self, symmetry: usize) -> ColumnMove {
+        ColumnMove {
             twists: from_fn(|twist| self.twists.conjugated(twist, symmetry)),
             layers: from_fn(|layers| self.layers.conjugated(layers, symmetry)),
         }

@@ -4,9 +4,9 @@
 //! all entries are in the deepest, which simply has a bit for each. The others hold far fewer, and are
 //! Bloom filters: an entry sets three bits in one word.
 
-/// By the length of the middle, from 1. The last has 2.05 billion bits for 2.5 billion entries, so the last
-/// rows share theirs. The one before it has 6 bits for each of its members, and the others have 8 or more.
-const WORD_COUNTS: [usize; 9] = [16, 64, 512, 4_096, 32_768, 200_000, 800_000, 7_000_000, 32_000_000];
+/// By the length of the middle, from 1. The last has 2 billion bits for 2.5 billion entries, so the last
+/// rows share theirs. The one before it has nearly 6 bits for each of its members, and the others have 8 or more.
+const WORD_COUNTS: [usize; 9] = [16, 64, 512, 4_096, 32_768, 200_000, 800_000, 6_500_000, 31_000_000];
 
 /// The longest middle that has a filter. Nearly every entry has a middle of one more turn.
 pub(crate) const FULL_DEPTH: u8 = WORD_COUNTS.len() as u8;

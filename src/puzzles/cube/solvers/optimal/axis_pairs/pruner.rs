@@ -9,9 +9,8 @@ use super::filter::EntryBits;
 use super::table::{AxisPairTable, TableArrays, first_way, held_axis};
 use crate::puzzles::cube::solvers::cubies::Cubies;
 use crate::puzzles::cube::solvers::optimal::node::{
-    ALL_AXES, AxisSet, CUBE, OTHER, OptimalNode, TURNED, axes_of, turns_of_axes,
+    ALL_AXES, AxisSet, BATCH_SIZE, CUBE, KeptTurns, OTHER, OptimalNode, TURNED, axes_of, turns_of_axes,
 };
-use crate::puzzles::cube::solvers::optimal::pruning::{BATCH_SIZE, KeptTurns};
 use crate::puzzles::cube::solvers::symmetry::{CubeSymmetry, SYMMETRIES};
 use crate::puzzles::cube::solvers::turns::{
     self, AXIS_COUNT, AXIS_TURNS, FaceTurn, TURN_COUNT, TurnSet, turns_in,

@@ -28,7 +28,7 @@ pub(super) struct WayToRow {
     pub movement: u16,
 }
 
-pub(super) struct Representative {
+pub(super) struct RowRepresentative {
     pub first_axis: usize,
     /// Its corners are solved.
     pub edges: Cubies,
@@ -56,7 +56,7 @@ pub(super) fn cube_of_turns(turns: &[FaceTurn]) -> Cubies {
 pub(super) fn classify(
     ways: &mut [[WayToRow; AXIS_COUNT]],
     probe: &mut Probe,
-) -> Result<Vec<Representative>, Halt> {
+) -> Result<Vec<RowRepresentative>, Halt> {
     let undoing: Vec<Cubies> =
         (0..AXIS_MOVES).map(|axis_move| cube_of_turns(&turns_of_axis_move(axis_move)).inverse()).collect();
     let mut is_classified = vec![[false; AXIS_COUNT]; FLIP_SLICE.size];
@@ -81,14 +81,17 @@ pub(super) fn classify(
                     is_classified[member][axis] = true;
                 }
             }
-            representatives.push(Representative { first_axis, edges, first_row: row });
+            representatives.push(RowRepresentative { first_axis, edges, first_row: row });
         }
     }
     Ok(renumber_by_size(ways.as_flattened_mut(), representatives))
 }
 
 /// Puts the largest classes first. The last rows share their bits, which matters least where few cubes have them.
-fn renumber_by_size(ways: &mut [WayToRow], mut representatives: Vec<Representative>) -> Vec<Representative> {
+fn renumber_by_size(
+    ways: &mut [WayToRow],
+    mut representatives: Vec<RowRepresentative>,
+) -> Vec<RowRepresentative> {
     let mut sizes = vec![0_u32; representatives.len()];
     for way in ways.iter() {
         sizes[usize::from(way.row)] += 1;

@@ -4,7 +4,9 @@
 //! becomes [`NEAR`], which frees its code. The last two frontiers keep theirs, and whatever they did
 //! not reach stays [`FAR`].
 
-use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, CODES_PER_WORD, DistanceSize, FAR, NEAR, ROW_COUNT};
+use super::size::{
+    CODE_BITS, CODE_MASK, CODES_PER_BYTE, CODES_PER_WORD, DistanceCodeSize, FAR, NEAR, ROW_COUNT,
+};
 use crate::puzzles::cube::solvers::move_tables::{MoveTable, SymmetryClasses};
 use crate::puzzles::cube::solvers::symmetry::UD_SYMMETRIES;
 use crate::puzzles::cube::solvers::turns::{ALL_TURNS, turns_in};
@@ -18,7 +20,7 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// Fills the zeroed `codes`, and shows its progress under `label`.
 pub(super) fn fill(
-    size: DistanceSize,
+    size: DistanceCodeSize,
     rows: &SymmetryClasses,
     codes: &mut [u8],
     label: &str,
@@ -167,7 +169,7 @@ struct ColumnMaps {
 }
 
 impl ColumnMaps {
-    fn new(size: DistanceSize, probe: &mut Probe) -> Result<Self, Halt> {
+    fn new(size: DistanceCodeSize, probe: &mut Probe) -> Result<Self, Halt> {
         let whole: MoveTable<u32> = MoveTable::new(
             size.column_count(),
             |cube| size.column(cube, Portable),
@@ -199,7 +201,7 @@ struct ColumnMap {
 
 impl ColumnMap {
     /// From the result for every column.
-    fn new(whole: &[u32], size: DistanceSize) -> Self {
+    fn new(whole: &[u32], size: DistanceCodeSize) -> Self {
         let low_values = 1 << (size.flip_bits / 2);
         let high = whole.iter().copied().step_by(low_values).collect();
 

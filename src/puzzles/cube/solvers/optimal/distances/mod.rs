@@ -16,5 +16,5 @@ mod table;
 mod tests;
 
 pub(super) use self::pruner::DistancePruner;
-pub(super) use self::size::DistanceSize;
-pub(super) use self::table::DistanceTable;
+pub(super) use self::size::DistanceCodeSize;
+pub(super) use self::table::DistanceCodeTable;

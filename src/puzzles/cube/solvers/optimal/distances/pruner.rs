@@ -3,10 +3,9 @@
 use std::array::from_fn;
 
 use super::child::Child;
-use super::table::DistanceTable;
+use super::table::DistanceCodeTable;
 use crate::puzzles::cube::solvers::cubies::Cubies;
-use crate::puzzles::cube::solvers::optimal::node::{OTHER, OptimalNode, TURNED};
-use crate::puzzles::cube::solvers::optimal::pruning::{BATCH_SIZE, KeptTurns};
+use crate::puzzles::cube::solvers::optimal::node::{BATCH_SIZE, KeptTurns, OTHER, OptimalNode, TURNED};
 use crate::puzzles::cube::solvers::symmetry::{CubeSymmetry, SYMMETRIES};
 use crate::puzzles::cube::solvers::turns::{self, AXIS_COUNT, FaceTurn, TURN_COUNT, turns_in};
 use crate::puzzles::cube::solvers::two_phase::LOOK_UPS;
@@ -20,7 +19,7 @@ const LOOK_UP_GROUP: usize = 32;
 type OnEachAxis = [Cubies; AXIS_COUNT];
 
 pub(crate) struct DistancePruner<'a, I> {
-    table: &'a DistanceTable,
+    table: &'a DistanceCodeTable,
     instructions: I,
     rotations: &'static [CubeSymmetry; AXIS_COUNT],
     /// By side and turn: the turn itself for [`TURNED`], and its inverse for [`OTHER`].
@@ -34,7 +33,7 @@ pub(crate) struct DistancePruner<'a, I> {
 }
 
 impl<'a, I: InstructionSet> DistancePruner<'a, I> {
-    pub fn new(table: &'a DistanceTable, instructions: I) -> Self {
+    pub fn new(table: &'a DistanceCodeTable, instructions: I) -> Self {
         Self {
             table,
             instructions,

@@ -31,7 +31,7 @@ pub(super) const CODES_PER_WORD: usize = 32;
 const FIRST_ELEVEN_PLACES: usize = EDGE_PLACES >> 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DistanceSize {
+pub(crate) struct DistanceCodeSize {
     pub name: &'static str,
     /// The places where the table knows the flip of a slice edge.
     slice_edge_flips: usize,
@@ -43,7 +43,7 @@ pub(crate) struct DistanceSize {
     pub base: u8,
 }
 
-impl DistanceSize {
+impl DistanceCodeSize {
     /// It knows no flips.
     pub const TINY: Self =
         Self { name: "tiny", slice_edge_flips: 0, other_edge_flips: 0, flip_bits: 0, base: 6 };

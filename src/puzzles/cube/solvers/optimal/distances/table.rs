@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::build;
-use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, DistanceSize, NEAR, ROW_COUNT};
+use super::size::{CODE_BITS, CODE_MASK, CODES_PER_BYTE, DistanceCodeSize, NEAR, ROW_COUNT};
 use crate::puzzles::cube::solvers::breadth_first::{ANY_DISTANCE, fill_distances};
 use crate::puzzles::cube::solvers::coordinates::{self, CORNER_LAYERS_AND_TWIST, SLICE};
 use crate::puzzles::cube::solvers::cubies::Cubies;
@@ -23,8 +23,8 @@ const LAYOUT_BYTES: u64 = 1_500_000;
 const FALLBACK_COORDINATES: TableCoordinates =
     TableCoordinates::pair(CORNER_LAYERS_AND_TWIST, SLICE, UD_SYMMETRIES);
 
-pub(crate) struct DistanceTable {
-    size: DistanceSize,
+pub(crate) struct DistanceCodeTable {
+    size: DistanceCodeSize,
     row_bytes: usize,
     /// The fallback table's layout. The main table has the same rows.
     layout: TableLayout,
@@ -32,8 +32,8 @@ pub(crate) struct DistanceTable {
     storage: Table,
 }
 
-impl DistanceTable {
-    pub fn open(size: DistanceSize, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
+impl DistanceCodeTable {
+    pub fn open(size: DistanceCodeSize, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
         let name = format!("optimal-{}", size.name);
         let row_bytes = size.row_bytes();
         let bytes = ROW_COUNT.saturating_mul(row_bytes + SLICE.size);

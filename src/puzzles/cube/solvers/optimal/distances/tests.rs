@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::size::{DistanceSize, pack};
-use super::table::DistanceTable;
+use super::size::{DistanceCodeSize, pack};
+use super::table::DistanceCodeTable;
 use crate::model::Recipe;
 use crate::puzzles::cube::solvers::coordinates::{CORNER_LAYERS_AND_TWIST, SLICE};
 use crate::puzzles::cube::solvers::cubies::{Cubies, EDGE_COUNT, FIRST_SLICE_EDGE, TWIST_BIT};
@@ -15,7 +15,7 @@ use crate::solver::trial::{CACHE, Trial};
 const LOW_BASE: u8 = 4;
 
 /// A cube's column, read place by place as the solver's card describes each size.
-fn plain_column(size: DistanceSize, cube: &Cubies) -> usize {
+fn plain_column(size: DistanceCodeSize, cube: &Cubies) -> usize {
     let mut flips = 0;
     let mut count = 0;
     for place in 0..EDGE_COUNT {
@@ -34,7 +34,7 @@ fn plain_column(size: DistanceSize, cube: &Cubies) -> usize {
     (SLICE.read)(cube) << count | flips
 }
 
-fn lower_bound(table: &DistanceTable, cube: &Cubies, turns_left: u8) -> u8 {
+fn lower_bound(table: &DistanceCodeTable, cube: &Cubies, turns_left: u8) -> u8 {
     let corners = table.corner_coordinate(cube, Portable);
     table.lower_bound(table.entry_index(cube, corners, Portable), turns_left)
 }
@@ -55,7 +55,7 @@ fn packing_keeps_the_chosen_bits_in_order() {
 #[test]
 fn every_size_reads_the_flips_that_it_claims() {
     for cube in states(Recipe::Uniform, 2_000).iter().map(Cubies::from_pattern) {
-        for size in [DistanceSize::TINY, DistanceSize::SMALL, DistanceSize::LARGE] {
+        for size in [DistanceCodeSize::TINY, DistanceCodeSize::SMALL, DistanceCodeSize::LARGE] {
             let expected = plain_column(size, &cube);
             assert_eq!(size.column(&cube, Portable), expected, "{}", size.name);
             if let Some(avx2) = Avx2::detect() {
@@ -68,8 +68,8 @@ fn every_size_reads_the_flips_that_it_claims() {
 /// The plain search uses no symmetry, no packing and no move table.
 #[test]
 fn a_table_with_flips_holds_the_distances_of_a_plain_search() {
-    let size = DistanceSize::SMALL.with_base("small-shallow", LOW_BASE);
-    let table = Trial::default().with_probe(|probe| DistanceTable::open(size, &CACHE, probe)).unwrap();
+    let size = DistanceCodeSize::SMALL.with_base("small-shallow", LOW_BASE);
+    let table = Trial::default().with_probe(|probe| DistanceCodeTable::open(size, &CACHE, probe)).unwrap();
     let mut seen = HashSet::new();
     let mut frontier = vec![Cubies::SOLVED];
     for distance in 0..=LOW_BASE + 3 {

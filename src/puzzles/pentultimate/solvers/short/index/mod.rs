@@ -31,10 +31,12 @@ use crate::puzzles::pentultimate::Pentultimate;
 use crate::solver::{Halt, Probe, Table, TableCache, TableKey};
 
 const TABLE_VERSION: u32 = 3;
+const LEAST_TURNS: usize = 10;
 /// Longer loops are in the window index only.
 const MAX_TURNS: usize = 14;
-/// By its length, the most triangles that a loop may disturb and still pay where four of its turns cancel.
-const MAX_DISTURBED: [usize; MAX_TURNS + 1] = [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
+/// The size of each index in megabytes, by its longest loop from [`LEAST_TURNS`] on.
+const SUPER_MEGABYTES: [u64; 5] = [28, 52, 101, 202, 263];
+const PLAIN_MEGABYTES: [u64; 5] = [69, 115, 184, 291, 357];
 /// The table is copied in pieces of this size, with a check for a cancel after each.
 const COPY_BYTES: usize = 1 << 22;
 
@@ -44,21 +46,32 @@ pub(super) struct LoopIndex {
 }
 
 impl LoopIndex {
-    /// Opens the index of the loops of up to `max_turns` turns, and builds it if it is not stored.
+    /// Opens the index of the loops of up to `max_turns` turns, and builds it if it is not stored. If that would
+    /// take more than `room` bytes, it is one of shorter loops.
     pub fn open(
         puzzle: &Pentultimate,
         max_turns: usize,
+        room: u64,
         cache: &TableCache,
         probe: &mut Probe,
     ) -> Result<Arc<Self>, Halt> {
-        let max_turns = max_turns.min(MAX_TURNS);
+        let megabytes = if puzzle.is_plain() { PLAIN_MEGABYTES } else { SUPER_MEGABYTES };
+        let bytes_for = |turns: usize| megabytes[turns - LEAST_TURNS] * 1_000_000;
+
+        let wanted_turns = max_turns.min(MAX_TURNS);
+        let max_turns =
+            (LEAST_TURNS..=wanted_turns).rfind(|turns| bytes_for(*turns) <= room).unwrap_or(LEAST_TURNS);
+        if max_turns < wanted_turns {
+            probe.note(format!("to fit in the memory budget, the loop index ends at {max_turns} turns, so solutions are longer"));
+        }
+
         let id = puzzle.info().id;
         let name = format!("short-loops-{max_turns}");
-        let reserved_bytes = if max_turns > 12 { 270_000_000 } else { 100_000_000 };
-
-        cache.shared(&format!("{id} {name}"), reserved_bytes, probe, |probe| {
+        cache.shared(&format!("{id} {name}"), bytes_for(max_turns), probe, |probe| {
             let mut loops = loop_files::shipped(puzzle.is_plain(), MAX_TURNS);
-            loops.retain(|turns| loops::effect(turns).disturbed_count() <= MAX_DISTURBED[turns.len()]);
+            loops.retain(|turns| {
+                loops::effect(turns).disturbed_count() <= loop_files::MAX_DISTURBED_IN_LOOP_INDEX[turns.len()]
+            });
             let definition_hash = xxh3_64(&loops.concat());
             let key = TableKey { definition_hash, ..TableKey::new(&id, &name, TABLE_VERSION) };
             Self::load_or_build(&key, cache, probe, |probe| BuiltIndex::new(&loops, max_turns, probe))

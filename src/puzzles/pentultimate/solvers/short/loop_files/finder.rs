@@ -13,7 +13,7 @@ use crate::puzzles::pentultimate::solvers::short::pentagon_table::PentagonTable;
 use crate::puzzles::pentultimate::turn_code::{self, TURN_CODES, TurnCode, axis, inverse};
 use crate::solver::{Halt, Probe};
 
-/// By its length, the most triangles that a loop may disturb and still be of use.
+/// By its length, the most triangles that a loop of the super puzzle may disturb and still be of use.
 const MAX_DISTURBED: [usize; MAX_LOOP_TURNS + 1] =
     [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 16, 16, 16, 15, 14, 12, 12];
 
@@ -61,7 +61,9 @@ pub(crate) fn find(
 ) -> Result<Vec<Vec<TurnCode>>, Halt> {
     let canonical_pairs =
         from_fn(|first| from_fn(|second| GROUP.canonical_pair(first as TurnCode, second as TurnCode)));
-    let mut collector = LoopCollector { canonical_pairs, loops: Vec::new(), probe };
+    let max_disturbed: &[usize] =
+        if pentagons.hash.is_plain { &super::MAX_DISTURBED_IN_LOOP_INDEX } else { &MAX_DISTURBED };
+    let mut collector = LoopCollector { canonical_pairs, max_disturbed, loops: Vec::new(), probe };
     let solved = pentagons.hash.pentagons_of(GROUP.symmetry(IDENTITY));
 
     for prefix in GROUP.canonical_prefixes() {
@@ -80,6 +82,8 @@ pub(crate) fn find(
 struct LoopCollector<'a, 'run> {
     /// The canonical image of every two turns.
     canonical_pairs: [[[TurnCode; 2]; TURN_CODES]; TURN_CODES],
+    /// By a loop's length.
+    max_disturbed: &'static [usize],
     loops: Vec<Vec<TurnCode>>,
     probe: &'a mut Probe<'run>,
 }
@@ -99,7 +103,7 @@ impl PentagonVisitor for LoopCollector<'_, '_> {
     }
 
     fn found(&mut self, turns: &[TurnCode]) -> Result<(), Halt> {
-        let is_useful = effect(turns).disturbed_count() <= MAX_DISTURBED[turns.len()];
+        let is_useful = effect(turns).disturbed_count() <= self.max_disturbed[turns.len()];
         // The index makes conjugates for itself, from the shorter loop inside them.
         let is_conjugate = axis(turn_before_first(turns)) == axis(turns[0]);
 

@@ -14,6 +14,11 @@ const FIRST_LETTER: u8 = b'a';
 /// The plain puzzle has too many longer loops to search, so past this it borrows the super puzzle's.
 const MAX_PLAIN_TURNS: usize = 12;
 
+/// By its length, the most triangles that a loop may disturb and still pay where four of its turns cancel. The plain
+/// puzzle ships no others.
+pub(super) const MAX_DISTURBED_IN_LOOP_INDEX: [usize; 15] =
+    [20, 20, 20, 20, 20, 20, 20, 20, 20, 16, 14, 14, 12, 12, 10];
+
 /// The files that a puzzle's loops come from.
 pub(super) fn text(is_plain: bool) -> Vec<&'static str> {
     if is_plain { vec![PLAIN_LOOPS, SUPER_LOOPS] } else { vec![SUPER_LOOPS] }

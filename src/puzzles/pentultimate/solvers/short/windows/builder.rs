@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use super::{LIST_COUNT, STARTS_BYTES, Window, WindowRecord};
+use super::{LIST_COUNT, STARTS_BYTES, TurnWindow, WindowRecord};
 use crate::puzzles::pentultimate::solvers::short::group::GROUP;
 use crate::puzzles::pentultimate::solvers::short::loops::{self, shifts_and_inverses};
 use crate::puzzles::pentultimate::turn_code::{TurnCode, axis};
@@ -52,7 +52,7 @@ fn canonical_ways(turns: &[TurnCode]) -> Vec<(usize, Vec<TurnCode>)> {
     let mut ways = Vec::new();
     for shifted in shifts_and_inverses(turns) {
         // A symmetric window is canonical in both of its images.
-        let images = Window::both_images(&shifted);
+        let images = TurnWindow::both_images(&shifted);
         for window in images.iter().filter(|window| window.list() == images[0].list()) {
             ways.push((window.list(), GROUP.image(window.to_canonical, shifted.iter().copied()).collect()));
         }

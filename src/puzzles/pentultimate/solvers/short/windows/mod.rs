@@ -34,13 +34,13 @@ const STARTS_BYTES: usize = (LIST_COUNT + 2) * size_of::<u32>();
 
 /// Five turns of a skeleton or a loop, as their canonical image.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct TurnWindow {
     turns: [TurnCode; WINDOW_TURNS],
     /// The symmetry that gives that image.
     pub to_canonical: SymmetryNumber,
 }
 
-impl Window {
+impl TurnWindow {
     /// The images of the first five of `turns` that make the first two canonical. The canonical one comes first.
     #[inline(always)]
     fn both_images(turns: &[TurnCode]) -> [Self; 2] {
@@ -72,6 +72,10 @@ pub(super) struct WindowIndex {
 }
 
 impl WindowIndex {
+    pub fn most_bytes(max_turns: usize) -> usize {
+        if max_turns > 12 { 55_000_000 } else { 4_000_000 }
+    }
+
     /// Opens the index of the loops of up to `max_turns` turns, and builds it if it is not stored.
     pub fn open(
         puzzle: &Pentultimate,
@@ -81,7 +85,7 @@ impl WindowIndex {
     ) -> Result<Arc<Self>, Halt> {
         let id = puzzle.info().id;
         let name = format!("short-windows-{max_turns}");
-        let most_bytes = if max_turns > 12 { 60_000_000 } else { 8_000_000 };
+        let most_bytes = Self::most_bytes(max_turns);
 
         cache.shared(&format!("{id} {name}"), most_bytes as u64, probe, |probe| {
             let definition_hash = xxh3_64(loop_files::text(puzzle.is_plain()).concat().as_bytes());
@@ -109,13 +113,13 @@ pub(super) struct WindowArrays<'a> {
 impl WindowArrays<'_> {
     /// The positions of the records that begin with the window.
     #[inline(always)]
-    pub fn list_of(&self, window: &Window) -> std::ops::Range<usize> {
+    pub fn list_of(&self, window: &TurnWindow) -> std::ops::Range<usize> {
         let list = window.list();
         self.list_starts[list] as usize..self.list_starts[list + 1] as usize
     }
 
     /// The loop of a record in the list of `window`, for the turns that the window was made of.
-    pub fn placed_loop(&self, window: &Window, record: u32) -> PlacedLoop {
+    pub fn placed_loop(&self, window: &TurnWindow, record: u32) -> PlacedLoop {
         let turns = window.turns.into_iter().chain(self.records[record as usize].later_turns());
         PlacedLoop::new(window.to_canonical, turns)
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{WINDOW_TURNS, Window};
+use super::{TurnWindow, WINDOW_TURNS};
 use crate::puzzles::pentultimate::solvers::short::group::GROUP;
 use crate::puzzles::pentultimate::solvers::short::loops::MAX_LOOP_TURNS;
 use crate::puzzles::pentultimate::solvers::short::triangles::{TRIANGLE_COUNT, TriangleEffect, TriangleSet};
@@ -128,7 +128,7 @@ impl WindowQuery {
     pub fn new(
         turns: &[TurnCode],
         point: usize,
-        window: &Window,
+        window: &TurnWindow,
         residue: &TriangleEffect,
         disturbed: TriangleSet,
     ) -> Self {

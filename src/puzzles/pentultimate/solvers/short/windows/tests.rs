@@ -4,7 +4,7 @@ use bytemuck::cast_slice;
 use rand::Rng as _;
 use rand::seq::{IndexedRandom as _, IteratorRandom as _};
 
-use super::{STARTS_BYTES, WINDOW_TURNS, Window, WindowArrays, WindowQuery, builder};
+use super::{STARTS_BYTES, TurnWindow, WINDOW_TURNS, WindowArrays, WindowQuery, builder};
 use crate::model::seeded;
 use crate::puzzles::pentultimate::solvers::short::group::{GROUP, all_symmetries};
 use crate::puzzles::pentultimate::solvers::short::loop_files::shipped;
@@ -17,7 +17,8 @@ use crate::solver::trial::Trial;
 fn a_loop_is_found_under_any_window_with_its_effect_and_its_cost() {
     let mut rng = seeded(1);
     for is_plain in [false, true] {
-        let sample: Vec<_> = shipped(is_plain, usize::MAX).into_iter().skip(500).step_by(150).collect();
+        // So few fill no list, and none is left out.
+        let sample: Vec<_> = shipped(is_plain, usize::MAX).into_iter().skip(500).step_by(400).collect();
         let bytes = Trial::default().with_probe(|probe| builder::build(&sample, probe)).unwrap();
         let words: Vec<u64> = bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes).collect();
         let (starts, records) = words.split_at(STARTS_BYTES / size_of::<u64>());
@@ -33,7 +34,7 @@ fn a_loop_is_found_under_any_window_with_its_effect_and_its_cost() {
             skeleton.extend(&way[..shared]);
             skeleton.push(successors(&skeleton).choose(&mut rng).unwrap());
 
-            let window = Window::of(&skeleton[1..]);
+            let window = TurnWindow::of(&skeleton[1..]);
             let found = index
                 .list_of(&window)
                 .find(|record| index.placed_loop(&window, *record as u32).turns() == way);
