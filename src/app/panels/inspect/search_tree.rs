@@ -28,7 +28,8 @@ const LEAST_WIDTH: f32 = 2.0;
 /// Cells that are at least this wide or high get a gap round them.
 const LEAST_SIZE_FOR_GAP: f32 = 4.0;
 const LEAST_WIDTH_FOR_LABEL: f32 = 16.0;
-const LABEL_HEIGHT: f32 = 11.0;
+/// That of small text, whose letters are drawn already. Each new size costs the panel's first frame milliseconds.
+const LABEL_HEIGHT: f32 = 11.5;
 /// The axis has room for two digits, and grows by this much for each further one.
 const DIGIT_WIDTH: f32 = 7.0;
 const LEAST_AXIS_WIDTH: f32 = 26.0;
@@ -268,7 +269,7 @@ impl TreePicture<'_> {
 
     fn legend(&self, ui: &mut Ui) {
         let tones = Tones::of(ui);
-        let font = FontId::proportional(LABEL_HEIGHT + 1.0);
+        let font = FontId::proportional(LABEL_HEIGHT);
         let fates: BTreeSet<Fate> = self.icicle.cells.iter().map(|cell| cell.fate).collect();
 
         ui.horizontal_wrapped(|ui| {

@@ -1,7 +1,7 @@
 //! The pruning table of each size, and the one way in which the search asks either kind.
 //!
 //! The axis-pair table prunes best for its memory, but only at a size that holds its coordinates
-//! whole, and more memory does not help it. So it is the `medium` table, and the others are distance tables.
+//! whole, and more memory helps it little. So it is the `medium` table, and the others are distance tables.
 
 use std::sync::Arc;
 

@@ -9,6 +9,8 @@
 //! 3. Compare the blocks' signatures with the residues.
 //! 4. Score the few loops that pass.
 //!
+//! The window index needs no step 2, and `window_finder` does its step 3.
+//!
 //! The index is far larger than the cache. Each step therefore runs over all the points before the
 //! next begins, so that it can ask for memory well before that is read.
 

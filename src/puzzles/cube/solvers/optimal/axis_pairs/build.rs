@@ -3,7 +3,7 @@
 //! A breadth-first search finds the *ball* of each radius: the states of the table's part of the cube that
 //! so many turns can solve. An entry has a middle of one more turn if an axis move, and then a turn, take it
 //! into that ball. Both the next ball and the filter are made row by row, by going back from each
-//! neighbouring row. So all the writes of a row stay in the processor's cache.
+//! neighbouring row. That reaches every entry of a symmetric row, which going forwards would not.
 
 use super::corners::{COLUMN_COUNT, ColumnMove, ColumnMoveMaker, Corners};
 use super::filter::Filter;

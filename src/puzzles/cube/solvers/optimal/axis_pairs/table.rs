@@ -1,6 +1,6 @@
 //! The axis-pair table's layout, and the three steps of a look-up in it.
 //!
-//! An *entry* is a row and a column, which is the corners' twists and layers.
+//! An *entry* is a row, which the edges choose, and a column, which is the corners' twists and layers.
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
@@ -63,7 +63,7 @@ pub(crate) struct AxisPairTable {
 }
 
 impl AxisPairTable {
-    /// `depth` is [`FULL_DEPTH`](super::FULL_DEPTH), but in tests.
+    /// `depth` is [`FULL_DEPTH`](super::FULL_DEPTH), except in tests.
     pub fn open(depth: u8, cache: &TableCache, probe: &mut Probe) -> Result<Arc<Self>, Halt> {
         let name = format!("optimal-axis-pairs-{depth}");
         let (filters, word_count) = Filter::lay_out(depth);
